@@ -1,0 +1,248 @@
+//! The options of a bake. This one struct serves the library, the command line and HTTP.
+
+use serde::{Deserialize, Serialize};
+
+use super::Axes;
+use crate::{Error, Result};
+
+const DEFAULT_FPS: f64 = 20.0;
+const HIGHEST_FPS: f64 = 1000.0;
+pub(crate) const DEFAULT_TARGET: f64 = 2048.0;
+
+/// What to bake, and how to write it.
+///
+/// A *pattern* is an exact name, else an index, else a glob such as `Walk*`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct BakeOptions {
+    /// Frames a second: above 0, up to 1000.
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = DEFAULT_FPS))]
+    #[cfg_attr(feature = "server", schema(exclusive_minimum = 0, maximum = 1000, default = 20))]
+    pub fps: f64,
+    /// The model's height in output units; 2048 unless `scale` is given.
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[cfg_attr(feature = "server", schema(exclusive_minimum = 0, nullable = false))]
+    pub target: Option<f64>,
+    /// Output units per glTF unit, in place of `target`, so that several files share one scale.
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[cfg_attr(feature = "server", schema(exclusive_minimum = 0, nullable = false))]
+    pub scale: Option<f64>,
+    /// What is written.
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    #[cfg_attr(feature = "server", schema(inline))]
+    pub format: Format,
+    /// The size of an integer in the `raw` format: 16, the default, or 32.
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[cfg_attr(feature = "server", schema(minimum = 16, maximum = 32, multiple_of = 16, nullable = false))]
+    pub bits: Option<u8>,
+    /// Indent objects; each array of numbers stays on one line.
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub pretty: bool,
+    /// Refuse a model that has a warning.
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
+
+    /// Bake this scene, not the default one.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
+    pub scene: Option<String>,
+    /// Only these clips, in the order asked.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
+    pub clip: Vec<String>,
+    /// Only the meshes at or under these nodes.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
+    pub node: Vec<String>,
+    /// All but the meshes at or under these nodes.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
+    pub exclude: Vec<String>,
+    /// Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Choosing"))]
+    pub densest: bool,
+
+    /// Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+    #[cfg_attr(feature = "cli", arg(long = "loop", value_name = "PATTERN", help_heading = "Shaping"))]
+    pub r#loop: Vec<String>,
+    /// Start each clip at its first key, not at 0.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
+    pub trim: bool,
+    /// What each output axis takes, such as `x,-y,-z`.
+    #[cfg_attr(feature = "cli", arg(long, default_value_t, allow_hyphen_values = true, help_heading = "Shaping"))]
+    #[cfg_attr(feature = "server", schema(value_type = String, default = "x,y,z"))]
+    pub axes: Axes,
+    /// Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Shaping"))]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
+    pub root_motion: Option<String>,
+    /// Merge the vertices of a part that are equal in all that is written.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
+    pub weld: bool,
+    /// Also apply a skinned mesh's node transform, as gltfextract does.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
+    pub apply_mesh_transform: bool,
+
+    /// Add each frame's normals.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
+    pub normals: bool,
+    /// Add the base colour's texture coordinates.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
+    pub uvs: bool,
+    /// Add a colour for each face, sampled at its centre.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
+    pub face_colors: bool,
+    /// Add each clip's bounding box.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
+    pub bounds: bool,
+    /// How colours are encoded.
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t, help_heading = "Contents"))]
+    #[cfg_attr(feature = "server", schema(inline))]
+    pub color_space: ColorSpace,
+    /// Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = true, help_heading = "Contents"))]
+    pub legacy: bool,
+    /// Write the skin block. On unless set to false.
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = true, help_heading = "Contents"))]
+    pub skin: bool,
+    /// Write each clip apart, all at one scale, as a bundle.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
+    pub split: bool,
+}
+
+/// What a bake is written as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub enum Format {
+    /// One JSON document.
+    #[default]
+    Json,
+    /// Binary arrays, with a JSON document that describes them.
+    Raw,
+    /// A vertex animation texture in OpenVAT's layout, with its mesh.
+    Vat,
+    /// An OBJ mesh, with a point cache for each clip.
+    Pc2,
+}
+
+/// How colours are encoded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub enum ColorSpace {
+    /// As screens show them.
+    #[default]
+    Srgb,
+    /// In linear light, as gltfextract writes flat and vertex colours.
+    Linear,
+}
+
+impl Default for BakeOptions {
+    fn default() -> Self {
+        Self {
+            fps: DEFAULT_FPS,
+            target: None,
+            scale: None,
+            format: Format::default(),
+            bits: None,
+            pretty: false,
+            strict: false,
+            scene: None,
+            clip: Vec::new(),
+            node: Vec::new(),
+            exclude: Vec::new(),
+            densest: false,
+            r#loop: Vec::new(),
+            trim: false,
+            axes: Axes::default(),
+            root_motion: None,
+            weld: false,
+            apply_mesh_transform: false,
+            normals: false,
+            uvs: false,
+            face_colors: false,
+            bounds: false,
+            color_space: ColorSpace::default(),
+            legacy: true,
+            skin: true,
+            split: false,
+        }
+    }
+}
+
+impl Format {
+    /// Whether coordinates are integers in output units, and not floats in glTF units.
+    pub(crate) fn is_quantized(self) -> bool {
+        matches!(self, Self::Json | Self::Raw)
+    }
+}
+
+impl BakeOptions {
+    /// Whether the output is several files.
+    pub fn is_bundle(&self) -> bool {
+        self.split || self.format != Format::Json
+    }
+
+    pub(crate) fn writes_normals(&self) -> bool {
+        self.normals || self.format == Format::Vat
+    }
+
+    pub(crate) fn writes_uvs(&self) -> bool {
+        self.uvs || self.format == Format::Vat
+    }
+
+    /// The size of a written integer.
+    pub(crate) fn integer_bits(&self) -> u8 {
+        self.bits.unwrap_or(if self.format == Format::Raw { 16 } else { 32 })
+    }
+
+    /// Refuses values out of range and options that do not go together. No file is needed for that.
+    pub fn check(&self) -> Result<()> {
+        if !(self.fps > 0.0 && self.fps <= HIGHEST_FPS) {
+            return Err(Error::option(format_args!(
+                "`fps` is {:?}; it must be above 0, up to {HIGHEST_FPS}",
+                self.fps
+            )));
+        }
+        for (name, value) in [("target", self.target), ("scale", self.scale)] {
+            if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
+                return Err(Error::option(format_args!("`{name}` is {value:?}; it must be a finite number above 0")));
+            }
+        }
+        if self.target.is_some() && self.scale.is_some() {
+            return Err(Error::option("`target` and `scale` both set the size; give one of them"));
+        }
+        if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
+            return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
+        }
+        self.check_format()
+    }
+
+    /// No option is ignored in silence: one that the format has no place for is refused.
+    fn check_format(&self) -> Result<()> {
+        use Format::{Json, Raw, Vat};
+        let needs: [(&str, bool, &[Format], &str); 12] = [
+            ("bits", self.bits.is_some(), &[Raw], "only `raw` stores binary integers"),
+            ("target", self.target.is_some(), &[Json, Raw], "it is written in glTF units"),
+            ("scale", self.scale.is_some(), &[Json, Raw], "it is written in glTF units"),
+            ("face_colors", self.face_colors, &[Json, Raw], "it has no place for a face's colour"),
+            ("bounds", self.bounds, &[Json, Raw], "it has no place for a clip's bounds"),
+            ("color_space", self.color_space != ColorSpace::Srgb, &[Json, Raw], "it fixes its own colour space"),
+            ("legacy", !self.legacy, &[Json, Raw], "it has no legacy arrays to leave out"),
+            ("skin", !self.skin, &[Json, Raw], "it has no skin block to leave out"),
+            ("split", self.split, &[Json, Raw, Vat], "it always has one cache a clip"),
+            ("root_motion", self.root_motion.is_some(), &[Json, Raw, Vat], "it has no place for the travel"),
+            ("normals", self.normals, &[Json, Raw, Vat], "a point cache holds only positions"),
+            ("pretty", self.pretty, &[Json, Raw, Vat], "it has no JSON"),
+        ];
+        match needs.iter().find(|(_, given, formats, _)| *given && !formats.contains(&self.format)) {
+            Some((name, .., reason)) => {
+                let format = format!("{:?}", self.format).to_lowercase();
+                Err(Error::option(format_args!("`{name}` does not go with `format` {format}: {reason}")))
+            }
+            None => Ok(()),
+        }
+    }
+}

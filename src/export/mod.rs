@@ -1,0 +1,93 @@
+//! A plan becomes bytes. Each format describes its files as [`Script`]s, which are sized first and run later.
+
+mod buffer;
+mod exr;
+mod json;
+mod json_script;
+mod pc2;
+mod raw;
+#[cfg(feature = "server")]
+mod schema;
+mod script;
+mod skin_block;
+mod vat;
+
+use std::sync::Arc;
+
+use crate::bake::{Format, Plan, Take};
+use crate::output::{FileNames, OutputFile};
+use crate::text::counted;
+use crate::{Prepared, Result};
+use script::Script;
+#[cfg(feature = "server")]
+pub use {schema::BakedDocument, script::batch_memory};
+
+/// One file of the output.
+struct Recipe {
+    name: String,
+    script: Box<dyn Fn(&Plan) -> Script + Send + Sync>,
+}
+
+impl Recipe {
+    fn new(name: String, script: impl Fn(&Plan) -> Script + Send + Sync + 'static) -> Self {
+        Self { name, script: Box::new(script) }
+    }
+}
+
+/// The files that a plan will become, each with its expected size.
+pub struct Export {
+    stem: String,
+    files: Vec<(Recipe, u64)>,
+}
+
+impl Export {
+    /// Refuses a model that the format cannot hold. `stem` is the input's name without its extension.
+    pub fn new(plan: &Plan, stem: &str) -> Result<Self> {
+        let (spans, split, mut names) = (&plan.timeline.spans, plan.options.split, FileNames::default());
+        let takes: Vec<(Take, String)> = match split {
+            true => {
+                spans.iter().enumerate().map(|(k, span)| (plan.take(k..k + 1), names.stem_for(&span.name))).collect()
+            }
+            false => vec![(plan.take(0..spans.len()), names.stem_for(stem))],
+        };
+        let mut recipes = Vec::new();
+        for (take, name) in takes {
+            recipes.extend(match plan.options.format {
+                Format::Json if split => vec![json::recipe(format!("{name}.json"), take)],
+                Format::Json => vec![json::recipe(format!("{stem}_baked.json"), take)],
+                Format::Raw => raw::recipes(plan, take, split.then_some(&name)),
+                Format::Vat => vat::recipes(plan, take, &name)?,
+                Format::Pc2 => pc2::recipes(plan)?,
+            });
+        }
+        let sized = |recipe: Recipe| {
+            let size = (recipe.script)(plan).size();
+            (recipe, size)
+        };
+        Ok(Self { stem: format!("{stem}_baked"), files: recipes.into_iter().map(sized).collect() })
+    }
+
+    pub fn expected_size(&self) -> u64 {
+        self.files.iter().fold(0, |sum, (_, size)| sum.saturating_add(*size))
+    }
+
+    /// `plan` must have been surveyed.
+    pub fn into_prepared(self, plan: &Arc<Plan>) -> Prepared {
+        let file = |(Recipe { name, script }, size)| {
+            let plan = Arc::clone(plan);
+            OutputFile::streamed(name, size, move |sink| script(&plan).run(&plan, sink))
+        };
+        let mut files: Vec<_> = self.files.into_iter().map(file).collect();
+        let counts = [
+            (plan.model.clips.len(), "clip"),
+            (plan.timeline.frame_count(), "frame"),
+            (plan.mesh.vertex_count(), "vertex"),
+        ];
+        let (summary, warnings) =
+            (counts.map(|(count, noun)| counted(count, noun)).join(", "), plan.model.warnings.clone());
+        match files.pop_if(|_| !plan.options.is_bundle()) {
+            Some(document) => Prepared::file(document, "application/json", summary, warnings),
+            None => Prepared::bundle(&self.stem, files, summary, warnings),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The JSON document's shape, for the OpenAPI description. The document itself is streamed, and never is a value.
+#![expect(dead_code, reason = "these types only describe")]
+
+use utoipa::ToSchema;
+
+use super::json::{ClipEntry, PartEntry};
+use super::skin_block::JointEntry;
+use crate::Warning;
+
+/// A model's vertices in every frame of every clip. The `base`, `frames`, `face` and `v` arrays with a capital are
+/// the legacy arrays, which repeat the others.
+#[derive(ToSchema)]
+#[schema(rename_all = "camelCase")]
+pub struct BakedDocument {
+    frames: Vec<BakedFrame>,
+    faces: Faces,
+    vcol: Colors,
+    /// With `face_colors`.
+    fcol: Option<Colors>,
+    /// With `uvs`.
+    uv: Option<Uvs>,
+    base_x: Option<Vec<i32>>,
+    base_y: Option<Vec<i32>>,
+    base_z: Option<Vec<i32>>,
+    frames_x: Option<Vec<Vec<i32>>>,
+    frames_y: Option<Vec<Vec<i32>>>,
+    frames_z: Option<Vec<Vec<i32>>>,
+    face_a: Option<Vec<u32>>,
+    face_b: Option<Vec<u32>>,
+    face_c: Option<Vec<u32>>,
+    v_r: Option<Vec<u32>>,
+    v_g: Option<Vec<u32>>,
+    v_b: Option<Vec<u32>>,
+    fps: f64,
+    animation_clips: Vec<ClipEntry<'static>>,
+    /// Output units per glTF unit.
+    qscale: f32,
+    /// With `root_motion`.
+    root_motion: Option<RootMotion>,
+    /// If a baked part is skinned.
+    skin: Option<Skin>,
+    parts: Vec<PartEntry<'static>>,
+    /// If there are any.
+    warnings: Option<Vec<Warning>>,
+}
+
+/// One number a vertex in each array. The normals, of length 127, come with `normals`.
+#[derive(ToSchema)]
+pub struct BakedFrame {
+    vx: Vec<i32>,
+    vy: Vec<i32>,
+    vz: Vec<i32>,
+    nx: Option<Vec<i32>>,
+    ny: Option<Vec<i32>>,
+    nz: Option<Vec<i32>>,
+}
+
+/// The vertices of each triangle, anticlockwise from the front.
+#[derive(ToSchema)]
+pub struct Faces {
+    a: Vec<u32>,
+    b: Vec<u32>,
+    c: Vec<u32>,
+}
+
+/// From 0 to 255.
+#[derive(ToSchema)]
+pub struct Colors {
+    r: Vec<u32>,
+    g: Vec<u32>,
+    b: Vec<u32>,
+}
+
+#[derive(ToSchema)]
+pub struct Uvs {
+    u: Vec<f32>,
+    v: Vec<f32>,
+}
+
+/// One number a frame in each array, in output units.
+#[derive(ToSchema)]
+pub struct RootMotion {
+    x: Vec<i32>,
+    y: Vec<i32>,
+    z: Vec<i32>,
+}
+
+#[derive(ToSchema)]
+#[schema(rename_all = "camelCase")]
+pub struct Skin {
+    joints: Vec<JointEntry>,
+    joint_nodes: Vec<u32>,
+    /// By frame and joint: 16 numbers, row by row.
+    joint_matrices: Vec<Vec<[f32; 16]>>,
+    weights: Weights,
+    /// In glTF units.
+    bind_positions: Vec<[f32; 3]>,
+}
+
+/// Four slots a vertex, the strongest first.
+#[derive(ToSchema)]
+pub struct Weights {
+    joints: Vec<[u32; 4]>,
+    weights: Vec<[f32; 4]>,
+}

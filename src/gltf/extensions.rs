@@ -1,0 +1,44 @@
+//! Which required extensions a bake can honour.
+
+use crate::text::quoted_list;
+use crate::{Error, Result};
+
+const UNDERSTOOD: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
+];
+
+/// Families that change only shading or metadata, and move no vertex.
+const HARMLESS_PREFIXES: &[&str] = &[
+    "ADOBE_materials_",
+    "EXT_lights_",
+    "EXT_materials_",
+    "EXT_texture_",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_techniques_",
+    "KHR_texture_",
+    "KHR_xmp",
+    "MSFT_packing_",
+    "MSFT_texture_",
+    "VRMC_materials_",
+];
+
+pub fn check_required(required: &[String]) -> Result<()> {
+    let harmless =
+        |name: &str| HARMLESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.contains("displacement");
+    let unknown =
+        quoted_list(required.iter().map(String::as_str).filter(|name| !UNDERSTOOD.contains(name) && !harmless(name)));
+    if unknown.is_empty() {
+        return Ok(());
+    }
+    Err(Error::broken(format_args!("extensionsRequired: {unknown} is not supported; export the model without it")))
+}

@@ -1,0 +1,107 @@
+//! Builds a GLB. It stands on no other module, so that tests and examples can build their models with it.
+
+use serde_json::{Value, json};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const UNSIGNED_SHORT: u32 = 5123;
+
+/// A glTF document under construction, and its one buffer.
+#[derive(Clone)]
+pub struct GlbWriter {
+    /// The document so far.
+    pub json: Value,
+    /// The buffer so far.
+    pub binary: Vec<u8>,
+}
+
+impl Default for GlbWriter {
+    fn default() -> Self {
+        Self { json: json!({"asset": {"version": "2.0", "generator": "framekiln"}}), binary: Vec::new() }
+    }
+}
+
+impl GlbWriter {
+    /// Appends to a top-level list, such as `nodes`, and returns the new index.
+    pub fn add(&mut self, list: &str, item: Value) -> usize {
+        match &mut self.json[list] {
+            Value::Array(items) => {
+                items.push(item);
+                items.len() - 1
+            }
+            absent => {
+                *absent = Value::Array(vec![item]);
+                0
+            }
+        }
+    }
+
+    /// Adds a buffer view.
+    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
+        let start = self.binary.len();
+        self.binary.extend(bytes);
+        let length = self.binary.len() - start;
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.add("bufferViews", json!({"buffer": 0, "byteOffset": start, "byteLength": length}))
+    }
+
+    /// Adds an accessor of floats, with the bounds that positions and key times must state.
+    pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
+        let index =
+            self.accessor(FLOAT, N, elements.len(), elements.as_flattened().iter().flat_map(|x| x.to_le_bytes()));
+        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
+            let bound = |k: usize| elements.iter().map(|element| element[k]).reduce(pick);
+            self.json["accessors"][index][key] = (0..N).map(bound).collect();
+        }
+        index
+    }
+
+    /// Adds an accessor of triangle corners.
+    pub fn indices(&mut self, corners: &[u32]) -> usize {
+        if corners.iter().all(|&corner| corner < u32::from(u16::MAX)) {
+            self.accessor(
+                UNSIGNED_SHORT,
+                1,
+                corners.len(),
+                corners.iter().flat_map(|&corner| (corner as u16).to_le_bytes()),
+            )
+        } else {
+            self.accessor(UNSIGNED_INT, 1, corners.len(), corners.iter().flat_map(|corner| corner.to_le_bytes()))
+        }
+    }
+
+    /// Adds an accessor of any component type, with `width` numbers an element.
+    pub fn accessor(
+        &mut self,
+        component: u32,
+        width: usize,
+        count: usize,
+        bytes: impl IntoIterator<Item = u8>,
+    ) -> usize {
+        let shape = match width {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{width}"),
+        };
+        let view = self.view(bytes);
+        self.add("accessors", json!({"bufferView": view, "componentType": component, "count": count, "type": shape}))
+    }
+
+    /// The bytes of the file.
+    pub fn finish(mut self) -> Vec<u8> {
+        if !self.binary.is_empty() && self.json.get("buffers").is_none() {
+            self.add("buffers", json!({"byteLength": self.binary.len()}));
+        }
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let mut file = b"glTF\x02\0\0\0size".to_vec();
+        for (tag, chunk) in [(b"JSON", text), (b"BIN\0", self.binary)].iter().filter(|(_, chunk)| !chunk.is_empty()) {
+            file.extend((chunk.len() as u32).to_le_bytes());
+            file.extend(*tag);
+            file.extend(chunk);
+        }
+        let size = file.len() as u32;
+        file[8..12].copy_from_slice(&size.to_le_bytes());
+        file
+    }
+}

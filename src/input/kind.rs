@@ -1,0 +1,126 @@
+//! Tells what a file is from its content.
+
+use std::fmt;
+
+use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use crate::{Error, ErrorCode};
+
+/// What a file holds, whatever its name says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A binary glTF, VRM included.
+    Glb,
+    /// A glTF as JSON.
+    Gltf,
+    /// A zip archive.
+    Zip,
+    /// A binary BTK.
+    Btk,
+    /// A Yaz0-compressed file, which may hold a BTK.
+    Yaz0,
+    /// A BTK's JSON.
+    BtkJson,
+    /// A JSON object that breaks off, or ends, before any key tells what it is.
+    Json,
+    /// Anything else, described so that it follows "this is".
+    Other(&'static str),
+}
+
+const SIGNATURES: &[(&[u8], Kind)] = &[
+    (b"glTF", Kind::Glb),
+    (b"PK\x03\x04", Kind::Zip),
+    (b"PK\x05\x06", Kind::Zip),
+    (b"J3D1btk1", Kind::Btk),
+    (b"Yaz0", Kind::Yaz0),
+    (b"J3D1bck1", Kind::Other("a BCK (a J3D joint animation)")),
+    (b"J3D1brk1", Kind::Other("a BRK (a J3D colour animation)")),
+    (b"J3D1btp1", Kind::Other("a BTP (a J3D texture swap animation)")),
+    (b"J3D2bmd", Kind::Other("a BMD (a J3D model)")),
+    (b"J3D2bdl", Kind::Other("a BDL (a J3D model)")),
+    (b"J3D", Kind::Other("a J3D file of another type")),
+    (b"RARC", Kind::Other("a RARC archive (extract its files first)")),
+    (b"version https://git-lfs", Kind::Other("a Git LFS pointer (`git lfs pull` fetches the real file)")),
+    (b"Kaydara FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
+    (b"; FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
+    (b"BLENDER", Kind::Other("a Blender project (export it as glTF 2.0)")),
+    (b"\x1f\x8b", Kind::Other("a gzip file (unpack it first)")),
+    (b"\x89PNG", Kind::Other("a PNG image")),
+    (b"\xff\xd8\xff", Kind::Other("a JPEG image")),
+];
+
+const GLTF_KEYS: &[&str] = &["asset", "accessors", "buffers", "bufferViews", "meshes", "nodes", "scene", "scenes"];
+const BTK_KEYS: &[&str] = &["loop_mode", "angle_scale", "duration", "unknown", "post_animations"];
+
+impl Kind {
+    /// Looks at the start of `bytes`; for JSON, at its top-level keys until one tells.
+    pub fn of(bytes: &[u8]) -> Self {
+        if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+            return kind;
+        }
+        match super::text(&bytes[..bytes.len().min(4096)]).trim_start().chars().next() {
+            None => Self::Other("an empty file"),
+            Some('<') => Self::Other("an HTML or XML file"),
+            Some('{') => {
+                let mut kind = Self::Json;
+                // The visitor leaves by an error as soon as it knows, and a syntax error is the reader's to report.
+                let _ = serde_json::Deserializer::from_str(&super::text(bytes)).deserialize_map(TellingKey(&mut kind));
+                kind
+            }
+            Some(_) => Self::Other("a file of an unknown kind"),
+        }
+    }
+
+    /// Whether this is a glTF model.
+    pub fn is_model(self) -> bool {
+        matches!(self, Self::Glb | Self::Gltf)
+    }
+
+    /// Whether this is a BTK, in binary or as JSON.
+    pub fn is_btk(self) -> bool {
+        matches!(self, Self::Btk | Self::Yaz0 | Self::BtkJson)
+    }
+
+    /// The refusal for a job that takes only `wanted`.
+    pub(crate) fn refuse(self, wanted: &str) -> Error {
+        Error::new(ErrorCode::UnsupportedKind, format_args!("this is {self}, not {wanted}"))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Glb | Self::Gltf => "a glTF model",
+            Self::Zip => "a zip archive",
+            Self::Btk => "a BTK texture animation",
+            Self::Yaz0 => "a Yaz0-compressed file",
+            Self::BtkJson => "a BTK's JSON",
+            Self::Json => "a JSON file of another kind",
+            Self::Other(description) => description,
+        })
+    }
+}
+
+struct TellingKey<'a>(&'a mut Kind);
+
+impl<'de> Visitor<'de> for TellingKey<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            for (keys, kind) in [(GLTF_KEYS, Kind::Gltf), (BTK_KEYS, Kind::BtkJson)] {
+                if keys.contains(&key.as_str()) {
+                    *self.0 = kind;
+                    return Err(de::Error::custom("known"));
+                }
+            }
+            map.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

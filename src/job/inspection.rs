@@ -1,0 +1,153 @@
+//! What [`inspect`](crate::inspect) reports.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::output::OutputFile;
+use crate::{Prepared, Warning};
+
+/// What a file holds.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub enum Inspection {
+    /// A glTF model.
+    Model(ModelInfo),
+    /// A BTK or its JSON.
+    Btk(BtkInfo),
+}
+
+/// A model, as the options would bake it.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ModelInfo {
+    /// The file's name.
+    pub name: String,
+    /// The names of its scenes.
+    pub scenes: Vec<String>,
+    /// The scene that is described, if it has any.
+    pub scene: Option<usize>,
+    /// The nodes whose meshes are baked.
+    pub nodes: Vec<NodeInfo>,
+    /// The clips that are baked.
+    pub clips: Vec<ClipInfo>,
+    /// The extents of the rest pose along X, Y and Z, in glTF units.
+    pub size: [f32; 3],
+    /// Output units per glTF unit.
+    pub qscale: f32,
+    /// In all parts together.
+    pub vertices: usize,
+    /// In all parts together.
+    pub faces: usize,
+    /// In all clips together.
+    pub frames: usize,
+    /// About how large the output would be.
+    pub expected_bytes: u64,
+    /// What a bake would warn of. Textures are checked as far as their headers.
+    pub warnings: Vec<Warning>,
+}
+
+/// A node with a mesh.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct NodeInfo {
+    /// Its index in the file.
+    pub index: usize,
+    /// Its name, or `node_N`.
+    pub name: String,
+    /// The nearest of these nodes that it lies under. Choosing or excluding that one takes this one too.
+    pub under: Option<usize>,
+    /// Over all its primitives and instances.
+    pub vertices: usize,
+    /// Over all its primitives and instances.
+    pub faces: usize,
+    /// Whether a skin moves it.
+    pub skinned: bool,
+    /// How many morph targets its mesh has.
+    pub morphs: usize,
+}
+
+/// A clip that moves nodes.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct ClipInfo {
+    /// Its index in the file.
+    pub index: usize,
+    /// Its name, or `clip_N`.
+    pub name: String,
+    /// How long it lasts.
+    pub duration_seconds: f32,
+    /// How many frames it would get.
+    pub frames: usize,
+    /// Keys a second on its densest track: the most `fps` that adds detail.
+    pub key_rate: f32,
+    /// Whether its last pose meets its first, so that it suits `loop`.
+    pub loops: bool,
+}
+
+/// A texture animation.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct BtkInfo {
+    /// The file's name.
+    pub name: String,
+    /// Whether the file is the JSON form.
+    pub is_json: bool,
+    /// 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
+    pub loop_mode: u8,
+    /// Angles reach ±180 × 2ⁿ degrees.
+    pub angle_scale: i8,
+    /// In frames.
+    pub duration: u16,
+    /// Whether it uses Maya's UV matrix.
+    pub maya: bool,
+    /// One for each texture matrix that moves.
+    pub animations: Vec<AnimationInfo>,
+    /// The size of the file's other form.
+    pub expected_bytes: u64,
+    /// What a conversion would warn of.
+    pub warnings: Vec<Warning>,
+}
+
+/// One animation of a BTK.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct AnimationInfo {
+    /// The material that it drives.
+    pub material: String,
+    /// The texture matrix that it drives.
+    pub slot: u8,
+    /// The number of keys on each track that has more than one.
+    pub keys: BTreeMap<String, usize>,
+}
+
+impl Inspection {
+    /// As a JSON file.
+    pub fn into_prepared(self) -> Prepared {
+        let (Self::Model(ModelInfo { name, .. }) | Self::Btk(BtkInfo { name, .. })) = &self;
+        // These types have only text for keys, so they always serialize.
+        let json = serde_json::to_string_pretty(&self).unwrap_or_default() + "\n";
+        Prepared::file(
+            OutputFile::in_memory(format!("{name}.info.json"), json),
+            "application/json",
+            String::new(),
+            self.warnings().to_vec(),
+        )
+    }
+
+    /// What converting the file would warn of.
+    pub fn warnings(&self) -> &[Warning] {
+        match self {
+            Self::Model(ModelInfo { warnings, .. }) | Self::Btk(BtkInfo { warnings, .. }) => warnings,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! What the server and the command line call: files and options in, a checked [`Prepared`](crate::Prepared) out.
+
+mod bake;
+mod btk;
+mod inputs;
+mod inspect;
+pub mod inspection;
+
+pub use bake::{Bake, Frame, bake_file};
+pub use btk::{BtkFormat, BtkOptions, convert_btk};
+pub use inputs::Inputs;
+pub use inspect::inspect;
+
+/// What the server publishes about the results, and needs to know of their memory.
+#[cfg(feature = "server")]
+pub use crate::{
+    btk::json::{SampledFrames, schema as btk_schema},
+    export::{BakedDocument, batch_memory},
+};

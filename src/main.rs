@@ -1,0 +1,5 @@
+//! The `framekiln` program.
+
+fn main() -> std::process::ExitCode {
+    framekiln::cli::main()
+}

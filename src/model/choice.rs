@@ -1,0 +1,89 @@
+//! Which scene, meshes and clips of a file go into the model.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Catalog, Hierarchy};
+use crate::error::At;
+use crate::gltf::{Document, lookup};
+use crate::{Error, ErrorCode, Result};
+
+/// The choosing options. An empty list chooses all.
+pub struct Choice<'a> {
+    pub scene: Option<&'a str>,
+    pub clips: &'a [String],
+    pub nodes: &'a [String],
+    pub excluded: &'a [String],
+    pub densest: bool,
+}
+
+impl Choice<'_> {
+    /// `None` if the file has no scenes.
+    pub(super) fn scene(&self, document: &Document, names: &[String]) -> Result<Option<usize>> {
+        match (self.scene, document.root.scene.unwrap_or(0)) {
+            (Some(pattern), _) => Catalog::new("scene", names.to_vec()).find_one("scene", pattern).map(Some),
+            _ if names.is_empty() => Ok(None),
+            (None, default) => lookup(names, default, "scenes").map(|_| Some(default)).at("scene"),
+        }
+    }
+
+    pub(super) fn clips(&self, names: &[String]) -> Result<Vec<usize>> {
+        if self.clips.is_empty() {
+            return Ok((0..names.len()).collect());
+        }
+        Catalog::new("clip", names.to_vec()).find_all("clip", self.clips)
+    }
+
+    /// The nodes whose meshes are baked, by index.
+    pub(super) fn mesh_nodes(
+        &self,
+        document: &Document,
+        hierarchy: &Hierarchy,
+        scene: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        let all = &document.root.nodes;
+        let hidden = hierarchy.at_or_under((0..all.len()).filter(|&node| all[node].is_hidden()));
+        let mut nodes: Vec<_> = (0..all.len()).filter(|&node| all[node].mesh.is_some() && !hidden[node]).collect();
+        if let Some(scene) = scene {
+            let roots = &document.root.scenes[scene].nodes;
+            roots
+                .iter()
+                .try_for_each(|&root| lookup(all, root, "nodes").map(drop))
+                .at(format_args!("scenes[{scene}]"))?;
+            let in_scene = hierarchy.at_or_under(roots.iter().copied());
+            nodes.retain(|&node| in_scene[node]);
+        }
+        if !self.nodes.is_empty() || !self.excluded.is_empty() {
+            self.narrow(hierarchy, &mut nodes)?;
+        }
+        if self.densest { densest(document, &nodes) } else { Ok(nodes) }
+    }
+
+    fn narrow(&self, hierarchy: &Hierarchy, nodes: &mut Vec<usize>) -> Result<()> {
+        let (catalog, holds_a_mesh) = (hierarchy.catalog(), hierarchy.at_or_above(nodes.iter().copied()));
+        for (option, patterns, keep) in [("node", self.nodes, true), ("exclude", self.excluded, false)] {
+            for pattern in patterns {
+                if !catalog.find(option, pattern)?.iter().any(|&node| holds_a_mesh[node]) {
+                    let cause = format!("`{option}` {pattern:?} has no mesh of the scene at or under it");
+                    return Err(Error::new(ErrorCode::NoMatch, cause));
+                }
+            }
+            let matched = hierarchy.at_or_under(catalog.find_all(option, patterns)?);
+            nodes.retain(|&node| patterns.is_empty() || matched[node] == keep);
+        }
+        if nodes.is_empty() { Err(Error::option("`exclude` leaves no mesh to bake")) } else { Ok(()) }
+    }
+}
+
+/// The first node of the mesh with the most faces.
+fn densest(document: &Document, nodes: &[usize]) -> Result<Vec<usize>> {
+    let first_nodes: BTreeMap<_, _> =
+        nodes.iter().rev().filter_map(|&node| Some((document.root.nodes[node].mesh?, node))).collect();
+    let mut ranked = Vec::new();
+    for (mesh, node) in first_nodes {
+        let mut counts = document.root.meshes[mesh].primitives.iter().map(|primitive| document.face_count(primitive));
+        let faces = counts.try_fold(0, |sum: usize, count| count.map(|count| sum.saturating_add(count)));
+        ranked.push((Reverse(faces.at(format_args!("meshes[{mesh}]"))?), mesh, node));
+    }
+    Ok(ranked.into_iter().min().map(|(.., node)| node).into_iter().collect())
+}

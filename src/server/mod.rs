@@ -1,0 +1,110 @@
+//! The HTTP service.
+//!
+//! ```no_run
+//! use framekiln::server::{Server, Settings};
+//!
+//! # async fn run() -> std::io::Result<()> {
+//! let server = Server::bind(Settings::default()).await?;
+//! println!("listening on {}", server.address()?);
+//! server.run().await
+//! # }
+//! ```
+
+mod admission;
+mod auth;
+mod gzip;
+mod headers;
+mod listen;
+mod metrics;
+mod observe;
+mod openapi;
+mod options;
+mod page;
+mod problem;
+mod routes;
+mod settings;
+mod stream;
+mod upload;
+mod work;
+
+use std::io;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::http::{HeaderValue, Method, header};
+use axum::middleware::{from_fn_with_state, map_response_with_state};
+use tokio_util::sync::CancellationToken;
+use tower::ServiceBuilder;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::limit::RequestBodyLimitLayer;
+use tower_http::request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer};
+use tower_http::set_header::SetResponseHeaderLayer;
+
+pub use listen::Server;
+pub use settings::Settings;
+
+use admission::Admission;
+use metrics::Metrics;
+
+/// What all requests share.
+struct App {
+    settings: Settings,
+    token: Option<String>,
+    admission: Admission,
+    metrics: Metrics,
+    /// Cancelled by SIGTERM.
+    draining: CancellationToken,
+}
+
+impl App {
+    fn new(settings: Settings) -> io::Result<Arc<Self>> {
+        let (token, admission) = (auth::token(&settings)?, Admission::new(&settings)?);
+        Ok(Arc::new(Self { settings, token, admission, metrics: Metrics::new(), draining: CancellationToken::new() }))
+    }
+}
+
+/// Every route with its middleware, to mount in a service of your own. Only [`Server`] has the timeouts on sockets.
+pub fn router(settings: Settings) -> io::Result<Router> {
+    with_middleware(routes::all(), App::new(settings)?)
+}
+
+fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router> {
+    // From the outermost to the innermost. Each call boxes the bodies again, which the layers between need.
+    let outer = ServiceBuilder::new()
+        .layer(SetRequestIdLayer::x_request_id(MakeRequestUuid))
+        .layer(PropagateRequestIdLayer::x_request_id())
+        .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
+        .layer(from_fn_with_state(Arc::clone(&app), observe::request));
+    let inner = ServiceBuilder::new()
+        .layer(CatchPanicLayer::new())
+        .layer(RequestBodyLimitLayer::new(app.settings.max_upload.as_u64().try_into().unwrap_or(usize::MAX)))
+        .layer(DefaultBodyLimit::disable());
+    let routes = routes.layer(inner).with_state(Arc::clone(&app));
+    // Wrapped whole, so that the router's own 405 has its `Allow` before it becomes a problem.
+    let mut router = Router::new()
+        .fallback_service(routes)
+        .layer(map_response_with_state(Arc::clone(&app), problem::from_framework));
+    if !app.settings.cors_origin.is_empty() {
+        router = router.layer(cors(&app.settings.cors_origin)?);
+    }
+    Ok(router.layer(outer))
+}
+
+fn cors(origins: &[String]) -> io::Result<CorsLayer> {
+    let parse = |origin: &String| {
+        HeaderValue::from_str(origin.trim().trim_end_matches('/'))
+            .map_err(|_| io::Error::other(format!("{origin:?} is not an origin")))
+    };
+    let origins = origins.iter().map(parse).collect::<io::Result<Vec<_>>>()?;
+    Ok(CorsLayer::new()
+        .allow_origin(if origins.iter().any(|origin| origin == "*") {
+            AllowOrigin::any()
+        } else {
+            AllowOrigin::list(origins)
+        })
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, headers::REQUEST_ID])
+        .expose_headers([header::CONTENT_DISPOSITION, header::RETRY_AFTER, headers::REQUEST_ID, headers::WARNINGS]))
+}

@@ -1,0 +1,90 @@
+//! The handlers. The OpenAPI description is generated from them.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use utoipa::openapi::schema::Object;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::openapi::{Binary, BtkResult};
+use super::problem::Problem;
+use super::{App, openapi, options, page, work};
+use crate::job::BakedDocument;
+use crate::{Bake, BakeOptions, BtkOptions, Inspection};
+
+pub static BAKE_OPTIONS: LazyLock<Object> = LazyLock::new(options::described::<BakeOptions>);
+pub static BTK_OPTIONS: LazyLock<Object> = LazyLock::new(options::described::<BtkOptions>);
+
+pub fn described() -> OpenApiRouter<Arc<App>> {
+    let jobs = OpenApiRouter::new().routes(routes!(bake)).routes(routes!(btk)).routes(routes!(inspect));
+    jobs.routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics))
+}
+
+pub fn all() -> Router<Arc<App>> {
+    Router::from(described()).merge(openapi::routes()).merge(page::routes())
+}
+
+/// Bake an animated glTF model into integer vertex frames
+#[utoipa::path(post, path = "/bake", tag = "convert", responses(
+    (status = OK, description = "The document; or a zip of a bundle, with `split` or another `format`.", content(
+        (BakedDocument = "application/json"), (Binary = "application/zip"))),
+))]
+async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, &BAKE_OPTIONS, |source, options, budget| {
+        Bake::new(source, options, budget).map(Bake::into_prepared)
+    })
+    .await
+}
+
+/// Convert a BTK to JSON or glTF, or either to a BTK
+#[utoipa::path(post, path = "/btk", tag = "convert", responses(
+    (status = OK, description = "The other form of the file, or the `format` asked for.", content(
+        (BtkResult = "application/json"), (Binary = "application/octet-stream"), (Binary = "model/gltf-binary"))),
+))]
+async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, &BTK_OPTIONS, crate::convert_btk).await
+}
+
+/// Describe a model or a BTK without converting it
+#[utoipa::path(post, path = "/inspect", tag = "convert", responses(
+    (status = OK, description = "What the file holds; for a model, as the options would bake it.", body = Inspection),
+))]
+async fn inspect(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, &BAKE_OPTIONS, |source, options, budget| {
+        crate::inspect(source, options, budget).map(Inspection::into_prepared)
+    })
+    .await
+}
+
+/// Whether the process is alive
+#[utoipa::path(get, path = "/healthz", tag = "operate", responses((status = OK, description = "It is.", body = String)))]
+async fn healthz() -> &'static str {
+    "ok\n"
+}
+
+/// Whether a balancer should send work here
+#[utoipa::path(get, path = "/readyz", tag = "operate", responses(
+    (status = OK, description = "It should.", body = String),
+    (status = SERVICE_UNAVAILABLE, description = "The service is draining.", body = Problem, content_type = "application/problem+json"),
+))]
+async fn readyz(State(app): State<Arc<App>>) -> Result<&'static str, Problem> {
+    if app.draining.is_cancelled() {
+        return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "draining", "this replica is stopping; use another"));
+    }
+    Ok("ready\n")
+}
+
+/// Counters and gauges for Prometheus
+#[utoipa::path(get, path = "/metrics", tag = "operate", responses(
+    (status = OK, description = "In the text format.", body = String, content_type = "application/openmetrics-text"),
+))]
+async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    (
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        app.metrics.text(&app.admission),
+    )
+}
