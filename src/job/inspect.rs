@@ -7,7 +7,7 @@ use crate::bake::{Plan, Span, rotation_key};
 use crate::btk::{Btk, json};
 use crate::export::Export;
 use crate::gltf::Property;
-use crate::model::Track;
+use crate::model::{Catalog, Track};
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, BtkOptions, Budget, Error, Kind, Result, Source};
 
@@ -44,12 +44,13 @@ pub fn inspect(source: &Source, options: &BakeOptions, budget: &Budget) -> Resul
 
 fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
     let plan = Plan::new(source, options, false, budget)?;
+    let clip_patterns = Catalog::new("clip", plan.model.clip_names.clone()).exact_patterns();
     Ok(ModelInfo {
         name: source.file_name().into(),
         scenes: plan.model.scene_names.clone(),
         scene: plan.model.scene,
         nodes: describe_nodes(&plan),
-        clips: plan.timeline.spans.iter().filter_map(|span| describe_clip(&plan, span)).collect(),
+        clips: plan.timeline.spans.iter().filter_map(|span| describe_clip(&plan, span, &clip_patterns)).collect(),
         size: plan.size().as_vec3().min(glam::Vec3::MAX).to_array(),
         qscale: plan.scale as f32,
         vertices: plan.mesh.vertex_count(),
@@ -68,11 +69,13 @@ fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
         under[node] =
             hierarchy.nodes[node].parent.and_then(|parent| if listed[parent] { Some(parent) } else { under[parent] });
     }
+    let patterns = hierarchy.catalog().exact_patterns();
     for (part, ranges) in plan.model.parts.iter().zip(&plan.mesh.ranges) {
         let (index, morphs) = (part.node, hierarchy.nodes[part.node].rest_weights.len());
         let node = nodes.entry(index).or_insert_with(|| NodeInfo {
             index,
             name: hierarchy.name(index),
+            pattern: patterns[index].clone(),
             under: under[index],
             morphs,
             ..Default::default()
@@ -84,13 +87,14 @@ fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
     nodes.into_values().collect()
 }
 
-fn describe_clip(plan: &Plan, span: &Span) -> Option<ClipInfo> {
+fn describe_clip(plan: &Plan, span: &Span, patterns: &[String]) -> Option<ClipInfo> {
     let clip = &plan.model.clips[span.clip?];
     let densest = clip.tracks.iter().map(|track| &track.curve.times).max_by_key(|times| times.len())?;
     let rate = (densest.len() - 1) as f32 / (densest.last()? - densest.first()?);
     Some(ClipInfo {
         index: clip.index,
         name: span.name.clone(),
+        pattern: patterns[clip.index].clone(),
         duration_seconds: span.duration() as f32,
         frames: span.frames.len(),
         key_rate: Some((rate * 100.0).round() / 100.0).filter(|rate| rate.is_finite()).unwrap_or(0.0),

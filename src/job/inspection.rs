@@ -59,6 +59,8 @@ pub struct NodeInfo {
     pub index: usize,
     /// Its name, or `node_N`.
     pub name: String,
+    /// A pattern that matches it alone.
+    pub pattern: String,
     /// The nearest of these nodes that it lies under. Choosing or excluding that one takes this one too.
     pub under: Option<usize>,
     /// Over all its primitives and instances.
@@ -81,6 +83,8 @@ pub struct ClipInfo {
     pub index: usize,
     /// Its name, or `clip_N`.
     pub name: String,
+    /// A pattern that matches it alone.
+    pub pattern: String,
     /// How long it lasts.
     pub duration_seconds: f32,
     /// How many frames it would get.

@@ -39,6 +39,19 @@ impl Catalog {
         })
     }
 
+    /// For each thing, a pattern that matches it alone: its name, or its index if others have that name too.
+    pub fn exact_patterns(&self) -> Vec<String> {
+        let mut counts = foldhash::HashMap::default();
+        self.names.iter().for_each(|name| *counts.entry(name).or_insert(0) += 1);
+        // Zeros in front keep an index from being taken for a name.
+        let by_index = |index: usize| {
+            (1..=u16::MAX.into()).map(|width| format!("{index:0width$}")).find(|text| !counts.contains_key(text))
+        };
+        let pattern =
+            |(index, name): (usize, &String)| if counts[name] == 1 { Some(name.clone()) } else { by_index(index) };
+        self.names.iter().enumerate().map(|thing| pattern(thing).unwrap_or_default()).collect()
+    }
+
     /// The one thing that `pattern` matches.
     pub fn find_one(&self, option: &str, pattern: &str) -> Result<usize> {
         match self.find(option, pattern)?[..] {

@@ -20,6 +20,13 @@ macro_rules! embed {
 
 const FILES: &[(&str, &str, &[u8])] = embed! {
     "text/html; charset=utf-8": "/web/index.html";
+    "text/css; charset=utf-8": "/web/style.css";
+    "image/svg+xml": "/web/icon.svg";
+    "text/javascript; charset=utf-8":
+        "/web/api.js", "/web/btk.js", "/web/command.js", "/web/dom.js", "/web/files.js", "/web/loop.js", "/web/main.js",
+        "/web/model.js", "/web/output.js", "/web/player.js", "/web/plot.js", "/web/texture.js", "/web/viewer.js";
+    "model/gltf-binary": "/samples/ember.glb";
+    "application/json": "/samples/lava.btk.json";
 };
 
 pub fn routes() -> Router<Arc<App>> {
