@@ -10,7 +10,7 @@ use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use foldhash::HashMap;
 
 use super::rig::{Binding, Rows};
-use super::shape::{Attribute, Block, LANES, Shape};
+use super::shape::{Attribute, Block, LANES, Lanes, Shape};
 use super::{Bounds, Plan};
 
 /// `FRAMEKILN_SIMD` lowers the level, to show that the output does not depend on it.
@@ -30,6 +30,10 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
 /// What a deformed coordinate is stored as.
 pub trait Coordinate: Copy + Default {
     fn from_double(value: f64) -> Self;
+
+    fn all_fit_i16(_: &[Self]) -> bool {
+        false
+    }
 }
 
 impl Coordinate for f64 {
@@ -45,12 +49,18 @@ impl Coordinate for i32 {
     fn from_double(value: f64) -> Self {
         (value + 6_755_399_441_055_744.0).to_bits() as Self
     }
+
+    #[inline(always)]
+    fn all_fit_i16(values: &[Self]) -> bool {
+        values.iter().fold(0, |bits, value| bits | value.wrapping_add(1 << 15)) >> 16 == 0
+    }
 }
 
 /// One frame's vectors by axis and slot, and the room that making them needs.
 #[derive(Default)]
 pub struct Vectors<T> {
     pub lanes: [Vec<[T; LANES]>; 3],
+    pub fits_i16: [bool; 3],
     morphed: Vec<Block>,
 }
 
@@ -151,39 +161,47 @@ impl Deformer {
 
     #[inline(always)]
     fn deform_with<S: Simd, T: Coordinate>(&self, simd: S, request: &Request, out: &mut Vectors<T>) {
-        let mut next_block = 0;
+        let mut first_block = 0;
         for &(shape, binding) in &self.placed {
             let shape = &self.shapes[shape];
-            let blocks = morphed(shape, &request.weights[binding.first_weight..], &mut out.morphed);
-            let (palette, mut weights) = (&request.joints[binding.first_joint..], &shape.weights[..]);
+            let blocks = morphed(simd, shape, &request.weights[binding.first_weight..], &mut out.morphed);
             for run in &shape.runs {
+                let own = first_block + run.blocks.start..first_block + run.blocks.end;
+                let skinning = Skinning {
+                    blocks: &blocks[run.blocks.clone()],
+                    weights: &shape.weights[run.first_weight..],
+                    palette: &request.joints[binding.first_joint..],
+                    scale: request.scale,
+                };
                 let joints = &shape.joints[run.joints.clone()];
-                for block in &blocks[run.blocks.clone()] {
-                    let own_weights;
-                    (own_weights, weights) = weights.split_at(joints.len());
-                    let skinning = Skinning { block, joints, weights: own_weights, palette };
-                    if self.attribute == Attribute::Position {
-                        for axis in request.axes.clone() {
-                            store(skinning.axis(simd, axis) * request.scale, &mut out.lanes[axis][next_block]);
-                        }
-                    } else {
-                        let [x, y, z] = [skinning.axis(simd, 0), skinning.axis(simd, 1), skinning.axis(simd, 2)];
-                        let length = (x * x + y * y + z * z + f64::MIN_POSITIVE).sqrt();
-                        let stretch = f64x8::splat(simd, request.scale) / length;
-                        for (lanes, axis) in out.lanes.iter_mut().zip([x, y, z]) {
-                            store(axis * stretch, &mut lanes[next_block]);
-                        }
+                if self.attribute == Attribute::Normal {
+                    let [x, y, z] = &mut out.lanes;
+                    skinning.normals(simd, joints, [&mut x[own.clone()], &mut y[own.clone()], &mut z[own]]);
+                    continue;
+                }
+                for axis in request.axes.clone() {
+                    let lanes = &mut out.lanes[axis][own.clone()];
+                    // The same code each time; but with a known length, the joints' rows stay in registers.
+                    match joints.len() {
+                        1 => skinning.positions(simd, &joints[..1], axis, lanes),
+                        2 => skinning.positions(simd, &joints[..2], axis, lanes),
+                        3 => skinning.positions(simd, &joints[..3], axis, lanes),
+                        4 => skinning.positions(simd, &joints[..4], axis, lanes),
+                        _ => skinning.positions(simd, joints, axis, lanes),
                     }
-                    next_block += 1;
                 }
             }
+            first_block += blocks.len();
+        }
+        for axis in request.axes.clone() {
+            out.fits_i16[axis] = T::all_fit_i16(out.axis(axis));
         }
     }
 }
 
 /// The shape's blocks with its morphs applied, in `room` if any is at work.
 #[inline(always)]
-fn morphed<'a>(shape: &'a Shape, weights: &[f64], room: &'a mut Vec<Block>) -> &'a [Block] {
+fn morphed<'a, S: Simd>(simd: S, shape: &'a Shape, weights: &[f64], room: &'a mut Vec<Block>) -> &'a [Block] {
     if shape.morphs.iter().all(|morph| weights[morph.target] == 0.0) {
         return &shape.blocks;
     }
@@ -192,8 +210,10 @@ fn morphed<'a>(shape: &'a Shape, weights: &[f64], room: &'a mut Vec<Block>) -> &
         let weight = weights[morph.target];
         if weight != 0.0 {
             for (block, deltas) in &morph.deltas {
-                for (value, &delta) in room[*block].as_flattened_mut().iter_mut().zip(deltas.as_flattened()) {
-                    *value += weight * f64::from(delta);
+                for (lanes, deltas) in room[*block].iter_mut().zip(deltas) {
+                    let moved =
+                        f64x8::from_slice(simd, &lanes.0) + f64x8::from_slice(simd, &deltas.map(f64::from)) * weight;
+                    moved.store_slice(&mut lanes.0);
                 }
             }
         }
@@ -201,22 +221,45 @@ fn morphed<'a>(shape: &'a Shape, weights: &[f64], room: &'a mut Vec<Block>) -> &
     room
 }
 
+/// One run of blocks.
 struct Skinning<'a> {
-    block: &'a Block,
-    joints: &'a [u32],
-    weights: &'a [[f64; LANES]],
+    blocks: &'a [Block],
+    weights: &'a [Lanes],
     palette: &'a [Rows],
+    scale: f64,
 }
 
 impl Skinning<'_> {
     #[inline(always)]
-    fn axis<S: Simd>(&self, simd: S, axis: usize) -> f64x8<S> {
-        let [x, y, z] = self.block;
-        let (x, y, z) = (f64x8::from_slice(simd, x), f64x8::from_slice(simd, y), f64x8::from_slice(simd, z));
+    fn positions<S: Simd, T: Coordinate>(&self, simd: S, joints: &[u32], axis: usize, out: &mut [[T; LANES]]) {
+        for ((block, weights), lanes) in self.blocks.iter().zip(self.weights.chunks_exact(joints.len())).zip(out) {
+            store(self.blend(simd, block, joints, weights, axis) * self.scale, lanes);
+        }
+    }
+
+    #[inline(always)]
+    fn normals<S: Simd, T: Coordinate>(&self, simd: S, joints: &[u32], mut out: [&mut [[T; LANES]]; 3]) {
+        for (index, (block, weights)) in self.blocks.iter().zip(self.weights.chunks_exact(joints.len())).enumerate() {
+            let x = self.blend(simd, block, joints, weights, 0);
+            let y = self.blend(simd, block, joints, weights, 1);
+            let z = self.blend(simd, block, joints, weights, 2);
+            let stretch = f64x8::splat(simd, self.scale) / (x * x + y * y + z * z + f64::MIN_POSITIVE).sqrt();
+            for (lanes, axis) in out.iter_mut().zip([x, y, z]) {
+                store(axis * stretch, &mut lanes[index]);
+            }
+        }
+    }
+
+    /// One axis of a block, moved by each joint and summed by weight.
+    #[inline(always)]
+    fn blend<S: Simd>(&self, simd: S, [x, y, z]: &Block, joints: &[u32], weights: &[Lanes], axis: usize) -> f64x8<S> {
+        let (x, y, z) = (f64x8::from_slice(simd, &x.0), f64x8::from_slice(simd, &y.0), f64x8::from_slice(simd, &z.0));
         let mut sum = f64x8::splat(simd, 0.0);
-        for (&joint, weights) in self.joints.iter().zip(self.weights) {
+        for (&joint, weights) in joints.iter().zip(weights) {
             let row = &self.palette[joint as usize][axis];
-            sum += f64x8::from_slice(simd, weights) * ((x * row[0] + y * row[1]) + (z * row[2] + row[3]));
+            let moved = (x * row[0] + y * row[1]) + (z * row[2] + row[3]);
+            // A lone joint has all the weight.
+            sum = if joints.len() == 1 { moved } else { sum + f64x8::from_slice(simd, &weights.0) * moved };
         }
         sum
     }

@@ -13,8 +13,15 @@ use crate::model::{Geometry, Morphable};
 /// Slots in a block: one AVX-512 register of doubles.
 pub const LANES: usize = 8;
 
-/// The x, y and z of each slot in a block.
-pub type Block<T = f64> = [[T; LANES]; 3];
+/// One number for each slot of a block. It fills a cache line exactly, so that no load straddles two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Lanes(pub [f64; LANES]);
+
+/// The x, y and z of each slot.
+pub type Block = [Lanes; 3];
+/// The same as stored, for what morphs add.
+pub type Deltas = [[f32; LANES]; 3];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Attribute {
@@ -83,7 +90,7 @@ pub struct Shape {
     /// For each run, its joints.
     pub joints: Vec<u32>,
     /// For each block, the weights of each joint of its run.
-    pub weights: Vec<[f64; LANES]>,
+    pub weights: Vec<Lanes>,
     pub morphs: Vec<Morph>,
     /// For each vertex given, its slot.
     pub slots: Vec<u32>,
@@ -92,13 +99,14 @@ pub struct Shape {
 pub struct Run {
     pub blocks: Range<usize>,
     pub joints: Range<usize>,
+    pub first_weight: usize,
     pub bounds: Bounds,
 }
 
 pub struct Morph {
     pub target: usize,
     /// Only the blocks that the target moves.
-    pub deltas: Vec<(usize, Block<f32>)>,
+    pub deltas: Vec<(usize, Deltas)>,
     /// The most that it moves any coordinate.
     pub reach: f64,
 }
@@ -112,34 +120,42 @@ impl Shape {
         sets.group_of.iter().enumerate().for_each(|(twin, &set)| members[set as usize].push(twin));
 
         let (mut shape, mut slot_of, mut lanes) = (Self::default(), vec![0; twins.firsts.len()], Vec::new());
-        let block = |vectors: &[[f32; 3]], lanes: &[usize; LANES]| -> Block<f32> {
+        let block = |vectors: &[[f32; 3]], lanes: &[usize; LANES]| -> Deltas {
             let turned = lanes.map(|vertex| axes * glam::Vec3::from(vectors[vertex]));
             [0, 1, 2].map(|axis| turned.map(|vector| vector[axis]))
         };
         for (&first, members) in sets.firsts.iter().zip(&members) {
             let (joints, first_block, first_joint) =
                 (geometry.influences_of(first as usize).0, lanes.len(), shape.joints.len());
+            let first_weight = shape.weights.len();
             for chunk in members.chunks(LANES) {
                 chunk.iter().zip(lanes.len() * LANES..).for_each(|(&twin, slot)| slot_of[twin] = slot as u32);
                 // Spare lanes repeat a real vertex, so that they cannot disturb a minimum or a maximum.
                 let own: [usize; LANES] =
                     std::array::from_fn(|lane| twins.firsts[*chunk.get(lane).unwrap_or(&chunk[0])] as usize);
-                shape.blocks.push(block(&attribute.of(geometry).base, &own).map(|axis| axis.map(f64::from)));
-                shape.weights.extend((0..joints.len()).map(|k| own.map(|vertex| geometry.influences_of(vertex).1[k])));
+                shape.blocks.push(block(&attribute.of(geometry).base, &own).map(|axis| Lanes(axis.map(f64::from))));
+                shape
+                    .weights
+                    .extend((0..joints.len()).map(|k| Lanes(own.map(|vertex| geometry.influences_of(vertex).1[k]))));
                 lanes.push(own);
             }
             shape.joints.extend(joints);
             let bounds = shape.blocks[first_block..]
                 .iter()
-                .map(|block| Bounds::of(&block.map(|axis| [axis])))
+                .map(|block| Bounds::of(&block.map(|axis| [axis.0])))
                 .fold(Bounds::EMPTY, Bounds::union);
-            shape.runs.push(Run { blocks: first_block..lanes.len(), joints: first_joint..shape.joints.len(), bounds });
+            shape.runs.push(Run {
+                blocks: first_block..lanes.len(),
+                joints: first_joint..shape.joints.len(),
+                first_weight,
+                bounds,
+            });
         }
         for (target, vectors) in
             attribute.of(geometry).morphs.iter().enumerate().filter(|(_, vectors)| !vectors.is_empty())
         {
             let all = lanes.iter().map(|lanes| block(vectors, lanes)).enumerate();
-            let deltas: Vec<_> = all.filter(|(_, block)| *block != Block::<f32>::default()).collect();
+            let deltas: Vec<_> = all.filter(|(_, block)| *block != Deltas::default()).collect();
             let reach = deltas
                 .iter()
                 .flat_map(|(_, block)| block.as_flattened())

@@ -176,6 +176,12 @@ fn implied_command(words: &[OsString]) -> Option<&'static str> {
     }
 }
 
+impl Bake {
+    pub fn is_of_one_file(&self) -> bool {
+        self.inputs.len() + self.r#in.len() == 1 && !self.inputs.iter().chain(&self.r#in).any(|path| path.is_dir())
+    }
+}
+
 impl Btk {
     /// Moves the output of `btk INPUT OUTPUT` to `--out`. Returns whether there was one.
     pub fn take_output(&mut self) -> Result<bool> {

@@ -13,7 +13,6 @@ use super::inputs::{self, is_dash};
 use super::report::{self, Outcome};
 use super::terminal;
 use crate::job::Inputs;
-use crate::signals::{Signals, Stop};
 use crate::{Error, ErrorCode, Kind, Limits, Result};
 
 pub fn run(task: &Task, given: &[PathBuf], places: Places, limits: Limits) -> Result<ExitCode> {
@@ -23,7 +22,9 @@ pub fn run(task: &Task, given: &[PathBuf], places: Places, limits: Limits) -> Re
     if is_many || places.report.is_some() {
         refuse_clashes(task, &mut conversions, &all_inputs, places.report.as_deref())?;
     }
-    clean_up_when_stopped();
+    if is_many {
+        super::interrupt::clean_up_when_stopped();
+    }
 
     let bar = is_many.then(|| terminal::progress_bar(conversions.len() as u64, "{pos} of {len}")).flatten();
     let outcomes = side_by_side(&conversions, |conversion| {
@@ -128,17 +129,4 @@ fn side_by_side(conversions: &[Conversion], convert: impl Fn(&Conversion) -> Out
         work();
     });
     outcomes.into_iter().filter_map(OnceLock::into_inner).collect()
-}
-
-/// Without this, Ctrl-C would leave the old output, but also a large temporary file beside it.
-fn clean_up_when_stopped() {
-    let watch = || -> Option<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().ok()?;
-        let stop = runtime.block_on(async { Some(Signals::listen().ok()?.next().await) })?;
-        let _no_more_writing = crate::output::discard_unfinished();
-        terminal::say("stopped; unfinished outputs are as they were");
-        // As shells report a death by these signals.
-        std::process::exit(if stop == Stop::Interrupt { 130 } else { 143 })
-    };
-    let _ = std::thread::Builder::new().spawn(watch);
 }

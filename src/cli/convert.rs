@@ -13,6 +13,8 @@ use crate::{
 
 /// Enough of an existing file to tell its kind.
 const HEAD_BYTES: u64 = 1 << 20;
+/// A smaller file is written sooner than a watch for Ctrl-C could be set up.
+const WRITTEN_AT_ONCE: u64 = 256 << 10;
 
 pub enum Task {
     Bake(BakeOptions),
@@ -92,6 +94,9 @@ impl Conversion {
         Inputs::of(&source).refuse_as_outputs(&paths)?;
         paths.iter().try_for_each(|path| refuse_own_kind(path, source.kind()))?;
         drop(source);
+        if prepared.expected_size() > WRITTEN_AT_ONCE || prepared.is_bundle() {
+            super::interrupt::clean_up_when_stopped();
+        }
         let bar = with_bar
             .then(|| terminal::progress_bar(prepared.expected_size(), "{bytes} of about {total_bytes}"))
             .flatten();

@@ -3,8 +3,10 @@
 mod arguments;
 mod batch;
 mod convert;
+mod heap;
 mod inputs;
 mod inspect;
+mod interrupt;
 mod report;
 mod serve;
 mod terminal;
@@ -29,6 +31,9 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let limits = arguments.limits();
+    if matches!(&arguments.command, Command::Bake(bake) if bake.is_of_one_file()) {
+        heap::use_huge_pages();
+    }
     if let Some(threads) = arguments.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(std::io::Error::other)?;
     }

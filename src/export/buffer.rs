@@ -2,74 +2,15 @@
 
 use std::io;
 
-/// Integers smaller than this in size take one look-up; each further four digits take another.
-const SMALL: i32 = 10_000;
-/// `-2147483648,`
-const LONGEST_INTEGER: usize = 12;
-/// So many integers fit in 256 bytes, where a `u8` as the index needs no bounds check.
-const GROUP: usize = 16;
-type Window = [u8; 256 + 8];
-
-/// For each small integer: its text and a comma in the low bytes, and their length in the top byte.
-static SMALL_TEXTS: [u64; 2 * SMALL as usize - 1] = {
-    let (mut texts, mut index) = ([0; _], 0);
-    while index < texts.len() {
-        let value = index as i32 + 1 - SMALL;
-        let (mut text, mut length, mut rest) = (b',' as u64, 1, value.unsigned_abs() as u64);
-        while length == 1 || rest > 0 {
-            (text, length, rest) = (text << 8 | (b'0' as u64 + rest % 10), length + 1, rest / 10);
-        }
-        if value < 0 {
-            (text, length) = (text << 8 | b'-' as u64, length + 1);
-        }
-        texts[index] = text | length << 56;
-        index += 1;
-    }
-    texts
-};
-
-#[inline(always)]
-fn small_text(value: i32) -> Option<u64> {
-    SMALL_TEXTS.get(value.wrapping_add(SMALL - 1) as u32 as usize).copied()
-}
-
-/// Four digits with leading zeros, and a comma, in the form of [`SMALL_TEXTS`].
-#[inline(always)]
-fn four_digits(value: u32) -> u64 {
-    let text = SMALL_TEXTS[(value % SMALL as u32 + SMALL as u32 - 1) as usize];
-    let zeros = 8 * (5 - (text >> 56));
-    (text << 8 >> 8) << zeros | u64::from(u32::from_le_bytes(*b"0000")) >> (32 - zeros) | 5 << 56
-}
-
-/// Stores all eight bytes; whatever lies past the text is overwritten by the next.
-#[inline(always)]
-fn put(window: &mut Window, at: u8, text: u64) -> u8 {
-    window[usize::from(at)..][..8].copy_from_slice(&text.to_le_bytes());
-    at.wrapping_add((text >> 56) as u8)
-}
-
-#[inline(always)]
-fn put_integer(window: &mut Window, at: u8, value: i32) -> u8 {
-    if let Some(text) = small_text(value) {
-        return put(window, at, text);
-    }
-    // Each further group of digits starts on the comma of the one before.
-    let (upper, size) = (value / SMALL, value.unsigned_abs());
-    let at = match small_text(upper) {
-        Some(text) => put(window, at, text),
-        None => {
-            let at = put(window, at, small_text(upper / SMALL).unwrap_or(0));
-            put(window, at.wrapping_sub(1), four_digits(size / SMALL as u32))
-        }
-    };
-    put(window, at.wrapping_sub(1), four_digits(size))
-}
+use super::digits::{self, GROUP, Window};
+use super::floats::FloatTexts;
 
 /// Like a `Vec<u8>`, but its spare room is initialized, so that safe code can write past the end.
 #[derive(Default)]
 pub struct Buffer {
     room: Vec<u8>,
     len: usize,
+    floats: FloatTexts,
 }
 
 impl Buffer {
@@ -125,27 +66,36 @@ impl Buffer {
     /// Appends an integer and a comma for each item.
     #[inline]
     pub fn integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i32) {
-        let (spare, mut written) = (self.spare(LONGEST_INTEGER * items.len() + size_of::<Window>()), 0);
-        let mut write = |group: &[T]| {
-            if let Some(window) = spare[written..].first_chunk_mut() {
-                written += usize::from(group.iter().fold(0, |at, item| put_integer(window, at, integer(item))));
-            }
-        };
+        self.tokens(items, |window, at, item| digits::put(window, at, integer(item)));
+    }
+
+    /// The same, with no branch for each number.
+    #[inline]
+    pub fn short_integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i16) {
+        self.tokens(items, |window, at, item| digits::put_short(window, at, integer(item)));
+    }
+
+    #[inline(always)]
+    fn tokens<T>(&mut self, items: &[T], put: impl Fn(&mut Window, usize, &T) -> usize) {
+        let (spare, mut written) = (self.spare(digits::LONGEST * items.len() + size_of::<Window>()), 0);
         let (groups, rest) = items.as_chunks::<GROUP>();
-        groups.iter().for_each(|group| write(group));
-        write(rest);
+        for group in groups {
+            written += spare[written..]
+                .first_chunk_mut()
+                .map_or(0, |window| group.iter().fold(0, |at, item| put(window, at, item)));
+        }
+        written += spare[written..]
+            .first_chunk_mut()
+            .map_or(0, |window| rest.iter().fold(0, |at, item| put(window, at, item)));
         self.len += written;
     }
 
     /// Appends a finite float, as the shortest text that reads back the same, and a comma.
     #[inline]
     pub fn float(&mut self, value: f32) {
-        if value == 0.0 {
-            self.push("0.0,");
-        } else {
-            self.push(zmij::Buffer::new().format_finite(value));
-            self.push(",");
-        }
+        let text = *self.floats.get(value);
+        self.spare(text.bytes.len())[..text.bytes.len()].copy_from_slice(&text.bytes);
+        self.len += usize::from(text.len);
     }
 
     pub fn replace_last(&mut self, byte: u8) {
@@ -181,7 +131,7 @@ mod tests {
     fn integers_read_as_the_standard_library_writes_them() {
         let near_powers = (0..10).flat_map(|power| (-2..=2).map(move |step| 10_i32.pow(power) + step));
         let spread = (0..50_000_i32).map(|k| k.wrapping_mul(-1_640_531_527) >> (k % 24));
-        let values: Vec<_> = (-30_000..30_000)
+        let values: Vec<_> = (-40_000..40_000)
             .chain(near_powers.flat_map(|v| [v, -v]))
             .chain(spread)
             .chain([i32::MAX])

@@ -73,7 +73,11 @@ fn axis_bytes(plan: &Plan, axis: usize) -> f64 {
 fn write_axis(out: &mut Buffer, frame: &Integers, axis: usize) {
     let values = frame.values.axis(axis);
     out.push("[");
-    out.integers(frame.slots, |&slot| values[slot as usize]);
+    if frame.values.fits_i16[axis] {
+        out.short_integers(frame.slots, |&slot| values[slot as usize] as i16);
+    } else {
+        out.integers(frame.slots, |&slot| values[slot as usize]);
+    }
     out.close("]");
 }
 

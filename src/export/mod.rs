@@ -1,7 +1,9 @@
 //! A plan becomes bytes. Each format describes its files as [`Script`]s, which are sized first and run later.
 
 mod buffer;
+mod digits;
 mod exr;
+mod floats;
 mod json;
 mod json_script;
 mod pc2;
