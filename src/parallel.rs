@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 
 use rayon::prelude::*;
 
@@ -27,27 +27,54 @@ pub fn in_order<Task: Send, Made: Send, E>(
     tasks: impl Iterator<Item = Task>,
     ahead: usize,
     make: impl Fn(Task) -> Made + Sync,
-    take: impl FnMut(Made) -> Result<(), E>,
+    mut take: impl FnMut(Made) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (mut tasks, mut take, make) = (tasks.fuse(), take, &make);
     // A pool thread must not sleep on the pool, as one would if a caller baked from inside its own rayon work.
     if rayon::current_thread_index().is_some() {
         return tasks.map(make).try_for_each(take);
     }
-    let ahead = ahead.clamp(2, most_ahead());
+    let (mut tasks, ahead) = (tasks.fuse(), ahead.clamp(2, most_ahead()));
+    let unstarted = Mutex::new(VecDeque::<(Task, mpsc::SyncSender<Made>)>::new());
+    let run_one = || {
+        let next = lock(&unstarted).pop_front();
+        next.map(|(task, sender)| _ = sender.send(make(task))).is_some()
+    };
     rayon::in_place_scope(|scope| {
         let mut pending = VecDeque::new();
         loop {
             for task in tasks.by_ref().take(ahead - pending.len()) {
                 let (sender, receiver) = mpsc::sync_channel(1);
-                scope.spawn(move |_| drop(sender.send(make(task))));
+                lock(&unstarted).push_back((task, sender));
+                scope.spawn(|_| _ = run_one());
                 pending.push_back(receiver);
             }
             // A task that panics drops its sender; the scope then passes the panic on.
-            let Some(Ok(made)) = pending.pop_front().map(|receiver| receiver.recv()) else { return Ok(()) };
-            take(made)?;
+            let Some(made) = pending.pop_front().and_then(|receiver| wait_for(&receiver, run_one)) else {
+                return Ok(());
+            };
+            take(made).inspect_err(|_| lock(&unstarted).clear())?;
         }
     })
+}
+
+/// Working while waiting saves a lone job its sleeps and wake-ups. Only one job may, or many would swamp the cores.
+fn wait_for<T>(result: &mpsc::Receiver<T>, work: impl Fn() -> bool) -> Option<T> {
+    static HELPER: Mutex<()> = Mutex::new(());
+    if let (2.., Ok(_only_one)) = (rayon::current_num_threads(), HELPER.try_lock()) {
+        loop {
+            match result.try_recv() {
+                Ok(made) => return Some(made),
+                Err(_) if work() => {}
+                Err(_) => break,
+            }
+        }
+    }
+    result.recv().ok()
+}
+
+/// The data behind these locks stays sound through a panic.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Cuts a range into pieces of at most `size`.
@@ -66,10 +93,10 @@ impl<T> Default for Spares<T> {
 
 impl<T> Spares<T> {
     pub fn take(&self) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+        lock(&self.0).pop()
     }
 
     pub fn put_back(&self, spare: T) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(spare);
+        lock(&self.0).push(spare);
     }
 }

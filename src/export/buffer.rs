@@ -91,11 +91,18 @@ impl Buffer {
     }
 
     /// Appends a finite float, as the shortest text that reads back the same, and a comma.
-    #[inline]
+    #[inline(always)]
     pub fn float(&mut self, value: f32) {
         let text = *self.floats.get(value);
         self.spare(text.bytes.len())[..text.bytes.len()].copy_from_slice(&text.bytes);
         self.len += usize::from(text.len);
+    }
+
+    /// The same for several. All texts are made before any is copied, because reading what was just stored stalls.
+    #[inline]
+    pub fn floats(&mut self, values: &[f32]) {
+        values.iter().for_each(|&value| _ = self.floats.get(value));
+        values.iter().for_each(|&value| self.float(value));
     }
 
     pub fn replace_last(&mut self, byte: u8) {

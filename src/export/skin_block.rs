@@ -35,7 +35,7 @@ pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Range<usize>, 
             for rows in oven.pose(frame).joints {
                 layout.inner().new_line(out);
                 out.push("[");
-                rows.as_flattened().iter().for_each(|&number| out.float(number as f32));
+                out.floats(&full_matrix(rows)[..12]);
                 out.push("0.0,0.0,0.0,1.0],");
             }
             layout.close(out, "]");
@@ -61,7 +61,7 @@ pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Range<usize>, 
 
 fn floats<const N: usize>(out: &mut Buffer, numbers: [f32; N]) {
     out.push("[");
-    numbers.into_iter().for_each(|number| out.float(number));
+    out.floats(&numbers);
     out.close("]");
 }
 

@@ -1,12 +1,13 @@
 //! Side files on disk, kept inside one folder.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{fs, io};
 
 use bytes::Bytes;
 
 use super::uri;
+use crate::parallel::lock;
 use crate::{Budget, Error, Result};
 
 #[derive(Debug)]
@@ -24,7 +25,7 @@ impl Folder {
     }
 
     pub fn paths_read(&self) -> Vec<PathBuf> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.read).clone()
     }
 
     pub fn read(&self, uri: &str, budget: &Budget) -> Result<Option<Bytes>> {
@@ -36,7 +37,7 @@ impl Folder {
         self.check_inside(uri, &path)?;
         budget.charge(path.metadata().map_err(failed)?.len() as usize, 1, format_args!("{uri:?}"))?;
         let bytes = fs::read(&path).map_err(failed)?;
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+        lock(&self.read).push(path);
         Ok(Some(bytes.into()))
     }
 

@@ -1,6 +1,6 @@
 //! One span, one log line and one count for each request, made when its last byte is gone.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use axum::extract::{Request, State};
@@ -11,6 +11,7 @@ use tracing::{Instrument, Span};
 
 use super::problem::Problem;
 use super::{App, headers};
+use crate::parallel::lock;
 
 const JOB_ROUTES: [&str; 3] = ["/bake", "/btk", "/inspect"];
 const PROBE_ROUTES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
@@ -74,7 +75,7 @@ pub async fn request(State(app): State<Arc<App>>, mut request: Request, next: Ne
 
 impl Record {
     fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.progress)
     }
 
     pub fn finished(&self, stage: Stage) {

@@ -1,6 +1,6 @@
 //! Reads a request's files and option fields, within the limits on size, memory and time.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::extract::{FromRequest, Multipart, Request};
@@ -12,6 +12,7 @@ use super::App;
 use super::admission::UploadRoom;
 use super::problem::Problem;
 use crate::NamedFile;
+use crate::parallel::lock;
 
 /// The name of a file that came without one.
 const UNNAMED: &str = "upload";
@@ -29,10 +30,6 @@ pub struct Upload {
 struct Meter {
     room: UploadRoom,
     refusal: Option<Problem>,
-}
-
-fn lock(meter: &Mutex<Meter>) -> MutexGuard<'_, Meter> {
-    meter.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub async fn read(app: &Arc<App>, request: Request) -> Result<Upload, Problem> {
