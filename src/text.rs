@@ -16,8 +16,10 @@ pub fn nearest<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>, count
     // Comparing is quadratic in the length, and a name's start is enough to rank it.
     let folded = |name: &str| name.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
     let wanted = folded(wanted);
-    let mut ranked: Vec<_> =
-        names.into_iter().map(|name| (strsim::jaro_winkler(&wanted, &folded(name)), name)).collect();
+    // The first measure favours a shared start, and the second forgives swapped letters in a short name.
+    let likeness =
+        |name: String| strsim::jaro_winkler(&wanted, &name) + strsim::normalized_damerau_levenshtein(&wanted, &name);
+    let mut ranked: Vec<_> = names.into_iter().map(|name| (likeness(folded(name)), name)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     ranked.dedup();
     ranked.into_iter().take(count).map(|(_, name)| name).collect()

@@ -94,7 +94,7 @@ editor.oninput = () => {
   refresh(150);
 };
 form.oninput = () => refresh(150);
-form.onsubmit = (event) => event.preventDefault();
+form.addEventListener('submit', (event) => event.preventDefault());
 
 const picker = byId('image', HTMLInputElement);
 picker.onchange = () => new Latest().run(async () => {

@@ -122,8 +122,8 @@ async function preview(open, chosen, vertices, signal) {
   byId('preview-note', HTMLElement).textContent = vertices ? slower : 'This file has no mesh to show.';
 }
 
-form.oninput = (event) => refresh({ delay: 120, sceneChanged: event.target === scene });
-form.onsubmit = (event) => event.preventDefault();
+form.addEventListener('input', (event) => refresh({ delay: 120, sceneChanged: event.target === scene }));
+form.addEventListener('submit', (event) => event.preventDefault());
 shownClip.onchange = () => refresh();
 byId('toggle-clips', HTMLElement).onclick = () => {
   const all = model?.clips.every((clip) => clip.wanted.checked);

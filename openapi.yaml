@@ -1,0 +1,2372 @@
+openapi: 3.1.0
+info:
+  title: framekiln
+  description: Bakes animated glTF into integer vertex frames, and converts Nintendo BTK texture animations to JSON and back
+  license:
+    name: MIT
+    identifier: MIT
+  version: 0.1.0
+paths:
+  /bake:
+    post:
+      tags:
+      - convert
+      summary: Bake an animated glTF model into integer vertex frames
+      operationId: bake
+      responses:
+        '200':
+          description: The document; or a zip of a bundle, with `split` or another `format`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BakedDocument'
+            application/zip:
+              schema:
+                $ref: '#/components/schemas/Binary'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: 'Frames a second: above 0, up to 1000.'
+        in: query
+        name: fps
+        schema:
+          default: 20
+          exclusiveMinimum: 0
+          format: double
+          maximum: 1000
+          type: number
+      - description: The model's height in output units; 2048 unless `scale` is given.
+        in: query
+        name: target
+        schema:
+          default: null
+          exclusiveMinimum: 0
+          format: double
+          type: number
+      - description: Output units per glTF unit, in place of `target`, so that several files share one scale.
+        in: query
+        name: scale
+        schema:
+          default: null
+          exclusiveMinimum: 0
+          format: double
+          type: number
+      - description: ''
+        in: query
+        name: format
+        schema:
+          allOf:
+          - description: What a bake is written as.
+            enum:
+            - json
+            - raw
+            - vat
+            - pc2
+            type: string
+          - default: json
+            description: What is written.
+            type: object
+      - description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+        in: query
+        name: bits
+        schema:
+          default: null
+          format: int32
+          maximum: 32
+          minimum: 16
+          multipleOf: 16
+          type: integer
+      - description: Indent objects; each array of numbers stays on one line.
+        in: query
+        name: pretty
+        schema:
+          default: false
+          type: boolean
+      - description: Refuse a model that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      - description: Bake this scene, not the default one.
+        in: query
+        name: scene
+        schema:
+          default: null
+          type: string
+      - description: Only these clips, in the order asked.
+        in: query
+        name: clip
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Only the meshes at or under these nodes.
+        in: query
+        name: node
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: All but the meshes at or under these nodes.
+        in: query
+        name: exclude
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+        in: query
+        name: densest
+        schema:
+          default: false
+          type: boolean
+      - description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+        in: query
+        name: loop
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Start each clip at its first key, not at 0.
+        in: query
+        name: trim
+        schema:
+          default: false
+          type: boolean
+      - description: What each output axis takes, such as `x,-y,-z`.
+        in: query
+        name: axes
+        schema:
+          default: x,y,z
+          type: string
+      - description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+        in: query
+        name: root_motion
+        schema:
+          default: null
+          type: string
+      - description: Merge the vertices of a part that are equal in all that is written.
+        in: query
+        name: weld
+        schema:
+          default: false
+          type: boolean
+      - description: Also apply a skinned mesh's node transform, as gltfextract does.
+        in: query
+        name: apply_mesh_transform
+        schema:
+          default: false
+          type: boolean
+      - description: Add each frame's normals.
+        in: query
+        name: normals
+        schema:
+          default: false
+          type: boolean
+      - description: Add the base colour's texture coordinates.
+        in: query
+        name: uvs
+        schema:
+          default: false
+          type: boolean
+      - description: Add a colour for each face, sampled at its centre.
+        in: query
+        name: face_colors
+        schema:
+          default: false
+          type: boolean
+      - description: Add each clip's bounding box.
+        in: query
+        name: bounds
+        schema:
+          default: false
+          type: boolean
+      - description: ''
+        in: query
+        name: color_space
+        schema:
+          allOf:
+          - description: How colours are encoded.
+            enum:
+            - srgb
+            - linear
+            type: string
+          - default: srgb
+            description: How colours are encoded.
+            type: object
+      - description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+        in: query
+        name: legacy
+        schema:
+          default: true
+          type: boolean
+      - description: Write the skin block. On unless set to false.
+        in: query
+        name: skin
+        schema:
+          default: true
+          type: boolean
+      - description: Write each clip apart, all at one scale, as a bundle.
+        in: query
+        name: split
+        schema:
+          default: false
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                apply_mesh_transform:
+                  default: false
+                  description: Also apply a skinned mesh's node transform, as gltfextract does.
+                  type: boolean
+                axes:
+                  default: x,y,z
+                  description: What each output axis takes, such as `x,-y,-z`.
+                  type: string
+                bits:
+                  default: null
+                  description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+                  format: int32
+                  maximum: 32
+                  minimum: 16
+                  multipleOf: 16
+                  type: integer
+                bounds:
+                  default: false
+                  description: Add each clip's bounding box.
+                  type: boolean
+                clip:
+                  default: []
+                  description: Only these clips, in the order asked.
+                  items:
+                    type: string
+                  type: array
+                color_space:
+                  allOf:
+                  - description: How colours are encoded.
+                    enum:
+                    - srgb
+                    - linear
+                    type: string
+                  - default: srgb
+                    description: How colours are encoded.
+                    type: object
+                densest:
+                  default: false
+                  description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+                  type: boolean
+                exclude:
+                  default: []
+                  description: All but the meshes at or under these nodes.
+                  items:
+                    type: string
+                  type: array
+                face_colors:
+                  default: false
+                  description: Add a colour for each face, sampled at its centre.
+                  type: boolean
+                file:
+                  description: The model or BTK, and any side files; or a zip of them.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                format:
+                  allOf:
+                  - description: What a bake is written as.
+                    enum:
+                    - json
+                    - raw
+                    - vat
+                    - pc2
+                    type: string
+                  - default: json
+                    description: What is written.
+                    type: object
+                fps:
+                  default: 20
+                  description: 'Frames a second: above 0, up to 1000.'
+                  exclusiveMinimum: 0
+                  format: double
+                  maximum: 1000
+                  type: number
+                legacy:
+                  default: true
+                  description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+                  type: boolean
+                loop:
+                  default: []
+                  description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+                  items:
+                    type: string
+                  type: array
+                node:
+                  default: []
+                  description: Only the meshes at or under these nodes.
+                  items:
+                    type: string
+                  type: array
+                normals:
+                  default: false
+                  description: Add each frame's normals.
+                  type: boolean
+                pretty:
+                  default: false
+                  description: Indent objects; each array of numbers stays on one line.
+                  type: boolean
+                root_motion:
+                  default: null
+                  description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+                  type: string
+                scale:
+                  default: null
+                  description: Output units per glTF unit, in place of `target`, so that several files share one scale.
+                  exclusiveMinimum: 0
+                  format: double
+                  type: number
+                scene:
+                  default: null
+                  description: Bake this scene, not the default one.
+                  type: string
+                skin:
+                  default: true
+                  description: Write the skin block. On unless set to false.
+                  type: boolean
+                split:
+                  default: false
+                  description: Write each clip apart, all at one scale, as a bundle.
+                  type: boolean
+                strict:
+                  default: false
+                  description: Refuse a model that has a warning.
+                  type: boolean
+                target:
+                  default: null
+                  description: The model's height in output units; 2048 unless `scale` is given.
+                  exclusiveMinimum: 0
+                  format: double
+                  type: number
+                trim:
+                  default: false
+                  description: Start each clip at its first key, not at 0.
+                  type: boolean
+                uvs:
+                  default: false
+                  description: Add the base colour's texture coordinates.
+                  type: boolean
+                weld:
+                  default: false
+                  description: Merge the vertices of a part that are equal in all that is written.
+                  type: boolean
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /btk:
+    post:
+      tags:
+      - convert
+      summary: Convert a BTK to JSON or glTF, or either to a BTK
+      operationId: btk
+      responses:
+        '200':
+          description: The other form of the file, or the `format` asked for.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BtkResult'
+            application/octet-stream:
+              schema:
+                $ref: '#/components/schemas/Binary'
+            model/gltf-binary:
+              schema:
+                $ref: '#/components/schemas/Binary'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: Round the numbers of a JSON output to so many decimals; -1 does not round.
+        in: query
+        name: ndigits
+        schema:
+          default: -1
+          format: int32
+          type: integer
+      - description: ''
+        in: query
+        name: format
+        schema:
+          allOf:
+          - description: The forms that a texture animation is written in.
+            enum:
+            - btk
+            - json
+            - frames
+            - gltf
+            type: string
+          - default: null
+            description: What is written. Without it, a BTK becomes JSON, and JSON or glTF becomes a BTK.
+            type: object
+      - description: Refuse a file that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      - description: BTK frames a second, to or from glTF; 30 unless given.
+        in: query
+        name: fps
+        schema:
+          default: null
+          format: double
+          maximum: 1000
+          minimum: 0.001
+          type: number
+      - description: The glTF clip to convert; unless given, the first that moves a texture.
+        in: query
+        name: clip
+        schema:
+          default: null
+          type: string
+      - description: The texture matrix that a glTF's animations drive, where its extras do not say; 0 unless given.
+        in: query
+        name: slot
+        schema:
+          default: null
+          format: int32
+          maximum: 255
+          minimum: 0
+          type: integer
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                clip:
+                  default: null
+                  description: The glTF clip to convert; unless given, the first that moves a texture.
+                  type: string
+                file:
+                  description: The model or BTK, and any side files; or a zip of them.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                format:
+                  allOf:
+                  - description: The forms that a texture animation is written in.
+                    enum:
+                    - btk
+                    - json
+                    - frames
+                    - gltf
+                    type: string
+                  - default: null
+                    description: What is written. Without it, a BTK becomes JSON, and JSON or glTF becomes a BTK.
+                    type: object
+                fps:
+                  default: null
+                  description: BTK frames a second, to or from glTF; 30 unless given.
+                  format: double
+                  maximum: 1000
+                  minimum: 0.001
+                  type: number
+                ndigits:
+                  default: -1
+                  description: Round the numbers of a JSON output to so many decimals; -1 does not round.
+                  format: int32
+                  type: integer
+                slot:
+                  default: null
+                  description: The texture matrix that a glTF's animations drive, where its extras do not say; 0 unless given.
+                  format: int32
+                  maximum: 255
+                  minimum: 0
+                  type: integer
+                strict:
+                  default: false
+                  description: Refuse a file that has a warning.
+                  type: boolean
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /inspect:
+    post:
+      tags:
+      - convert
+      summary: Describe a model or a BTK without converting it
+      operationId: inspect
+      responses:
+        '200':
+          description: What the file holds; for a model, as the options would bake it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Inspection'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: 'Frames a second: above 0, up to 1000.'
+        in: query
+        name: fps
+        schema:
+          default: 20
+          exclusiveMinimum: 0
+          format: double
+          maximum: 1000
+          type: number
+      - description: The model's height in output units; 2048 unless `scale` is given.
+        in: query
+        name: target
+        schema:
+          default: null
+          exclusiveMinimum: 0
+          format: double
+          type: number
+      - description: Output units per glTF unit, in place of `target`, so that several files share one scale.
+        in: query
+        name: scale
+        schema:
+          default: null
+          exclusiveMinimum: 0
+          format: double
+          type: number
+      - description: ''
+        in: query
+        name: format
+        schema:
+          allOf:
+          - description: What a bake is written as.
+            enum:
+            - json
+            - raw
+            - vat
+            - pc2
+            type: string
+          - default: json
+            description: What is written.
+            type: object
+      - description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+        in: query
+        name: bits
+        schema:
+          default: null
+          format: int32
+          maximum: 32
+          minimum: 16
+          multipleOf: 16
+          type: integer
+      - description: Indent objects; each array of numbers stays on one line.
+        in: query
+        name: pretty
+        schema:
+          default: false
+          type: boolean
+      - description: Refuse a model that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      - description: Bake this scene, not the default one.
+        in: query
+        name: scene
+        schema:
+          default: null
+          type: string
+      - description: Only these clips, in the order asked.
+        in: query
+        name: clip
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Only the meshes at or under these nodes.
+        in: query
+        name: node
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: All but the meshes at or under these nodes.
+        in: query
+        name: exclude
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+        in: query
+        name: densest
+        schema:
+          default: false
+          type: boolean
+      - description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+        in: query
+        name: loop
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Start each clip at its first key, not at 0.
+        in: query
+        name: trim
+        schema:
+          default: false
+          type: boolean
+      - description: What each output axis takes, such as `x,-y,-z`.
+        in: query
+        name: axes
+        schema:
+          default: x,y,z
+          type: string
+      - description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+        in: query
+        name: root_motion
+        schema:
+          default: null
+          type: string
+      - description: Merge the vertices of a part that are equal in all that is written.
+        in: query
+        name: weld
+        schema:
+          default: false
+          type: boolean
+      - description: Also apply a skinned mesh's node transform, as gltfextract does.
+        in: query
+        name: apply_mesh_transform
+        schema:
+          default: false
+          type: boolean
+      - description: Add each frame's normals.
+        in: query
+        name: normals
+        schema:
+          default: false
+          type: boolean
+      - description: Add the base colour's texture coordinates.
+        in: query
+        name: uvs
+        schema:
+          default: false
+          type: boolean
+      - description: Add a colour for each face, sampled at its centre.
+        in: query
+        name: face_colors
+        schema:
+          default: false
+          type: boolean
+      - description: Add each clip's bounding box.
+        in: query
+        name: bounds
+        schema:
+          default: false
+          type: boolean
+      - description: ''
+        in: query
+        name: color_space
+        schema:
+          allOf:
+          - description: How colours are encoded.
+            enum:
+            - srgb
+            - linear
+            type: string
+          - default: srgb
+            description: How colours are encoded.
+            type: object
+      - description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+        in: query
+        name: legacy
+        schema:
+          default: true
+          type: boolean
+      - description: Write the skin block. On unless set to false.
+        in: query
+        name: skin
+        schema:
+          default: true
+          type: boolean
+      - description: Write each clip apart, all at one scale, as a bundle.
+        in: query
+        name: split
+        schema:
+          default: false
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                apply_mesh_transform:
+                  default: false
+                  description: Also apply a skinned mesh's node transform, as gltfextract does.
+                  type: boolean
+                axes:
+                  default: x,y,z
+                  description: What each output axis takes, such as `x,-y,-z`.
+                  type: string
+                bits:
+                  default: null
+                  description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+                  format: int32
+                  maximum: 32
+                  minimum: 16
+                  multipleOf: 16
+                  type: integer
+                bounds:
+                  default: false
+                  description: Add each clip's bounding box.
+                  type: boolean
+                clip:
+                  default: []
+                  description: Only these clips, in the order asked.
+                  items:
+                    type: string
+                  type: array
+                color_space:
+                  allOf:
+                  - description: How colours are encoded.
+                    enum:
+                    - srgb
+                    - linear
+                    type: string
+                  - default: srgb
+                    description: How colours are encoded.
+                    type: object
+                densest:
+                  default: false
+                  description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+                  type: boolean
+                exclude:
+                  default: []
+                  description: All but the meshes at or under these nodes.
+                  items:
+                    type: string
+                  type: array
+                face_colors:
+                  default: false
+                  description: Add a colour for each face, sampled at its centre.
+                  type: boolean
+                file:
+                  description: The model or BTK, and any side files; or a zip of them.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                format:
+                  allOf:
+                  - description: What a bake is written as.
+                    enum:
+                    - json
+                    - raw
+                    - vat
+                    - pc2
+                    type: string
+                  - default: json
+                    description: What is written.
+                    type: object
+                fps:
+                  default: 20
+                  description: 'Frames a second: above 0, up to 1000.'
+                  exclusiveMinimum: 0
+                  format: double
+                  maximum: 1000
+                  type: number
+                legacy:
+                  default: true
+                  description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+                  type: boolean
+                loop:
+                  default: []
+                  description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+                  items:
+                    type: string
+                  type: array
+                node:
+                  default: []
+                  description: Only the meshes at or under these nodes.
+                  items:
+                    type: string
+                  type: array
+                normals:
+                  default: false
+                  description: Add each frame's normals.
+                  type: boolean
+                pretty:
+                  default: false
+                  description: Indent objects; each array of numbers stays on one line.
+                  type: boolean
+                root_motion:
+                  default: null
+                  description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+                  type: string
+                scale:
+                  default: null
+                  description: Output units per glTF unit, in place of `target`, so that several files share one scale.
+                  exclusiveMinimum: 0
+                  format: double
+                  type: number
+                scene:
+                  default: null
+                  description: Bake this scene, not the default one.
+                  type: string
+                skin:
+                  default: true
+                  description: Write the skin block. On unless set to false.
+                  type: boolean
+                split:
+                  default: false
+                  description: Write each clip apart, all at one scale, as a bundle.
+                  type: boolean
+                strict:
+                  default: false
+                  description: Refuse a model that has a warning.
+                  type: boolean
+                target:
+                  default: null
+                  description: The model's height in output units; 2048 unless `scale` is given.
+                  exclusiveMinimum: 0
+                  format: double
+                  type: number
+                trim:
+                  default: false
+                  description: Start each clip at its first key, not at 0.
+                  type: boolean
+                uvs:
+                  default: false
+                  description: Add the base colour's texture coordinates.
+                  type: boolean
+                weld:
+                  default: false
+                  description: Merge the vertices of a part that are equal in all that is written.
+                  type: boolean
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /healthz:
+    get:
+      tags:
+      - operate
+      summary: Whether the process is alive
+      operationId: healthz
+      responses:
+        '200':
+          description: It is.
+          content:
+            text/plain:
+              schema:
+                type: string
+  /readyz:
+    get:
+      tags:
+      - operate
+      summary: Whether a balancer should send work here
+      operationId: readyz
+      responses:
+        '200':
+          description: It should.
+          content:
+            text/plain:
+              schema:
+                type: string
+        '503':
+          description: The service is draining.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /metrics:
+    get:
+      tags:
+      - operate
+      summary: Counters and gauges for Prometheus
+      operationId: metrics
+      responses:
+        '200':
+          description: In the text format.
+          content:
+            application/openmetrics-text:
+              schema:
+                type: string
+components:
+  schemas:
+    AnimationInfo:
+      type: object
+      description: One animation of a BTK.
+      required:
+      - material
+      - slot
+      - keys
+      properties:
+        material:
+          type: string
+          description: The material that it drives.
+        slot:
+          type: integer
+          format: int32
+          description: The texture matrix that it drives.
+          minimum: 0
+        keys:
+          type: object
+          description: The number of keys on each track that has more than one.
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
+    BakedDocument:
+      type: object
+      description: |-
+        A model's vertices in every frame of every clip. The `base`, `frames`, `face` and `v` arrays with a capital are
+        the legacy arrays, which repeat the others.
+      required:
+      - frames
+      - faces
+      - vcol
+      - fps
+      - animationClips
+      - qscale
+      - parts
+      properties:
+        frames:
+          type: array
+          items:
+            $ref: '#/components/schemas/BakedFrame'
+        faces:
+          $ref: '#/components/schemas/Faces'
+        vcol:
+          $ref: '#/components/schemas/Colors'
+        fcol:
+          oneOf:
+          - $ref: '#/components/schemas/Colors'
+            description: With `face_colors`.
+          - type: 'null'
+        uv:
+          oneOf:
+          - $ref: '#/components/schemas/Uvs'
+            description: With `uvs`.
+          - type: 'null'
+        baseX:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+        baseY:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+        baseZ:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+        framesX:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+        framesY:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+        framesZ:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+        faceA:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        faceB:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        faceC:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        vR:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        vG:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        vB:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        fps:
+          type: number
+          format: double
+        animationClips:
+          type: array
+          items:
+            $ref: '#/components/schemas/ClipEntry'
+        qscale:
+          type: number
+          format: float
+          description: Output units per glTF unit.
+        rootMotion:
+          oneOf:
+          - $ref: '#/components/schemas/RootMotion'
+            description: With `root_motion`.
+          - type: 'null'
+        skin:
+          oneOf:
+          - $ref: '#/components/schemas/Skin'
+            description: If a baked part is skinned.
+          - type: 'null'
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/PartEntry'
+        warnings:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: If there are any.
+    BakedFrame:
+      type: object
+      description: One number a vertex in each array. The normals, of length 127, come with `normals`.
+      required:
+      - vx
+      - vy
+      - vz
+      properties:
+        vx:
+          type: array
+          items:
+            type: integer
+            format: int32
+        vy:
+          type: array
+          items:
+            type: integer
+            format: int32
+        vz:
+          type: array
+          items:
+            type: integer
+            format: int32
+        nx:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+        ny:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+        nz:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+    Binary:
+      type: string
+      format: binary
+      description: A file's bytes.
+    BindLocal:
+      type: object
+      required:
+      - translation
+      - rotation
+      - scale
+      properties:
+        translation:
+          type: array
+          items:
+            type: number
+            format: float
+        rotation:
+          type: array
+          items:
+            type: number
+            format: float
+        scale:
+          type: array
+          items:
+            type: number
+            format: float
+    BoundsEntry:
+      type: object
+      required:
+      - min
+      - max
+      properties:
+        min:
+          type: array
+          items:
+            type: integer
+            format: int32
+        max:
+          type: array
+          items:
+            type: integer
+            format: int32
+    BtkInfo:
+      type: object
+      description: A texture animation.
+      required:
+      - name
+      - isJson
+      - loopMode
+      - angleScale
+      - duration
+      - maya
+      - animations
+      - expectedBytes
+      - warnings
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        isJson:
+          type: boolean
+          description: Whether the file is the JSON form.
+        loopMode:
+          type: integer
+          format: int32
+          description: 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
+          minimum: 0
+        angleScale:
+          type: integer
+          format: int32
+          description: Angles reach ±180 × 2ⁿ degrees.
+        duration:
+          type: integer
+          format: int32
+          description: In frames.
+          minimum: 0
+        maya:
+          type: boolean
+          description: Whether it uses Maya's UV matrix.
+        animations:
+          type: array
+          items:
+            $ref: '#/components/schemas/AnimationInfo'
+          description: One for each texture matrix that moves.
+        expectedBytes:
+          type: integer
+          format: int64
+          description: The size of the file's other form.
+          minimum: 0
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: What a conversion would warn of.
+    BtkResult:
+      anyOf:
+      - $ref: '#/components/schemas/BtkJson'
+      - $ref: '#/components/schemas/SampledFrames'
+    ClipEntry:
+      type: object
+      required:
+      - name
+      - startFrame
+      - endFrame
+      - frameCount
+      - durationSeconds
+      - fps
+      properties:
+        name:
+          type: string
+        startFrame:
+          type: integer
+          minimum: 0
+        endFrame:
+          type: integer
+          minimum: 0
+        frameCount:
+          type: integer
+          minimum: 0
+        durationSeconds:
+          type: number
+          format: float
+        fps:
+          type: number
+          format: double
+        loop:
+          type: boolean
+        bounds:
+          oneOf:
+          - $ref: '#/components/schemas/BoundsEntry'
+          - type: 'null'
+    ClipInfo:
+      type: object
+      description: A clip that moves nodes.
+      required:
+      - index
+      - name
+      - pattern
+      - durationSeconds
+      - frames
+      - keyRate
+      - loops
+      properties:
+        index:
+          type: integer
+          description: Its index in the file.
+          minimum: 0
+        name:
+          type: string
+          description: Its name, or `clip_N`.
+        pattern:
+          type: string
+          description: A pattern that matches it alone.
+        durationSeconds:
+          type: number
+          format: float
+          description: How long it lasts.
+        frames:
+          type: integer
+          description: How many frames it would get.
+          minimum: 0
+        keyRate:
+          type: number
+          format: float
+          description: 'Keys a second on its densest track: the most `fps` that adds detail.'
+        loops:
+          type: boolean
+          description: Whether its last pose meets its first, so that it suits `loop`.
+    Colors:
+      type: object
+      description: From 0 to 255.
+      required:
+      - r
+      - g
+      - b
+      properties:
+        r:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        g:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        b:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+    Faces:
+      type: object
+      description: The vertices of each triangle, anticlockwise from the front.
+      required:
+      - a
+      - b
+      - c
+      properties:
+        a:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        b:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        c:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+    Inspection:
+      oneOf:
+      - allOf:
+        - $ref: '#/components/schemas/ModelInfo'
+          description: A glTF model.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - model
+        description: A glTF model.
+      - allOf:
+        - $ref: '#/components/schemas/BtkInfo'
+          description: A BTK or its JSON.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - btk
+        description: A BTK or its JSON.
+      description: What a file holds.
+    JointEntry:
+      type: object
+      required:
+      - index
+      - node
+      - name
+      - parent
+      - inverseBindMatrix
+      - bindLocal
+      properties:
+        index:
+          type: integer
+          minimum: 0
+        node:
+          type: integer
+          minimum: 0
+        name:
+          type: string
+        parent:
+          type: integer
+          format: int64
+        inverseBindMatrix:
+          type: array
+          items:
+            type: number
+            format: float
+        bindLocal:
+          $ref: '#/components/schemas/BindLocal'
+    ModelInfo:
+      type: object
+      description: A model, as the options would bake it.
+      required:
+      - name
+      - scenes
+      - nodes
+      - clips
+      - size
+      - qscale
+      - vertices
+      - faces
+      - frames
+      - expectedBytes
+      - warnings
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        scenes:
+          type: array
+          items:
+            type: string
+          description: The names of its scenes.
+        scene:
+          type:
+          - integer
+          - 'null'
+          description: The scene that is described, if it has any.
+          minimum: 0
+        nodes:
+          type: array
+          items:
+            $ref: '#/components/schemas/NodeInfo'
+          description: The nodes whose meshes are baked.
+        clips:
+          type: array
+          items:
+            $ref: '#/components/schemas/ClipInfo'
+          description: The clips that are baked.
+        size:
+          type: array
+          items:
+            type: number
+            format: float
+          description: The extents of the rest pose along X, Y and Z, in glTF units.
+        qscale:
+          type: number
+          format: float
+          description: Output units per glTF unit.
+        vertices:
+          type: integer
+          description: In all parts together.
+          minimum: 0
+        faces:
+          type: integer
+          description: In all parts together.
+          minimum: 0
+        frames:
+          type: integer
+          description: In all clips together.
+          minimum: 0
+        expectedBytes:
+          type: integer
+          format: int64
+          description: About how large the output would be.
+          minimum: 0
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: What a bake would warn of. Textures are checked as far as their headers.
+    NodeInfo:
+      type: object
+      description: A node with a mesh.
+      required:
+      - index
+      - name
+      - pattern
+      - vertices
+      - faces
+      - skinned
+      - morphs
+      properties:
+        index:
+          type: integer
+          description: Its index in the file.
+          minimum: 0
+        name:
+          type: string
+          description: Its name, or `node_N`.
+        pattern:
+          type: string
+          description: A pattern that matches it alone.
+        under:
+          type:
+          - integer
+          - 'null'
+          description: The nearest of these nodes that it lies under. Choosing or excluding that one takes this one too.
+          minimum: 0
+        vertices:
+          type: integer
+          description: Over all its primitives and instances.
+          minimum: 0
+        faces:
+          type: integer
+          description: Over all its primitives and instances.
+          minimum: 0
+        skinned:
+          type: boolean
+          description: Whether a skin moves it.
+        morphs:
+          type: integer
+          description: How many morph targets its mesh has.
+          minimum: 0
+    PartEntry:
+      type: object
+      required:
+      - name
+      - node
+      - firstVertex
+      - vertexCount
+      - firstFace
+      - faceCount
+      properties:
+        name:
+          type: string
+        node:
+          type: integer
+          minimum: 0
+        material:
+          type:
+          - string
+          - 'null'
+        firstVertex:
+          type: integer
+          minimum: 0
+        vertexCount:
+          type: integer
+          minimum: 0
+        firstFace:
+          type: integer
+          minimum: 0
+        faceCount:
+          type: integer
+          minimum: 0
+    Problem:
+      type: object
+      description: Why a request was refused.
+      required:
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        title:
+          type: string
+          description: The status's usual name.
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        code:
+          type: string
+          description: A stable name for the kind of problem.
+        detail:
+          type: string
+          description: The file, the place and the cause, and what to do.
+    RootMotion:
+      type: object
+      description: One number a frame in each array, in output units.
+      required:
+      - x
+      - y
+      - z
+      properties:
+        x:
+          type: array
+          items:
+            type: integer
+            format: int32
+        y:
+          type: array
+          items:
+            type: integer
+            format: int32
+        z:
+          type: array
+          items:
+            type: integer
+            format: int32
+    SampledAnimation:
+      type: object
+      required:
+      - material_name
+      - material_texture_index
+      - scale_u
+      - scale_v
+      - rotation_w
+      - translation_u
+      - translation_v
+      - matrices
+      properties:
+        material_name:
+          type: string
+        material_texture_index:
+          type: integer
+          format: int32
+          minimum: 0
+        scale_u:
+          type: array
+          items:
+            type: number
+            format: float
+        scale_v:
+          type: array
+          items:
+            type: number
+            format: float
+        rotation_w:
+          type: array
+          items:
+            type: number
+            format: float
+          description: In degrees, from -180 up to 180.
+        translation_u:
+          type: array
+          items:
+            type: number
+            format: float
+        translation_v:
+          type: array
+          items:
+            type: number
+            format: float
+        matrices:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: float
+          description: The 2 × 3 UV matrix of each frame, row by row.
+    SampledFrames:
+      type: object
+      description: A texture animation, sampled at every frame from 0 to `duration`.
+      required:
+      - loop_mode
+      - duration
+      - animations
+      properties:
+        loop_mode:
+          type: integer
+          format: int32
+          minimum: 0
+        duration:
+          type: integer
+          format: int32
+          minimum: 0
+        animations:
+          type: array
+          items:
+            $ref: '#/components/schemas/SampledAnimation'
+    Skin:
+      type: object
+      required:
+      - joints
+      - jointNodes
+      - jointMatrices
+      - weights
+      - bindPositions
+      properties:
+        joints:
+          type: array
+          items:
+            $ref: '#/components/schemas/JointEntry'
+        jointNodes:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+        jointMatrices:
+          type: array
+          items:
+            type: array
+            items:
+              type: array
+              items:
+                type: number
+                format: float
+          description: 'By frame and joint: 16 numbers, row by row.'
+        weights:
+          $ref: '#/components/schemas/Weights'
+        bindPositions:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: float
+          description: In glTF units.
+    Uvs:
+      type: object
+      required:
+      - u
+      - v
+      properties:
+        u:
+          type: array
+          items:
+            type: number
+            format: float
+        v:
+          type: array
+          items:
+            type: number
+            format: float
+    Warning:
+      type: object
+      description: Something in the input that was skipped, guessed, or will not play as it looks.
+      required:
+      - code
+      - message
+      properties:
+        code:
+          type: string
+          description: A stable name for the kind of warning.
+        message:
+          type: string
+          description: The place and the cause.
+    Weights:
+      type: object
+      description: Four slots a vertex, the strongest first.
+      required:
+      - joints
+      - weights
+      properties:
+        joints:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+              minimum: 0
+        weights:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: float
+    BtkJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      description: A GameCube or Wii texture animation.
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type:
+          - string
+          - 'null'
+        angle_scale:
+          description: Angles reach ±180 × 2^n degrees. Games know 0 to 15. The default is the smallest from 1 up that fits.
+          format: int8
+          maximum: 127
+          minimum: -128
+          type:
+          - integer
+          - 'null'
+        animations:
+          description: One for each texture matrix that moves.
+          items:
+            description: The movement of one texture matrix of one material.
+            properties:
+              center:
+                description: What the texture turns and scales about. The default is 0.5 each.
+                items:
+                  format: double
+                  type: number
+                maxItems: 3
+                minItems: 3
+                type:
+                - array
+                - 'null'
+              material_id:
+                description: The material's index in its model, where that is not this animation's position.
+                format: uint16
+                maximum: 65535
+                minimum: 0
+                type:
+                - integer
+                - 'null'
+              material_name:
+                description: The material's name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name in hexadecimal, where Shift-JIS would not give it back. Used while it reads as `material_name`.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type:
+                - string
+                - 'null'
+              material_texture_index:
+                description: Which of the material's texture matrices moves. The default is 0.
+                format: uint8
+                maximum: 255
+                minimum: 0
+                type:
+                - integer
+                - 'null'
+              rotation_u:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              rotation_v:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              rotation_w:
+                description: The turn about `center`, in degrees, at whole frames.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_u:
+                description: How often the texture repeats along U. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_v:
+                description: How often the texture repeats along V. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_w:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              single_tangent:
+                description: The tracks that are stored with one tangent a key.
+                items:
+                  type: string
+                type:
+                - array
+                - 'null'
+              translation_u:
+                description: The scroll along U. 1 is one width of the texture.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              translation_v:
+                description: The scroll along V. 1 is one height of the texture.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              translation_w:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+            required:
+            - material_name
+            type: object
+          type: array
+        duration:
+          description: The length in frames. Games know up to 32767.
+          format: uint16
+          maximum: 65535
+          minimum: 0
+          type: integer
+        layout:
+          description: '"nintendo" shares values and ends the file as Nintendo''s exporter does. It changes no meaning.'
+          enum:
+          - nintendo
+          - null
+          type:
+          - string
+          - 'null'
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          format: uint8
+          maximum: 255
+          minimum: 0
+          type:
+          - integer
+          - 'null'
+        padding:
+          description: The leftover bytes after Nintendo's end marker, in hexadecimal.
+          pattern: ^([0-9a-fA-F]{2})*$
+          type:
+          - string
+          - 'null'
+        post_animations:
+          description: The post-matrix set, which games load but do not play.
+          items:
+            description: The movement of one texture matrix of one material.
+            properties:
+              center:
+                description: What the texture turns and scales about. The default is 0.5 each.
+                items:
+                  format: double
+                  type: number
+                maxItems: 3
+                minItems: 3
+                type:
+                - array
+                - 'null'
+              material_id:
+                description: The material's index in its model, where that is not this animation's position.
+                format: uint16
+                maximum: 65535
+                minimum: 0
+                type:
+                - integer
+                - 'null'
+              material_name:
+                description: The material's name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name in hexadecimal, where Shift-JIS would not give it back. Used while it reads as `material_name`.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type:
+                - string
+                - 'null'
+              material_texture_index:
+                description: Which of the material's texture matrices moves. The default is 0.
+                format: uint8
+                maximum: 255
+                minimum: 0
+                type:
+                - integer
+                - 'null'
+              rotation_u:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              rotation_v:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              rotation_w:
+                description: The turn about `center`, in degrees, at whole frames.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_u:
+                description: How often the texture repeats along U. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_v:
+                description: How often the texture repeats along V. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              scale_w:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              single_tangent:
+                description: The tracks that are stored with one tangent a key.
+                items:
+                  type: string
+                type:
+                - array
+                - 'null'
+              translation_u:
+                description: The scroll along U. 1 is one width of the texture.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              translation_v:
+                description: The scroll along V. 1 is one height of the texture.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+              translation_w:
+                description: Stored, but not played.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+                - 'null'
+            required:
+            - material_name
+            type: object
+          type:
+          - array
+          - 'null'
+        unknown:
+          description: 'The matrix mode, in hexadecimal: "0x1" selects Maya''s matrix, and anything else the basic one.'
+          pattern: ^(0[xX])?[0-9a-fA-F]{1,8}$
+          type:
+          - string
+          - integer
+          - 'null'
+      required:
+      - duration
+      - animations
+      title: BTK texture animation
+      type: object
+  securitySchemes:
+    token:
+      scheme: bearer
+      type: http
+tags:
+- name: convert
+  description: Send one model or BTK, with any side files. Options are form fields or query parameters.
+- name: operate
+  description: For balancers and monitoring.

@@ -1,0 +1,158 @@
+//! Vertex and face colours.
+
+use serde_json::json;
+
+use crate::support::model::*;
+use crate::support::*;
+
+use image::ImageFormat::{Jpeg, Png, WebP};
+
+const RED: [i32; 3] = [255, 0, 0];
+const GREEN: [i32; 3] = [0, 255, 0];
+const BLUE: [i32; 3] = [0, 0, 255];
+const WHITE: [i32; 3] = [255; 3];
+const TEXTURE: &str = "materials/0/pbrMetallicRoughness/baseColorTexture";
+
+/// Red and green above; blue and white below.
+fn palette(format: image::ImageFormat) -> Vec<u8> {
+    picture(2, &[RED, GREEN, BLUE, WHITE].map(|color| color.map(|channel| channel as u8)), format)
+}
+
+/// Points have no face to move toward.
+fn points(uvs: [[f32; 2]; 3]) -> Model {
+    Model::triangle().set("~/mode", 0).textured(palette(Png), &uvs)
+}
+
+#[test]
+fn factor_texture_and_vertex_colour_multiply_in_linear_light() {
+    // sRGB 188 is 0.503. Linear 0.503, 0.2514 and 0.1257 are sRGB 188, 137 and 99.
+    let model = Model::triangle()
+        .textured(picture(1, &[[188; 3]], Png), &[[0.5; 2]; 3])
+        .attribute("COLOR_0", &[[1.0, 1.0, 0.5, 0.0]; 3]);
+    let model = model.set("materials/0/pbrMetallicRoughness/baseColorFactor", [1.0, 0.5, 0.5, 1.0]);
+    assert_eq!(colors(&model.bake())[0], [188, 137, 99]);
+    assert_eq!(colors(&model.bake_with(json!({"color_space": "linear"})))[0], [128, 64, 32]);
+}
+
+#[test]
+fn specular_glossiness_diffuse_is_the_base_colour() {
+    let material = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]},
+        "extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1]}}});
+    assert_eq!(colors(&Model::triangle().material(material).bake())[0], GREEN);
+}
+
+#[test]
+fn each_wrap_mode_finds_its_texel() {
+    let model = points([[1.25, 0.25], [-0.25, 0.25], [1.75, 0.25]]).set("textures/0/sampler", 0);
+    let wrapped = |mode: u32| colors(&model.clone().with("samplers", json!({"wrapS": mode})).bake());
+    assert_eq!(wrapped(10497), [RED, GREEN, GREEN]);
+    assert_eq!(wrapped(33071), [GREEN, RED, GREEN]);
+    assert_eq!(wrapped(33648), [GREEN, RED, RED]);
+}
+
+#[test]
+fn the_transform_and_its_texcoord_apply_to_colours_and_uvs() {
+    // A quarter turn: u' = 2v, v' = 1 - u.
+    let transform = json!({"rotation": std::f64::consts::FRAC_PI_2, "scale": [1, 2], "offset": [0, 1], "texCoord": 1});
+    let model = points([[0.0; 2]; 3]).attribute("TEXCOORD_1", &[[0.25, 0.125], [0.75, 0.125], [0.75, 0.375]]);
+    let document =
+        model.set(&format!("{TEXTURE}/extensions/KHR_texture_transform"), transform).bake_with(json!({"uvs": true}));
+    assert_eq!(colors(&document), [BLUE, RED, GREEN]);
+    assert!(
+        numbers(&document["uv"]["v"]).iter().zip([0.75, 0.25, 0.25]).all(|(got, wanted)| (got - wanted).abs() < 1e-6)
+    );
+}
+
+#[test]
+fn a_vertex_on_the_border_of_a_cell_takes_its_own_cell() {
+    let model = Model::triangle().textured(palette(Png), &[[0.5, 0.5], [0.0, 0.5], [0.5, 0.0]]);
+    assert_eq!(colors(&model.bake()), [RED; 3]);
+}
+
+#[test]
+fn a_faces_colour_is_sampled_at_its_centre() {
+    let stripes = picture(3, &[[255, 0, 0], [0, 0, 255], [255, 0, 0]], Png);
+    let document = Model::triangle()
+        .textured(stripes, &[[0.1, 0.0], [0.9, 0.0], [0.2, 1.0]])
+        .bake_with(json!({"face_colors": true}));
+    assert_eq!((colors(&document), triples(&document["fcol"], ["r", "g", "b"])), (vec![RED; 3], vec![BLUE]));
+}
+
+/// A KTX2 of 8 × 4 texels in UASTC, whose mode 8 stores a block as one plain colour.
+fn ktx2(left: [u8; 3], right: [u8; 3]) -> Vec<u8> {
+    let block = |[r, g, b]: [u8; 3]| (0x17 | u128::from(u32::from_le_bytes([r, g, b, 255])) << 5).to_le_bytes();
+    let header = [0_u32, 1, 8, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, 160, 0, 32, 0, 32, 0];
+    let descriptor =
+        [44_u32, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16, 0, 0, u32::MAX, 0, 0, 0];
+    let words = header.into_iter().chain(descriptor).flat_map(u32::to_le_bytes);
+    b"\xabKTX 20\xbb\r\n\x1a\n".iter().copied().chain(words).chain(block(left)).chain(block(right)).collect()
+}
+
+#[test]
+fn ktx2_webp_and_jpeg_are_decoded() {
+    let through = |extension: &str, image| {
+        let model = Model::triangle().set("~/mode", 0).textured(image, &[[0.25, 0.25], [0.75, 0.25], [0.25, 0.75]]);
+        colors(
+            &model
+                .set("textures/0", json!({"extensions": {extension: {"source": 0}}}))
+                .set("extensionsRequired", [extension])
+                .bake(),
+        )
+    };
+    assert_eq!(
+        through("KHR_texture_basisu", ktx2([200, 100, 50], [1, 2, 3])),
+        [[200, 100, 50], [1, 2, 3], [200, 100, 50]]
+    );
+    assert_eq!(through("EXT_texture_webp", palette(WebP)), [RED, GREEN, BLUE]);
+    let jpeg = colors(&Model::triangle().textured(picture(8, &[[200, 100, 50]; 64], Jpeg), &[[0.5; 2]; 3]).bake());
+    assert!(jpeg[0].iter().zip([200, 100, 50]).all(|(got, wanted)| (got - wanted).abs() <= 3), "{jpeg:?}");
+}
+
+#[test]
+fn a_ktx2_that_claims_a_huge_size_is_refused() {
+    for field in [20, 100] {
+        let mut image = ktx2([0; 3], [0; 3]);
+        image[field..field + 4].copy_from_slice(&0x4000_0000_u32.to_le_bytes());
+        Model::triangle().textured(image, &[[0.5; 2]; 3]).is_refused(&["images[0]", "--max-decoded"]);
+    }
+}
+
+#[test]
+fn a_texture_that_cannot_be_used_is_white_with_a_warning() {
+    let model = points([[0.25; 2]; 3]);
+    for (broken, code) in [
+        (model.clone().set("images/0", json!({"uri": "gone.png"})), "texture_unusable"),
+        (model.clone().set("images/0", json!({"uri": "data:image/png;base64,@@"})), "texture_unusable"),
+        (model.clone().set("textures/0", json!({})), "texture_unusable"),
+        (Model::triangle().textured(palette(Png)[..50].into(), &[[0.25; 2]; 3]), "texture_unusable"),
+        (model.set(&format!("{TEXTURE}/texCoord"), 1), "texture_without_uvs"),
+    ] {
+        assert_eq!((colors(&broken.bake()), warning_codes(&broken.bake())), (vec![WHITE; 3], vec![code]));
+    }
+}
+
+#[test]
+fn what_is_not_baked_gets_one_warning_a_kind() {
+    let mut model = Model::triangle().material(json!({"emissiveFactor": [1, 0, 0], "alphaMode": "BLEND"}));
+    model = model.set("~/targets", json!([{"COLOR_0": 0, "TEXCOORD_0": 0}]));
+    let transform = format!("/{TEXTURE}/extensions/KHR_texture_transform/rotation");
+    for pointer in
+        ["/materials/0/emissiveFactor", &transform, "/nodes/0/extensions/KHR_node_visibility/visible"].repeat(2)
+    {
+        model = model.clip(pointer, "STEP", &[0.0], &[[0.0]]);
+    }
+    let document = model.bake();
+    let codes: Vec<_> = warning_codes(&document).into_iter().filter(|&code| code != "empty_clip").collect();
+    assert_eq!(
+        codes,
+        [
+            "morphed_color",
+            "morphed_uv",
+            "emission",
+            "transparency",
+            "animated_color",
+            "animated_uv",
+            "animated_visibility"
+        ]
+    );
+}

@@ -1,0 +1,13 @@
+//! The rules of a bake. Expected values are worked out from the glTF specification.
+
+mod choosing;
+mod color;
+mod damage;
+mod document;
+mod input;
+mod pose;
+mod refusals;
+mod shaping;
+mod skinning;
+mod time;
+mod vertices;

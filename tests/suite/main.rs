@@ -1,0 +1,10 @@
+//! The tests that go through the public interfaces. Each builds its input in code, or uses a sample.
+
+mod bake;
+mod btk;
+mod cli;
+mod exports;
+mod http;
+mod inspect;
+mod service;
+mod support;

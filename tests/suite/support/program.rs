@@ -1,0 +1,136 @@
+//! The real binary: as a command in a folder of its own, and as a server on a free port.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// Long enough for any machine. Nothing is asserted about how much of it is used.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, bytes) in files {
+            fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+            fs::write(folder.path(name), bytes).unwrap();
+        }
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let mut names: Vec<_> = self
+            .path(name)
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// `words` are split at spaces; `␣` is a space inside one.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_framekiln"));
+        command
+            .args(words.split_whitespace().map(|word| word.replace('␣', " ")))
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
+        command
+    }
+
+    /// Checks the exit code, and returns standard error.
+    #[track_caller]
+    pub fn run(&self, words: &str, code: i32) -> String {
+        let output = self.command(words).output().unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(code), "{errors}");
+        errors
+    }
+
+    #[track_caller]
+    pub fn output(&self, words: &str) -> Vec<u8> {
+        let output = self.command(words).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
+pub struct Service {
+    pub child: Child,
+    pub address: String,
+}
+
+impl Service {
+    pub fn start(flags: &str) -> Self {
+        let folder = Folder::with(&[]);
+        let mut command = folder.command(&format!("serve --address 127.0.0.1:0 {flags}"));
+        let (mut child, mut line) =
+            (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), String::new());
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        Self { child, address: line.split('/').nth(2).unwrap().into() }
+    }
+
+    /// Sends a request that states `length` bytes and has `body` so far.
+    pub fn send(&self, request: &str, length: usize, body: &[u8]) -> TcpStream {
+        let mut socket = TcpStream::connect(&self.address).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        write!(socket, "{request} HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n")
+            .unwrap();
+        socket.write_all(body).unwrap();
+        socket
+    }
+
+    pub fn ask(&self, request: &str, body: &[u8]) -> String {
+        answer(self.send(request, body.len(), body))
+    }
+
+    pub fn has_metric(&self, line: &str) -> bool {
+        self.ask("GET /metrics", b"").contains(&format!("\nframekiln_{line}\n"))
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+/// All that arrives until the connection ends or breaks.
+pub fn answer(mut socket: TcpStream) -> String {
+    let mut bytes = Vec::new();
+    let outcome = socket.read_to_end(&mut bytes);
+    assert!(
+        !outcome
+            .is_err_and(|error| matches!(error.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut))
+    );
+    String::from_utf8_lossy(&bytes).into_owned()
+}
