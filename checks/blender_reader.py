@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 vars(np)["bool"] = bool
 
 
-def floats(collection: Any, field: str, width: int) -> NDArray[Any]:
+def floats(collection: bpy.types.bpy_prop_collection, field: str, width: int) -> NDArray[Any]:
     values = np.empty(len(collection) * width, dtype=np.float32)
     collection.foreach_get(field, values)
     return values.reshape(-1, width)
@@ -28,12 +28,15 @@ def vat_frames(folder: Path) -> NDArray[Any]:
     (width, height), remap = image.size, json.loads(next(folder.glob("*.json")).read_text())["os-remap"]
     pixels = np.empty(len(image.pixels), dtype=np.float32)
     image.pixels.foreach_get(pixels)
-    uvs = np.empty((len(mesh.vertices), 2))
-    uvs[[loop.vertex_index for loop in mesh.loops]] = floats(mesh.uv_layers[1].data, "uv", 2)
+    # Blender keeps UVs at faces' corners, and drops a face that names a vertex twice. What that leaves out is NaN.
+    uvs, seen = np.zeros((len(mesh.vertices), 2)), np.full((len(mesh.vertices), 1), np.nan)
+    corners = [loop.vertex_index for loop in mesh.loops]
+    uvs[corners], seen[corners] = floats(mesh.uv_layers[1].data, "uv", 2), 0
     # Blender counts both V and rows from the bottom.
     column, row = (uvs * [width, height]).astype(int).T
     texels = pixels.reshape(height, width, 4)[row - np.arange(remap["Frames"])[:, None], column, :3]
-    return np.array(floats(mesh.vertices, "co", 3) + remap["Min"] + texels * np.subtract(remap["Max"], remap["Min"]))
+    offsets = remap["Min"] + texels * np.subtract(remap["Max"], remap["Min"])
+    return np.array(floats(mesh.vertices, "co", 3) + offsets + seen)
 
 
 def pc2_frames(folder: Path, count: int) -> NDArray[Any]:

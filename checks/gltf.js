@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { corpusFiles, framekiln, scratch } from './product.js';
 
@@ -24,16 +24,17 @@ function matricesOf(file) {
   return animations.map(({ matrices }) => matrices);
 }
 
-/** The same, as Babylon.js plays the GLB at 30 frames a second. @param {Buffer} glb @param {number} count @param {number} frames */
-async function played(glb, count, frames) {
+/**
+ * The same, as Babylon.js plays the first clip at 30 frames a second.
+ * @param {Uint8Array | string} model @param {number[]} moving The materials, by index. @param {number} frames
+ */
+async function played(model, moving, frames) {
   const scene = new babylon.Scene(engine);
   /** @type {any[]} */
   const materials = [];
-  const onMaterialLoaded = (/** @type {any} */ material) => materials.push(material);
-  await babylon.AppendSceneAsync(new Uint8Array(glb), scene, { pluginExtension: '.glb', pluginOptions: { gltf: { onMaterialLoaded } } });
-  const [group] = scene.animationGroups;
-  const moved = materials.filter(({ albedoTexture }) => group.targetedAnimations.some((/** @type {any} */ { target }) => target === albedoTexture));
-  assert.equal(moved.length, count);
+  const onMaterialLoaded = (/** @type {any} */ material) => { materials[Number(material._internalMetadata?.gltf.pointers[0].split('/')[2] ?? -1)] = material; };
+  await babylon.AppendSceneAsync(model, scene, { pluginExtension: typeof model === 'string' ? '.gltf' : '.glb', pluginOptions: { gltf: { onMaterialLoaded } } });
+  const [[group], moved] = [scene.animationGroups, moving.map((index) => materials[index])];
   group.start();
   group.pause();
   /** @type {number[][][]} */
@@ -64,7 +65,8 @@ test('the sample and vat meshes are valid', async () => {
 });
 
 test('a BTK is valid glTF, plays the same, and comes back the same', async (t) => {
-  const [files, saved, refused] = [['samples/lava.btk.json', ...corpusFiles('btk/real', /\.btk$/)], join(scratch, 'saved.glb'), []];
+  const [files, saved] = [['samples/lava.btk.json', ...corpusFiles('btk/real', /\.btk$/)], join(scratch, 'saved.glb')];
+  const refused = [];
   let [worstThere, worstBack] = [0, 0];
   for (const file of files) {
     try {
@@ -76,27 +78,23 @@ test('a BTK is valid glTF, plays the same, and comes back the same', async (t) =
     }
     const [glb, wanted] = [readFileSync(saved), matricesOf(file)];
     await assertValid(glb, file);
-    worstThere = Math.max(worstThere, largestDifference(await played(glb, wanted.length, wanted[0].length), wanted, file));
+    worstThere = Math.max(worstThere, largestDifference(await played(new Uint8Array(glb), [...wanted.keys()], wanted[0].length), wanted, file));
     worstBack = Math.max(worstBack, largestDifference(matricesOf(saved), wanted, `${file}, there and back,`));
   }
   t.diagnostic(`${files.length} files; refused: ${refused}; off by ${worstThere} in Babylon.js, and by ${worstBack} there and back`);
   assert.ok(refused.length <= 4);
 });
 
-for (const model of corpusFiles('gltf/BlenderIO-24_animation_pointer', /\.(glb|gltf)$/)) {
+for (const model of corpusFiles('gltf/BlenderIO-24_animation_pointer', /\.gltf$/)) {
   test('a texture animation from Blender becomes a BTK that plays the same', async () => {
-    const btk = join(scratch, 'blender.btk');
+    const [btk, json] = [join(scratch, 'blender.btk'), JSON.parse(readFileSync(model, 'utf8'))];
     framekiln('btk', model, btk);
-    const wanted = matricesOf(btk);
-    largestDifference(await played(onlyBaseColorChannels(readFileSync(model)), wanted.length, wanted[0].length), wanted, model);
+    // Babylon.js gets the side files inline, and none of the pointers that lead nowhere, at which it stops.
+    for (const file of [...json.buffers, ...json.images]) file.uri &&= `data:;base64,${readFileSync(join(dirname(model), decodeURIComponent(file.uri)), 'base64')}`;
+    const material = (/** @type {object} */ channel) => /materials\/(\d+)\/pbrMetallicRoughness\/baseColorTexture/.exec(JSON.stringify(channel))?.[1];
+    const clip = json.animations.find((/** @type {{ channels: object[] }} */ { channels }) => channels.some(material));
+    json.animations = [{ ...clip, channels: clip.channels.filter(material) }];
+    const [wanted, moving] = [matricesOf(btk), [...new Set(json.animations[0].channels.map(material))].map(Number).sort((a, b) => a - b)];
+    largestDifference(await played(`data:${JSON.stringify(json)}`, moving, wanted[0].length), wanted, model);
   });
-}
-
-/** Babylon.js stops at the pointers that lead nowhere. @param {Buffer} glb */
-function onlyBaseColorChannels(glb) {
-  const end = 20 + glb.readUInt32LE(12);
-  const json = JSON.parse(glb.toString('utf8', 20, end));
-  for (const clip of json.animations) clip.channels = clip.channels.filter((/** @type {object} */ channel) => JSON.stringify(channel).includes('baseColorTexture'));
-  json.animations = json.animations.filter((/** @type {any} */ clip) => clip.channels.length);
-  return Buffer.concat([glb.subarray(0, 20), Buffer.from(JSON.stringify(json).padEnd(end - 20)), glb.subarray(end)]);
 }

@@ -19,6 +19,10 @@ async function load(path) {
   const json = JSON.parse(text);
   for (const mesh of json.meshes ?? []) for (const primitive of mesh.primitives) delete primitive.material;
   json.nodes?.forEach((/** @type {{ name: string }} */ node, /** @type {number} */ index) => { node.name = `node${index}`; });
+  for (const { target } of (json.animations ?? []).flatMap((/** @type {{ channels: unknown[] }} */ clip) => clip.channels)) {
+    const [, node, property] = /^\/nodes\/(\d+)\/(\w+)$/.exec(target.extensions?.KHR_animation_pointer?.pointer ?? '') ?? [];
+    if (node) Object.assign(target, { node: Number(node), path: property });
+  }
   const buffer = (/** @type {string | undefined} */ uri) => {
     if (!uri) return bytes.subarray((end ?? 0) + 8);
     return uri.startsWith('data:') ? Buffer.from(uri.split(',')[1], 'base64') : readFileSync(join(dirname(path), decodeURIComponent(uri)));

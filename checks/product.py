@@ -16,6 +16,9 @@ SAMPLE = ROOT / "samples/ember.glb"
 CORPUS = ROOT.parent / "shared/corpus"
 
 
+Json = dict[str, Any]
+
+
 def framekiln(*words: object) -> bytes:
     """Its standard output. A refusal raises, with the message."""
     done = subprocess.run([BINARY, *map(str, words)], capture_output=True)
@@ -24,12 +27,12 @@ def framekiln(*words: object) -> bytes:
     return done.stdout
 
 
-def bake(model: Path, *flags: object) -> Any:
-    return json.loads(framekiln("bake", model, "--out", "-", *flags))
+def bake(model: Path, *flags: object) -> Json:
+    return dict(json.loads(framekiln("bake", model, "--out", "-", *flags)))
 
 
-def inspect(model: Path) -> Any:
-    return json.loads(framekiln("inspect", model, "--json"))
+def inspect(model: Path) -> Json:
+    return dict(json.loads(framekiln("inspect", model, "--json")))
 
 
 def corpus_models() -> list[Path]:

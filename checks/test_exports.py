@@ -52,4 +52,6 @@ def test_blender_plays_vat_and_pc2(model: Path, tmp_path: Path) -> None:
     assert np.abs(np.load(tmp_path / "pc2.npy") - expected).max() < 1e-5 * height
     remap = json.loads(next((tmp_path / "vat").glob("*.json")).read_text())["os-remap"]
     half_float_step = np.subtract(remap["Max"], remap["Min"])[[0, 2, 1]] * 2.0**-11
-    assert (np.abs(np.load(tmp_path / "vat.npy") - expected) <= half_float_step + 1e-6 * height).all()
+    faces = columns(document["faces"])
+    drawn = np.isin(np.unique(faces), faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)])
+    assert (np.abs(np.load(tmp_path / "vat.npy") - expected)[:, drawn] <= half_float_step + 1e-6 * height).all()

@@ -26,7 +26,7 @@ MIB = 1 << 20
 
 
 def light_jobs() -> list[Job]:
-    return [Job.of("bake", SAMPLE), Job.of("bake", SAMPLE, format="vat"), Job.of("btk", ROOT / "samples/lava.btk.json")]
+    return [Job.of("bake", SAMPLE), Job.of("bake", SAMPLE, format="raw"), Job.of("btk", ROOT / "samples/lava.btk.json")]
 
 
 def heavy_job() -> Job:

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.typing import NDArray
-from product import BINARY, CORPUS, SAMPLE, bake, corpus_models, framekiln, inspect, serving
+from product import BINARY, CORPUS, SAMPLE, Json, bake, corpus_models, framekiln, inspect, serving
 
 Array = NDArray[Any]
 every_model = pytest.mark.parametrize("model", [SAMPLE, *corpus_models()], ids=lambda path: path.parent.name)
 needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="there is no corpus")
 
 
-def frames(document: Any) -> Array:
+def frames(document: Json) -> Array:
     """By frame, vertex and axis."""
     return np.array([[frame["vx"], frame["vy"], frame["vz"]] for frame in document["frames"]]).transpose(0, 2, 1)
 
@@ -25,11 +25,11 @@ def columns(arrays: dict[str, list[int]]) -> Array:
     return np.array(list(arrays.values()), dtype=np.int64).T
 
 
-def volume(document: Any) -> float:
+def volume(document: Json) -> float:
     return float(np.linalg.det(frames(document)[0][columns(document["faces"])].astype(float)).sum())
 
 
-def rebuilt(document: Any) -> Array:
+def rebuilt(document: Json) -> Array:
     """The last frame, from the skin block alone."""
     skin = document["skin"]
     matrices = np.array(skin["jointMatrices"][-1]).reshape(-1, 4, 4)[np.array(skin["weights"]["joints"])]

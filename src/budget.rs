@@ -69,20 +69,20 @@ impl Budget {
 
     /// [`Budget::charge`], for memory that is free again once the job is prepared.
     pub(crate) fn charge_briefly(&self, count: usize, size: usize, what: impl Display) -> Result<()> {
+        let bytes = (count as u64).saturating_mul(size as u64);
+        let fitting = |spent: u64| spent.checked_add(bytes).filter(|&sum| sum <= self.0.limits.max_decoded);
         self.keep_going()?;
-        let (bytes, limit) = ((count as u64).saturating_mul(size as u64), self.0.limits.max_decoded);
-        match self.0.spent.fetch_update(Relaxed, Relaxed, |spent| spent.checked_add(bytes).filter(|&sum| sum <= limit))
-        {
-            Ok(_) => Ok(()),
-            Err(spent) => {
-                let wanted = spent.saturating_add(bytes);
-                let cause = format!(
-                    "{what} would bring the decoded data to {}, past the limit; use a smaller file, or raise --max-decoded",
-                    ByteSize(wanted)
-                );
-                Err(Error::new(ErrorCode::LimitExceeded, cause).wanting_memory(wanted))
-            }
-        }
+        self.0
+            .spent
+            .fetch_update(Relaxed, Relaxed, fitting)
+            .map(drop)
+            .map_err(|spent| too_much(spent.saturating_add(bytes), what))
+    }
+
+    /// Refuses now what later charges are sure to refuse, before any of it has been allocated.
+    pub(crate) fn foresee(&self, count: usize, size: usize, what: impl Display) -> Result<()> {
+        let wanted = self.0.spent.load(Relaxed).saturating_add((count as u64).saturating_mul(size as u64));
+        if wanted <= self.0.limits.max_decoded { Ok(()) } else { Err(too_much(wanted, what)) }
     }
 
     /// Refuses an output of about `bytes` that passes the limit. `remedy` names the options that shrink it.
@@ -95,4 +95,12 @@ impl Budget {
             format!("the output would be about {size}, past the limit of {limit}; {remedy}, or raise --max-output");
         Err(Error::new(ErrorCode::LimitExceeded, cause))
     }
+}
+
+fn too_much(wanted: u64, what: impl Display) -> Error {
+    let size = ByteSize(wanted);
+    let cause = format!(
+        "{what} would bring the decoded data to {size}, past the limit; use a smaller file, or raise --max-decoded"
+    );
+    Error::new(ErrorCode::LimitExceeded, cause).wanting_memory(wanted)
 }

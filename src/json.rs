@@ -38,6 +38,7 @@ fn hint(rest: &str) -> &'static str {
         Some('\u{a0}' | '\u{3000}' | '\u{200b}' | '\u{feff}') => {
             "; there is an invisible character that JSON does not count as a space"
         }
+        Some('N' | 'I') => "; JSON has no NaN or Infinity, and text needs quotes",
         Some('\0') => "; if the file is UTF-16, save it with a byte-order mark, or as UTF-8",
         _ => "",
     }

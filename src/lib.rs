@@ -1,4 +1,16 @@
-//! Bakes animated glTF models into integer vertex frames, and converts BTK texture animations.
+//! Bakes animated glTF models into integer vertex frames, and converts Nintendo's BTK texture animations.
+//!
+//! | to | use |
+//! |---|---|
+//! | bake a path to a path | [`bake_file`] |
+//! | read frames one at a time, or write to any [`std::io::Write`] | [`Source`], then [`Bake`] |
+//! | describe a file | [`inspect`] |
+//! | convert a BTK, its JSON or a glTF's texture animation | [`convert_btk`] |
+//! | read, edit, sample and write a BTK as typed data | [`btk`] |
+//!
+//! Each job gets a [`Budget`], which holds it to its [`Limits`] and can cancel it. Work runs on rayon's global pool.
+//!
+//! The features `server` and `cli` are on by default. The library needs neither.
 
 mod bake;
 mod bridge;

@@ -82,10 +82,12 @@ fn charge(animations: usize, duration: u16, budget: &Budget) -> Result<()> {
     budget.charge(animations * (usize::from(duration) + 16), BYTES_PER_FRAME, "sampling every frame")
 }
 
+type Restating = fn(DVec2, f64) -> (DVec2, f64);
+
 /// The basic matrix turns and then scales; glTF's scales and then turns the other way. One of these restates a
 /// scale and an angle of either as the other's, if any does: for an even scale or none of a turn, for a mirror,
 /// and for a quarter turn.
-const RESTATINGS: [fn(DVec2, f64) -> (DVec2, f64); 3] = [
+const RESTATINGS: [Restating; 3] = [
     |scale, angle| (scale, -angle),
     |scale, angle| (scale, angle),
     |scale, angle| (DVec2::new(scale.y, scale.x), -angle),

@@ -31,8 +31,10 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let limits = arguments.limits();
-    if matches!(&arguments.command, Command::Bake(bake) if bake.is_of_one_file()) {
-        heap::use_huge_pages();
+    match &arguments.command {
+        Command::Bake(bake) if bake.is_of_one_file() => heap::use_huge_pages(),
+        Command::Serve(_) => heap::give_memory_back(),
+        _ => {}
     }
     if let Some(threads) = arguments.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(std::io::Error::other)?;

@@ -101,6 +101,11 @@ impl Accessor {
 impl Document<'_> {
     /// An accessor whose elements have `N` numbers.
     pub fn elements<T: Number, const N: usize>(&self, index: usize) -> Result<Vec<[T; N]>> {
+        self.budget.charge_briefly(
+            self.element_count(index)?,
+            size_of::<[T; N]>(),
+            format_args!("accessors[{index}]"),
+        )?;
         Ok(self.numbers(index, N..=N)?.0.as_chunks().0.to_vec())
     }
 
@@ -130,7 +135,7 @@ impl Document<'_> {
         read().at(format_args!("accessors[{index}]"))
     }
 
-    pub(super) fn substitute<T: Number>(&self, sparse: &Sparse, encoding: Encoding, numbers: &mut [T]) -> Result<()> {
+    fn substitute<T: Number>(&self, sparse: &Sparse, encoding: Encoding, numbers: &mut [T]) -> Result<()> {
         let Checked::Valid(component) = sparse.indices.component_type else {
             return Err(Error::broken("the componentType of its indices is not one of glTF's"));
         };

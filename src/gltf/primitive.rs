@@ -12,6 +12,10 @@ use super::{Document, lookup};
 use crate::error::At;
 use crate::{Error, Result};
 
+/// Less than any bake charges in all.
+const LEAST_BYTES_PER_VERTEX: usize = 300;
+const LEAST_BYTES_PER_FACE: usize = 44;
+
 /// Reads one primitive. Every attribute that it returns has one element a vertex.
 pub struct PrimitiveReader<'a> {
     document: &'a Document<'a>,
@@ -36,8 +40,12 @@ impl Document<'_> {
 impl<'a> PrimitiveReader<'a> {
     /// Also gives the positions, which set the number of vertices.
     pub fn open(document: &'a Document, primitive: &'a Primitive) -> Result<(Self, Vec<[f32; 3]>)> {
+        let points = primitive
+            .attributes
+            .get("POSITION")
+            .map_or(Ok(0), |&index| document.element_count(index))
+            .at("POSITION")?;
         let decode = |draco: &'a Draco| {
-            let points = primitive.attributes.get("POSITION").map_or(Ok(0), |&index| document.element_count(index))?;
             let stream = document.view(draco.buffer_view)?.0;
             Ok::<_, Error>((
                 draco,
@@ -45,6 +53,8 @@ impl<'a> PrimitiveReader<'a> {
             ))
         };
         let draco = primitive.extensions.as_ref().and_then(|all| all.draco.as_ref()).map(decode).transpose()?;
+        document.budget.foresee(points, LEAST_BYTES_PER_VERTEX, "its vertices")?;
+        document.budget.foresee(document.face_count(primitive).at("indices")?, LEAST_BYTES_PER_FACE, "its faces")?;
         let mut reader = Self { document, primitive, draco, vertex_count: None };
         let positions = reader.attribute("POSITION")?.unwrap_or_default();
         reader.vertex_count = Some(positions.len());
@@ -106,12 +116,12 @@ impl<'a> PrimitiveReader<'a> {
         }
         let corners = self.corners().at("indices")?;
         self.document.budget.charge(corners.len(), if mode == Mode::Triangles { 4 } else { 12 }, "its faces")?;
-        let runs = corners.array_windows().enumerate();
+        let runs = corners.array_windows();
         Ok(match mode {
             Mode::TriangleStrip if self.draco.is_none() => {
-                runs.map(|(k, &[a, b, c])| if k % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+                runs.enumerate().map(|(k, &[a, b, c])| if k % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
             }
-            Mode::TriangleFan if self.draco.is_none() => runs.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect(),
+            Mode::TriangleFan if self.draco.is_none() => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
             _ => corners.as_chunks().0.to_vec(),
         })
     }

@@ -62,6 +62,9 @@ impl Kind {
         match super::text(&bytes[..bytes.len().min(4096)]).trim_start().chars().next() {
             None => Self::Other("an empty file"),
             Some('<') => Self::Other("an HTML or XML file"),
+            Some('/' | '#') => Self::Other("text that starts with a comment (JSON has none; remove it)"),
+            Some('`') => Self::Other("text in a Markdown fence (remove the ``` lines)"),
+            Some('[') => Self::Other("a JSON list (the top level must be an object)"),
             Some('{') => {
                 let mut kind = Self::Json;
                 // The visitor leaves by an error as soon as it knows, and a syntax error is the reader's to report.

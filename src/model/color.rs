@@ -1,6 +1,7 @@
 //! Base colours at vertices and faces: factor × texture × COLOR_0, in linear light.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::LazyLock;
 
 use glam::{DVec2, Vec2, Vec3};
@@ -58,12 +59,12 @@ pub fn paint(
         colors.push(untextured(geometry, factor, face_count));
         let Some(texture) = texture else { continue };
         for &image in &texture.images {
-            if !canvases.contains_key(&image) {
-                canvases.insert(image, Canvas { image: document.image(image)?, users: Vec::new() });
-            }
-            if let Some(canvas) =
-                canvases.get_mut(&image).filter(|canvas| canvas.image.is_ok() || texture.images.ends_with(&[image]))
-            {
+            let canvas = match canvases.entry(image) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Canvas { image: document.image(image)?, users: Vec::new() }),
+            };
+            // If none can be used, the last one gives the warning.
+            if canvas.image.is_ok() || texture.images.ends_with(&[image]) {
                 canvas.users.push((index, texture));
                 break;
             }

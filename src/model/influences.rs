@@ -15,14 +15,14 @@ pub struct Influences {
 
 impl Influences {
     pub fn read(reader: &PrimitiveReader, vertex_count: usize, budget: &Budget) -> Result<Self> {
-        let mut sets: Vec<(Vec<[u32; 4]>, Vec<[f32; 4]>)> = Vec::new();
-        while let Some(joints) = reader.attribute(&format!("JOINTS_{}", sets.len()))? {
+        let mut sets = Vec::new();
+        while let Some(joints) = reader.attribute::<u32, 4>(&format!("JOINTS_{}", sets.len()))? {
             budget.charge(
                 vertex_count,
                 4 * (size_of::<u32>() + size_of::<f64>()) + size_of::<usize>(),
                 "its weights",
             )?;
-            let weights = reader.attribute(&format!("WEIGHTS_{}", sets.len()))?;
+            let weights = reader.attribute::<f32, 4>(&format!("WEIGHTS_{}", sets.len()))?;
             sets.push((joints, weights.unwrap_or_else(|| vec![[0.0; 4]; vertex_count])));
         }
         let mut all = Self { starts: vec![0], joints: Vec::new(), weights: Vec::new(), unweighted: 0 };

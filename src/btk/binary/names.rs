@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::SHIFT_JIS;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Result;
 use crate::btk::Animation;
@@ -31,11 +32,13 @@ pub fn encode_name(animation: &Animation) -> Result<Vec<u8>> {
         let (bytes, _, lossy) = SHIFT_JIS.encode(&text);
         (!lossy).then(|| bytes.into_owned())
     };
-    encode(name).ok_or_else(|| match name.chars().find(|c| encode(&c.to_string()).is_none()) {
+    // Text from macOS may have a kana and its voicing mark apart.
+    let composed: String = name.nfc().collect();
+    encode(name).or_else(|| encode(&composed)).ok_or_else(|| match composed.chars().find(|c| encode(&c.to_string()).is_none()) {
         Some(char::REPLACEMENT_CHARACTER) | None => {
             does_not_fit(format_args!("{name:?} has bytes that are not UTF-8; save the file as UTF-8"))
         }
-        Some(lacking) => does_not_fit(format_args!("Shift-JIS lacks the {lacking:?} in {name:?}; rename the material")),
+        Some(lacking) => does_not_fit(format_args!("Shift-JIS lacks the {lacking:?} in {composed:?}; rename the material")),
     })
 }
 

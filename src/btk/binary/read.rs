@@ -25,6 +25,12 @@ pub fn read(file: &[u8], budget: &Budget) -> Result<Btk> {
     let read_set = |set: &SetHeader, name: &str| -> Result<Vec<Animation>> {
         let count = usize::from(set.axis_records / 3);
         budget.charge(count, BYTES_PER_ANIMATION, "the animations")?;
+        let descriptors = block.0.get(set.tracks as usize..).unwrap_or_default().chunks_exact(6).take(9 * count);
+        budget.charge(
+            descriptors.map(|fields| usize::from(BigEndian::read_u16(fields))).sum(),
+            BYTES_PER_KEY,
+            "the keys",
+        )?;
         let reader = SetReader { block, set, step: degrees_per_step(angle_scale), budget };
         (0..count).map(|index| reader.animation(name, index)).collect()
     };
@@ -154,7 +160,6 @@ impl SetReader<'_> {
         let start =
             (self.set.pools[motion as usize] as usize).saturating_add(size * usize::from(descriptor.first_value));
         let values = self.block.bytes(start, size * width * count)?;
-        self.budget.charge(count, BYTES_PER_KEY, "its keys")?;
         let key = |stored: &[u8]| {
             let number = |k: usize| {
                 if size == 2 {

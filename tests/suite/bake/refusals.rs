@@ -108,7 +108,7 @@ fn nothing_to_bake_and_unknown_extensions() {
 #[test]
 fn a_small_file_that_claims_a_huge_size() {
     let zeros = |count: u64| json!({"count": count, "type": "VEC3", "componentType": 5126});
-    Model::triangle().set("accessors/0", zeros(1 << 40)).is_refused(&["accessors[0]", "--max-decoded"]);
+    Model::triangle().set("accessors/0", zeros(1 << 40)).is_refused(&["meshes[0].primitives[0]", "--max-decoded"]);
     let instanced = |count| {
         Model::triangle()
             .with("accessors", zeros(count))

@@ -80,7 +80,14 @@ fn text_from_any_editor_is_read() {
 }
 
 #[test]
+fn a_kana_and_its_mark_typed_apart_are_one_character() {
+    assert_eq!(stored(json!({}), json!({"material_name": "か\u{3099}"})).animations[0].material_name, "が");
+}
+
+#[test]
 fn a_syntax_error_gives_its_line_and_column() {
+    assert_refused(convert(b"// water\n{}", json!({})), &["starts with a comment"]);
+    assert_refused(convert(b"{\"duration\": NaN}", json!({})), &["line 1 column 14", "no NaN"]);
     assert_refused(convert(b"{\"duration\": 1,\n  // slow\n}", json!({})), &["line 2 column 3", "no comments"]);
     assert_refused(convert(b"{\"duration\": 1,\n\"animations\": [],\n}", json!({})), &["trailing comma", "line 3"]);
     assert_refused(convert(b"{\"duration\": 1, \"duration\": 2}", json!({})), &["duplicate", "duration"]);
