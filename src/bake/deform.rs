@@ -149,7 +149,9 @@ impl Deformer {
 
     /// How many blocks one frame can touch, a block counting once for each of its joints and morphs.
     pub(super) fn effort(&self) -> usize {
-        let morphs = |shape: &Shape| shape.morphs.iter().map(|morph| morph.deltas.len() + 1).sum::<usize>();
+        let morphs = |shape: &Shape| {
+            shape.morphs.iter().map(|morph| morph.deltas.iter().map(Vec::len).sum::<usize>() / 3 + 1).sum::<usize>()
+        };
         let efforts: Vec<_> = self.shapes.iter().map(|shape| shape.weights.len() + morphs(shape)).collect();
         self.placed.iter().map(|&(shape, _)| efforts[shape]).sum()
     }
@@ -164,13 +166,21 @@ impl Deformer {
         let mut first_block = 0;
         for &(shape, binding) in &self.placed {
             let shape = &self.shapes[shape];
-            let blocks = morphed(simd, shape, &request.weights[binding.first_weight..], &mut out.morphed);
+            let palette = &request.joints[binding.first_joint..];
+            // One output axis of a node that does not turn needs only one axis of its morphs.
+            let matters = |column: usize| {
+                shape
+                    .joints
+                    .iter()
+                    .any(|&joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[column] != 0.0))
+            };
+            let blocks = morphed(simd, shape, &request.weights[binding.first_weight..], matters, &mut out.morphed);
             for run in &shape.runs {
                 let own = first_block + run.blocks.start..first_block + run.blocks.end;
                 let skinning = Skinning {
                     blocks: &blocks[run.blocks.clone()],
                     weights: &shape.weights[run.first_weight..],
-                    palette: &request.joints[binding.first_joint..],
+                    palette,
                     scale: request.scale,
                 };
                 let joints = &shape.joints[run.joints.clone()];
@@ -199,26 +209,31 @@ impl Deformer {
     }
 }
 
-/// The shape's blocks with its morphs applied, in `room` if any is at work.
+/// The shape's blocks with its morphs applied on the axes that matter, in `room` if any is at work.
 #[inline(always)]
-fn morphed<'a, S: Simd>(simd: S, shape: &'a Shape, weights: &[f64], room: &'a mut Vec<Block>) -> &'a [Block] {
+fn morphed<'a, S: Simd>(
+    simd: S,
+    shape: &'a Shape,
+    weights: &[f64],
+    matters: impl Fn(usize) -> bool,
+    room: &'a mut Vec<Block>,
+) -> &'a [Block] {
     if shape.morphs.iter().all(|morph| weights[morph.target] == 0.0) {
         return &shape.blocks;
     }
     room.clone_from(&shape.blocks);
-    for morph in &shape.morphs {
-        let weight = weights[morph.target];
-        if weight != 0.0 {
-            for (block, deltas) in &morph.deltas {
-                for (lanes, deltas) in room[*block].iter_mut().zip(deltas) {
-                    let moved =
-                        f64x8::from_slice(simd, &lanes.0) + f64x8::from_slice(simd, &deltas.map(f64::from)) * weight;
-                    moved.store_slice(&mut lanes.0);
-                }
+    let blocks = &mut room[..];
+    for axis in (0..3).filter(|&axis| matters(axis)) {
+        for morph in shape.morphs.iter().filter(|morph| weights[morph.target] != 0.0) {
+            let weight = weights[morph.target];
+            for (block, deltas) in &morph.deltas[axis] {
+                let Lanes(lanes) = &mut blocks[*block as usize][axis];
+                (f64x8::from_slice(simd, lanes) + f64x8::from_slice(simd, &deltas.map(f64::from)) * weight)
+                    .store_slice(lanes);
             }
         }
     }
-    room
+    blocks
 }
 
 /// One run of blocks.

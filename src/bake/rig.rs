@@ -1,7 +1,7 @@
 //! The joints that move the baked vertices, and the one routine that evaluates a pose.
 
 use foldhash::HashMap;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::root_motion::{self, Traveller};
 use super::skeleton::{Skeleton, Stance};
@@ -39,7 +39,8 @@ pub struct Rig {
     skeleton: Skeleton,
     /// One for each span of the timeline.
     travellers: Vec<Option<Traveller>>,
-    axes: DAffine3,
+    /// `None` for glTF's own.
+    axes: Option<DMat3>,
 }
 
 /// One frame's joint matrices and morph weights, in the output's axes.
@@ -61,7 +62,13 @@ impl Rig {
         let bindings = bindings
             .map(|(part, first_joint)| Binding { first_joint, first_weight: skeleton.first_weight(part.node) })
             .collect();
-        Ok(Self { joints, bindings, skeleton, travellers, axes: DAffine3::from_mat3(options.axes.matrix()) })
+        Ok(Self {
+            joints,
+            bindings,
+            skeleton,
+            travellers,
+            axes: Some(options.axes.matrix()).filter(|&axes| axes != DMat3::IDENTITY),
+        })
     }
 
     /// How many steps one pose of a clip takes.
@@ -99,7 +106,7 @@ impl Rig {
         let traveller = span.and_then(|span| self.travellers[span].as_ref());
         let travel = traveller.map_or(DVec3::ZERO, |traveller| traveller.travel(world(traveller.node).translation));
 
-        out.extend(self.axes.transform_vector3(travel).to_array());
+        out.extend(self.axes.map_or(travel, |axes| axes * travel).to_array());
         out.extend(&stance.weights);
         for joint in &self.joints {
             let mut matrix = world(joint.node) * joint.inverse_bind;
@@ -114,11 +121,12 @@ impl Rig {
     /// A matrix of glTF's space, as it acts in the output's axes.
     #[inline]
     pub fn output_rows(&self, mut matrix: DAffine3) -> Rows {
-        if self.axes != DAffine3::IDENTITY {
-            matrix = self.axes * matrix * DAffine3::from_mat3(self.axes.matrix3.transpose());
+        if let Some(axes) = self.axes {
+            matrix =
+                DAffine3::from_mat3_translation(axes * matrix.matrix3 * axes.transpose(), axes * matrix.translation);
         }
-        let columns = matrix.to_cols_array_2d();
-        [0, 1, 2].map(|row| columns.map(|column| column[row]))
+        let [x, y, z, t] = matrix.to_cols_array_2d();
+        [[x[0], y[0], z[0], t[0]], [x[1], y[1], z[1], t[1]], [x[2], y[2], z[2], t[2]]]
     }
 }
 

@@ -20,8 +20,6 @@ pub struct Lanes(pub [f64; LANES]);
 
 /// The x, y and z of each slot.
 pub type Block = [Lanes; 3];
-/// The same as stored, for what morphs add.
-pub type Deltas = [[f32; LANES]; 3];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Attribute {
@@ -105,8 +103,8 @@ pub struct Run {
 
 pub struct Morph {
     pub target: usize,
-    /// Only the blocks that the target moves.
-    pub deltas: Vec<(usize, Deltas)>,
+    /// For each axis, only the blocks that the target moves along it.
+    pub deltas: [Vec<(u32, [f32; LANES])>; 3],
     /// The most that it moves any coordinate.
     pub reach: f64,
 }
@@ -120,7 +118,7 @@ impl Shape {
         sets.group_of.iter().enumerate().for_each(|(twin, &set)| members[set as usize].push(twin));
 
         let (mut shape, mut slot_of, mut lanes) = (Self::default(), vec![0; twins.firsts.len()], Vec::new());
-        let block = |vectors: &[[f32; 3]], lanes: &[usize; LANES]| -> Deltas {
+        let block = |vectors: &[[f32; 3]], lanes: &[usize; LANES]| -> [[f32; LANES]; 3] {
             let turned = lanes.map(|vertex| axes * glam::Vec3::from(vectors[vertex]));
             [0, 1, 2].map(|axis| turned.map(|vector| vector[axis]))
         };
@@ -154,12 +152,14 @@ impl Shape {
         for (target, vectors) in
             attribute.of(geometry).morphs.iter().enumerate().filter(|(_, vectors)| !vectors.is_empty())
         {
-            let all = lanes.iter().map(|lanes| block(vectors, lanes)).enumerate();
-            let deltas: Vec<_> = all.filter(|(_, block)| *block != Deltas::default()).collect();
-            let reach = deltas
-                .iter()
-                .flat_map(|(_, block)| block.as_flattened())
-                .fold(0.0, |most, delta| delta.abs().max(most));
+            let all: Vec<_> = lanes.iter().map(|lanes| block(vectors, lanes)).collect();
+            let moved = |axis: usize| {
+                (0..).zip(all.iter().map(|block| block[axis])).filter(|(_, lanes)| *lanes != [0.0; LANES]).collect()
+            };
+            let (deltas, reach) = (
+                [0, 1, 2].map(moved),
+                all.as_flattened().as_flattened().iter().fold(0.0, |most, delta| delta.abs().max(most)),
+            );
             shape.morphs.push(Morph { target, deltas, reach: reach.into() });
         }
         shape.slots = twins.group_of.iter().map(|&twin| slot_of[twin as usize]).collect();

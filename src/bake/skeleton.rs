@@ -121,6 +121,24 @@ fn rotation(curve: &Curve, (key, t): (usize, f64)) -> DQuat {
             let slopes = [curve.tangents(key, k)[1], curve.tangents(key + 1, k)[0]];
             crate::math::hermite([from.to_array()[k], to.to_array()[k]], slopes, curve.span(key), t)
         })),
-        _ => from.slerp(to, t),
+        _ => slerp(from, to, t),
     })
+}
+
+/// By the short way, and not yet of unit length.
+#[inline]
+fn slerp(from: DQuat, to: DQuat, t: f64) -> DQuat {
+    // Up to this squared distance, which is a turn of 23°, the series below are good to 1e-9 and spare all trigonometry.
+    const NEAR: f64 = 0.04;
+    let to = if from.dot(to) < 0.0 { -to } else { to };
+    let chord2 = (to - from).length_squared();
+    if chord2 > NEAR {
+        return from.slerp(to, t);
+    }
+    let angle2 = chord2 * (1.0 + chord2 * (1.0 / 12.0 + chord2 * (1.0 / 90.0)));
+    let sine_over_angle = |t: f64| {
+        let x2 = t * t * angle2;
+        t * (1.0 - x2 * (1.0 / 6.0 - x2 * (1.0 / 120.0 - x2 * (1.0 / 5040.0))))
+    };
+    from * sine_over_angle(1.0 - t) + to * sine_over_angle(t)
 }

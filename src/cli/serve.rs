@@ -4,6 +4,8 @@ use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
+use tokio::runtime::{Builder, Runtime};
+
 use super::arguments::{Log, Serve};
 use super::terminal;
 use crate::server::{Server, Settings};
@@ -18,12 +20,10 @@ pub fn run(Serve { open, log, settings }: Serve, limits: Limits) -> Result<()> {
         Log::Json => logger.json().flatten_event(true).with_span_list(false).init(),
         Log::Off => {}
     }
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(rayon::current_num_threads())
-        .enable_all()
-        .build()?;
-    let served = runtime.block_on(async {
-        let server = Server::bind(Settings { limits, ..settings }).await?;
+    let work = Builder::new_multi_thread().worker_threads(rayon::current_num_threads()).enable_all().build()?;
+    let probes = Builder::new_current_thread().enable_all().build()?;
+    let served = probes.block_on(async {
+        let server = Server::bind(Settings { limits, ..settings }).await?.with_work_on(work.handle().clone());
         let (page, running) = (format!("http://{}/", reachable(server.address()?)), server.run());
         match log {
             Log::Json => tracing::info!(page, "listening"),
@@ -34,7 +34,7 @@ pub fn run(Serve { open, log, settings }: Serve, limits: Limits) -> Result<()> {
         }
         running.await
     });
-    runtime.shutdown_background();
+    [work, probes].into_iter().for_each(Runtime::shutdown_background);
     Ok(served?)
 }
 

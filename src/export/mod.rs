@@ -75,9 +75,10 @@ impl Export {
 
     /// `plan` must have been surveyed.
     pub fn into_prepared(self, plan: &Arc<Plan>) -> Prepared {
+        let buffers = Arc::default();
         let file = |(Recipe { name, script }, size)| {
-            let plan = Arc::clone(plan);
-            OutputFile::streamed(name, size, move |sink| script(&plan).run(&plan, sink))
+            let (plan, buffers) = (Arc::clone(plan), Arc::clone(&buffers));
+            OutputFile::streamed(name, size, move |sink| script(&plan).run(&plan, &buffers, sink))
         };
         let mut files: Vec<_> = self.files.into_iter().map(file).collect();
         let counts = [

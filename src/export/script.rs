@@ -13,13 +13,15 @@ use crate::parallel::{self, Spares};
 
 /// Large enough that handing a batch over costs little, and small enough to stay in a core's cache.
 const BATCH_BYTES: usize = 512 << 10;
+/// A batch's size is an estimate, and writing integers needs room past its end.
+const BUFFER_BYTES: usize = BATCH_BYTES * 3 / 2;
 /// The most that is made ahead of the sink, unless two batches alone are more.
 const AHEAD_BYTES: usize = 16 << 20;
 
 /// The most memory that a running script has in batches, if its sink keeps up to `kept` of them.
 #[cfg(feature = "server")]
 pub fn batch_memory(kept: usize) -> usize {
-    (parallel::most_ahead() * BATCH_BYTES).min(AHEAD_BYTES) + kept * BATCH_BYTES
+    (parallel::most_ahead().min(AHEAD_BYTES / BATCH_BYTES) + kept) * BUFFER_BYTES
 }
 
 type WriteItems<'a> = dyn Fn(&mut Oven<'a>, &mut Buffer, Range<usize>) + Sync + 'a;
@@ -91,12 +93,13 @@ impl<'a> Script<'a> {
         (sizes.sum::<f64>() + self.tail.len() as f64) as u64
     }
 
-    pub fn run(&self, plan: &'a Plan, sink: &mut dyn Sink) -> io::Result<()> {
-        let (ovens, buffers) = (Spares::default(), Arc::new(Spares::<Buffer>::default()));
+    /// The files of a bundle share their `buffers`.
+    pub fn run(&self, plan: &'a Plan, buffers: &Arc<Spares<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
+        let ovens = Spares::default();
         let make = |batch: Vec<(&Section<'a>, Range<usize>)>| {
             let (mut oven, mut out) =
                 (ovens.take().unwrap_or_else(|| Oven::new(plan)), buffers.take().unwrap_or_default());
-            out.clear_with_room(BATCH_BYTES * 3 / 2);
+            out.clear_with_room(BUFFER_BYTES);
             for (section, items) in batch {
                 if items.start == 0 {
                     out.push(section.lead.as_bytes());
@@ -104,7 +107,7 @@ impl<'a> Script<'a> {
                 (section.write)(&mut oven, &mut out, items);
             }
             ovens.put_back(oven);
-            Bytes::from_owner(Lent(out, Arc::clone(&buffers)))
+            Bytes::from_owner(Lent(out, Arc::clone(buffers)))
         };
         let largest = self.sections.iter().map(|section| section.item_bytes as usize).fold(BATCH_BYTES, usize::max);
         parallel::in_order(self.batches(), AHEAD_BYTES / largest, make, |batch| sink.send(batch))?;

@@ -1,7 +1,8 @@
 //! Decides by memory what the service takes on.
 //!
-//! An eighth of the memory is for uploads alone, so that requests can arrive and queue while jobs fill the rest.
-//! Uploads may borrow from the rest up to half of the whole, which always leaves room for the largest job.
+//! An eighth of the memory is for uploads alone, so that requests can arrive and queue while jobs run. Six eighths
+//! are for jobs, from which uploads may borrow up to half of the whole. The last eighth is never promised: it is for
+//! the program itself, its connections, and the gaps in its heap.
 
 use std::io;
 use std::sync::Arc;
@@ -56,7 +57,7 @@ impl Admission {
             total: 8 * eighth as u64 * UNIT,
             for_uploads: pool(eighth),
             borrowable: pool(3 * eighth),
-            shared: pool(7 * eighth),
+            shared: pool(6 * eighth),
             preparing: pool(PREPARING_PER_THREAD * rayon::current_num_threads()),
             queue: Semaphore::new(max_waiting),
             max_waiting,
@@ -70,7 +71,7 @@ impl Admission {
     }
 
     pub fn reserved(&self) -> u64 {
-        self.total - (self.for_uploads.available_permits() + self.shared.available_permits()) as u64 * UNIT
+        self.total / 8 * 7 - (self.for_uploads.available_permits() + self.shared.available_permits()) as u64 * UNIT
     }
 
     pub fn waiting(&self) -> usize {

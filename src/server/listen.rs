@@ -1,4 +1,4 @@
-//! Accepts connections, holds each to its timeouts, and drains on SIGTERM.
+//! Accepts connections, and drains on SIGTERM.
 //!
 //! `axum::serve` has no header timeout, and would wait for ever on a stalled client.
 
@@ -9,21 +9,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
+use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
-use tokio_io_timeout::TimeoutStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::connections::Connections;
 use super::{App, Settings, routes};
 use crate::signals::{Signals, Stop};
 
-/// How long a closing connection waits for more of an upload that was refused.
-const LINGER: Duration = Duration::from_millis(500);
 /// The pause after a failed accept, as when file descriptors run out.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
@@ -32,6 +27,7 @@ pub struct Server {
     listener: TcpListener,
     router: Router,
     app: Arc<App>,
+    work: Handle,
 }
 
 impl Server {
@@ -46,7 +42,12 @@ impl Server {
         let refused = |error: io::Error| {
             io::Error::new(error.kind(), format!("cannot listen on {address:?}: {error}; choose another --address"))
         };
-        Ok(Self { listener: TcpListener::bind(address).await.map_err(refused)?, router, app })
+        Ok(Self { listener: TcpListener::bind(address).await.map_err(refused)?, router, app, work: Handle::current() })
+    }
+
+    /// Moves every connection but the probes' to another runtime, so that no load makes a health check queue.
+    pub fn with_work_on(self, work: Handle) -> Self {
+        Self { work, ..self }
     }
 
     /// Where it listens.
@@ -73,10 +74,17 @@ impl Server {
 
     /// Serves until `stop` completes, and then drains.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
-        let Self { listener, router, app } = self;
-        let (connections, closing, broken_off) =
-            (TaskTracker::new(), CancellationToken::new(), CancellationToken::new());
+        let Self { listener, router, app, work } = self;
+        let [closing, broken_off] = [(); 2].map(|()| CancellationToken::new());
         let _break_off_on_leaving = broken_off.clone().drop_guard();
+        let connections = Arc::new(Connections {
+            router,
+            app: Arc::clone(&app),
+            work,
+            tasks: TaskTracker::new(),
+            closing,
+            broken_off,
+        });
         let mut taking_work = pin!(async {
             stop.await;
             tracing::info!("draining");
@@ -87,10 +95,7 @@ impl Server {
             tokio::select! {
                 () = &mut taking_work => break,
                 accepted = listener.accept() => match accepted {
-                    Ok((socket, _)) => {
-                        let served = connection(socket, router.clone(), Arc::clone(&app), closing.clone());
-                        connections.spawn(broken_off.clone().run_until_cancelled_owned(served));
-                    }
+                    Ok((socket, _)) => connections.take(socket),
                     Err(error) => {
                         tracing::warn!(%error, "cannot accept a connection");
                         sleep(ACCEPT_PAUSE).await;
@@ -99,44 +104,13 @@ impl Server {
             }
         }
         drop(listener);
-        closing.cancel();
-        connections.close();
-        if timeout(app.settings.drain_timeout.saturating_sub(*app.settings.drain_delay), connections.wait())
+        connections.closing.cancel();
+        connections.tasks.close();
+        if timeout(app.settings.drain_timeout.saturating_sub(*app.settings.drain_delay), connections.tasks.wait())
             .await
             .is_err()
         {
-            tracing::warn!(connections = connections.len(), "breaking off what still runs");
+            tracing::warn!(connections = connections.tasks.len(), "breaking off what still runs");
         }
     }
-}
-
-async fn connection(mut socket: TcpStream, router: Router, app: Arc<App>, closing: CancellationToken) {
-    let _ = socket.set_nodelay(true);
-    let served = {
-        let mut timed = TimeoutStream::new(&mut socket);
-        timed.set_write_timeout(Some(*app.settings.stall_timeout));
-        let mut builder = http1::Builder::new();
-        builder.timer(TokioTimer::new()).header_read_timeout(*app.settings.header_timeout);
-        let mut served =
-            pin!(builder.serve_connection(TokioIo::new(Box::pin(timed)), TowerToHyperService::new(router)));
-        tokio::select! {
-            outcome = &mut served => outcome,
-            () = closing.cancelled() => {
-                served.as_mut().graceful_shutdown();
-                served.await
-            }
-        }
-    };
-    match served {
-        Ok(()) => drop(timeout(*app.settings.stall_timeout, linger(socket)).await),
-        // A reset, unlike a plain close, tells even an HTTP/1.0 client that the body was not whole.
-        Err(error) if !error.is_parse() && !error.is_timeout() => drop(socket.set_zero_linger()),
-        Err(_) => {}
-    }
-}
-
-/// A client that sends its whole upload before it reads would get a broken pipe in place of an early refusal.
-async fn linger(mut socket: TcpStream) {
-    let (_, mut discarded) = (socket.shutdown().await, vec![0; 64 << 10]);
-    while let Ok(Ok(1..)) = timeout(LINGER, socket.read(&mut discarded)).await {}
 }

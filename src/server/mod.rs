@@ -12,6 +12,7 @@
 
 mod admission;
 mod auth;
+mod connections;
 mod gzip;
 mod headers;
 mod listen;

@@ -34,11 +34,15 @@ pub fn encode_name(animation: &Animation) -> Result<Vec<u8>> {
     };
     // Text from macOS may have a kana and its voicing mark apart.
     let composed: String = name.nfc().collect();
-    encode(name).or_else(|| encode(&composed)).ok_or_else(|| match composed.chars().find(|c| encode(&c.to_string()).is_none()) {
-        Some(char::REPLACEMENT_CHARACTER) | None => {
-            does_not_fit(format_args!("{name:?} has bytes that are not UTF-8; save the file as UTF-8"))
+    encode(name).or_else(|| encode(&composed)).ok_or_else(|| {
+        match composed.chars().find(|c| encode(&c.to_string()).is_none()) {
+            Some(char::REPLACEMENT_CHARACTER) | None => {
+                does_not_fit(format_args!("{name:?} has bytes that are not UTF-8; save the file as UTF-8"))
+            }
+            Some(lacking) => {
+                does_not_fit(format_args!("Shift-JIS lacks the {lacking:?} in {composed:?}; rename the material"))
+            }
         }
-        Some(lacking) => does_not_fit(format_args!("Shift-JIS lacks the {lacking:?} in {composed:?}; rename the material")),
     })
 }
 

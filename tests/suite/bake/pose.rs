@@ -19,6 +19,18 @@ fn rotations_slerp_by_the_short_way_whatever_their_length() {
 }
 
 #[test]
+fn a_small_turn_is_as_even_as_a_large_one() {
+    for key in [[0.0, 0.0, 0.1875, 1.0], [0.0, 0.0, 0.25, 1.0]] {
+        let model = Model::triangle().clip("rotation", "LINEAR", &[0.0, 2.0], &[NO_TURN, key]);
+        let (sin, cos) = (2.0 * f64::from(key[2]).atan() / 4.0).sin_cos();
+        assert_eq!(
+            path(&model.bake_with(json!({"scale": 1e8})), 1)[1],
+            [cos, sin, 0.0].map(|x| (x * 1e8).round() as i32)
+        );
+    }
+}
+
+#[test]
 fn cubic_tangents_are_scaled_by_the_span() {
     // Over 2 s from 0 to 1, leaving at 4 and arriving at -2. Halfway: 1/2 + 2 × (4 + 2) / 8 = 2.
     let keys = [99.0, 0.0, 4.0, -2.0, 1.0, 99.0].map(|x| [x, 0.0, 0.0]);
