@@ -121,7 +121,9 @@ def options(inputs: Inputs) -> None:
         row(flag, *(against(unit_costs(model, flag), own) for model, own in zip(inputs.models, usual, strict=True)))
     skinned = unit_costs(inputs.made("skinned"))
     for count in (4, 16):
-        row(f"{count} dense morphs at once", against(unit_costs(inputs.made("morphs", joints=0, morphs=count)), skinned))
+        row(
+            f"{count} dense morphs at once", against(unit_costs(inputs.made("morphs", joints=0, morphs=count)), skinned)
+        )
     row("200 nodes, no skin", against(unit_costs(inputs.made("nodes", joints=0, nodes=200, vertices=40)), skinned))
 
 
