@@ -48,7 +48,8 @@ impl Budget {
     }
 
     /// About how much memory the prepared job keeps while it is written, its buffers aside.
-    pub fn held(&self) -> u64 {
+    #[cfg(feature = "server")]
+    pub(crate) fn held(&self) -> u64 {
         self.0.held.load(Relaxed)
     }
 

@@ -93,6 +93,9 @@ fn refuse_clashes(
         let (input, output) =
             (&conversion.input, conversion.output(task, || inputs::peek(&conversion.input).unwrap_or(Kind::Json)));
         all_inputs.refuse_as_outputs(std::slice::from_ref(&output))?;
+        if let Some(kind) = output.is_file().then(|| inputs::peek(input)).flatten() {
+            refuse_own_kind(&output, kind)?;
+        }
         match writers.insert(identity(&output), input.clone()) {
             None => kept.push(conversion),
             Some(other) if identity(&other) == identity(input) => {}

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use super::buffer::Buffer;
-use super::json_script::{self, Layout, Object, plain_number};
-use super::{Recipe, skin_block};
-use crate::bake::{ALL_AXES, Attribute, Bounds, Integers, Oven, Plan, Span, Take};
+use super::json_script::{self, Object, plain_number};
+use super::{Recipe, entries, skin_block};
+use crate::bake::{ALL_AXES, Attribute, Bounds, Integers, Oven, Plan, Take};
 
 const COLOR_BYTES: f64 = 3.7;
 const NORMAL_BYTES: f64 = 3.5;
@@ -43,13 +41,13 @@ pub fn members<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take, bulk:
         legacy_arrays(document, plan, take.frames.clone(), bulk);
     }
     document.value("fps", &plain_number(options.fps));
-    clips(document, plan, take);
+    entries::clips(document, plan, take);
     document.value("qscale", &(plan.scale as f32));
     root_motion(document, plan, take.frames.clone());
     if skin_block::is_written(plan) {
         document.object("skin", |skin| skin_block::members(skin, plan, take.frames.clone(), bulk));
     }
-    parts(document, plan);
+    entries::parts(document, plan);
     if !plan.model.warnings.is_empty() {
         document.value("warnings", &plan.model.warnings);
     }
@@ -140,56 +138,6 @@ fn legacy_arrays<'a>(document: &mut Object<'a>, plan: &'a Plan, frames: Range<us
     colors(document, &plan.mesh.colors, ["vR", "vG", "vB"]);
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct ClipEntry<'a> {
-    name: &'a str,
-    start_frame: usize,
-    end_frame: usize,
-    frame_count: usize,
-    duration_seconds: f32,
-    #[cfg_attr(feature = "server", schema(value_type = f64))]
-    fps: serde_json::Value,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    r#loop: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bounds: Option<BoundsEntry>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct BoundsEntry {
-    min: [i32; 3],
-    max: [i32; 3],
-}
-
-fn clips<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take) {
-    let (spans, first_frame) = (if plan.model.clips.is_empty() { 0..0 } else { take.spans.clone() }, take.frames.start);
-    let bytes = entry_bytes(document.layout, 6, plan.timeline.spans[spans.clone()].iter().map(|span| span.name.len()));
-    document.lines("animationClips", spans, bytes, move |_, out, index, layout| {
-        let span @ Span { name, frames, .. } = &plan.timeline.spans[index];
-        let rounded = |corner: glam::DVec3| corner.to_array().map(|value| value.round_ties_even() as i32);
-        let bounds = plan.options.bounds.then(|| plan.bounds(index..index + 1));
-        let entry = ClipEntry {
-            name,
-            start_frame: frames.start - first_frame,
-            end_frame: frames.end - 1 - first_frame,
-            frame_count: frames.len(),
-            duration_seconds: span.duration() as f32,
-            fps: plain_number(plan.options.fps),
-            r#loop: span.looped,
-            bounds: bounds.map(|Bounds { min, max }| BoundsEntry { min: rounded(min), max: rounded(max) }),
-        };
-        layout.value(out, &entry);
-    });
-}
-
-/// About how long a small object is. The longest name counts for all, so that no batch is far larger than planned.
-pub fn entry_bytes(layout: Layout, members: usize, name_lengths: impl Iterator<Item = usize>) -> f64 {
-    members as f64 * (15.0 + layout.inner().inner().break_bytes()) + name_lengths.max().unwrap_or(0) as f64
-}
-
 pub fn root_motion<'a>(document: &mut Object<'a>, plan: &'a Plan, frames: Range<usize>) {
     if plan.options.root_motion.is_none() {
         return;
@@ -205,39 +153,5 @@ pub fn root_motion<'a>(document: &mut Object<'a>, plan: &'a Plan, frames: Range<
                 }
             });
         }
-    });
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-pub struct PartEntry<'a> {
-    name: String,
-    node: usize,
-    material: Option<&'a str>,
-    first_vertex: usize,
-    vertex_count: usize,
-    first_face: usize,
-    face_count: usize,
-}
-
-fn parts<'a>(document: &mut Object<'a>, plan: &'a Plan) {
-    let model = &plan.model;
-    let material = |part: usize| model.geometries[model.parts[part].geometry].material_name.as_deref();
-    let name_bytes =
-        |part: usize| model.hierarchy.name_len(model.parts[part].node) + material(part).map_or(0, str::len);
-    let bytes = entry_bytes(document.layout, 7, (0..model.parts.len()).map(name_bytes));
-    document.lines("parts", 0..model.parts.len(), bytes, move |_, out, part, layout| {
-        let (node, ranges) = (model.parts[part].node, &plan.mesh.ranges[part]);
-        let entry = PartEntry {
-            name: model.hierarchy.name(node),
-            node,
-            material: material(part),
-            first_vertex: ranges.vertices.start,
-            vertex_count: ranges.vertices.len(),
-            first_face: ranges.faces.start,
-            face_count: ranges.faces.len(),
-        };
-        layout.value(out, &entry);
     });
 }

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod digits;
+mod entries;
 mod exr;
 mod floats;
 mod json;

@@ -3,7 +3,7 @@
 
 use utoipa::ToSchema;
 
-use super::json::{ClipEntry, PartEntry};
+use super::entries::{ClipEntry, PartEntry};
 use super::skin_block::JointEntry;
 use crate::Warning;
 

@@ -7,7 +7,8 @@ use glam::{DQuat, Vec3};
 use serde::Serialize;
 
 use super::buffer::Buffer;
-use super::json::{Bulk, FLOAT_BYTES, entry_bytes, integer_bytes};
+use super::entries::entry_bytes;
+use super::json::{Bulk, FLOAT_BYTES, integer_bytes};
 use super::json_script::Object;
 use crate::bake::{Plan, Rows};
 use crate::gltf::schema::name_or;

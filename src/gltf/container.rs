@@ -3,6 +3,7 @@
 use byteorder::{ByteOrder, LittleEndian};
 use bytes::Bytes;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::schema::{Asset, Root};
 use crate::{Budget, Error, ErrorCode, Result, input};
@@ -11,6 +12,7 @@ const HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 /// What parsed JSON can take in memory: `{}` is two bytes of text, but a whole struct.
 const BYTES_PER_OBJECT: usize = 512;
+const BYTES_PER_LIST: usize = 128;
 const BYTES_PER_VALUE: usize = 32;
 
 /// The JSON chunk and the binary chunk. Unknown chunks are passed over.
@@ -48,31 +50,47 @@ pub fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
 
 pub fn parse(json: &[u8], budget: &Budget) -> Result<Root> {
     let count = |byte| memchr::memchr_iter(byte, json).count();
-    budget.charge_briefly(
-        count(b'{') * BYTES_PER_OBJECT + count(b',') * BYTES_PER_VALUE + json.len(),
-        1,
-        "the JSON",
-    )?;
+    let cost = count(b'{') * BYTES_PER_OBJECT + count(b',') * BYTES_PER_VALUE + json.len();
+    budget.charge_briefly(cost, 1, "the JSON")?;
     let text = input::text(json);
     let text = text.trim_end_matches(['\0', ' ']);
-    // glTF 1.0 fails to parse, but its version is the better reason to give.
-    let version_refusal =
-        || serde_json::from_str(text).ok().and_then(|OnlyAsset { asset }| check_version(&asset).err());
-    let root: Root = crate::json::parse(text).map_err(|error| version_refusal().unwrap_or(error))?;
-    check_version(&root.asset)?;
-    Ok(root)
+    let root: Root = serde_json::from_str(text).or_else(|_| {
+        budget.charge_briefly(cost + count(b'[') * BYTES_PER_LIST, 2, "the JSON")?;
+        parse_leniently(text)
+    })?;
+    check_version(&root.asset).map(|()| root)
 }
 
-#[derive(Deserialize)]
-struct OnlyAsset {
-    asset: Asset,
+/// Slower, for what glTF allows and serde does not: a repeated key, of which the last holds, and `3.0` for an integer.
+fn parse_leniently(text: &str) -> Result<Root> {
+    let mut value: Value = crate::json::parse(text)?;
+    // glTF 1.0 would fail to parse, but its version is the better reason to give.
+    Asset::deserialize(&value["asset"]).map_or(Ok(()), |asset| check_version(&asset))?;
+    tidy(&mut value);
+    serde_path_to_error::deserialize(value).map_err(|error| Error::broken(error.inner()).at(error.path()))
+}
+
+/// Whole numbers become integers. A null, which some exporters write for what they leave out, is left out.
+fn tidy(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Object(members) => {
+            members.retain(|_, member| !member.is_null());
+            members.values_mut().for_each(tidy);
+        }
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
 }
 
 fn check_version(asset: &Asset) -> Result<()> {
-    match asset.version.as_ref().map(|version| version.to_string().replace('"', "")) {
-        Some(version) if version.split('.').next() != Some("2") => Err(wrong_version(&version)),
-        _ => Ok(()),
-    }
+    let text = |version: &Option<Value>| Some(version.as_ref()?.to_string().replace('"', ""));
+    let other_major = text(&asset.version).filter(|version| version.split('.').next() != Some("2"));
+    let needs_later = text(&asset.min_version).filter(|least| least.parse().is_ok_and(|least: f64| least > 2.0));
+    other_major.or(needs_later).map_or(Ok(()), |version| Err(wrong_version(&version)))
 }
 
 fn wrong_version(version: &str) -> Error {

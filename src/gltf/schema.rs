@@ -36,7 +36,9 @@ pub struct Root {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Asset {
+    pub min_version: Option<serde_json::Value>,
     pub version: Option<serde_json::Value>,
 }
 

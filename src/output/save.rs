@@ -97,6 +97,10 @@ impl Draft {
     }
 
     fn create(path: &Path, old: Option<fs::Metadata>) -> io::Result<(File, Self)> {
+        // A rename would go past the flag, which version control sets on files that are not checked out.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
         // Through a link, the file that it points to is replaced, and the link stays.
         let target = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
         let folder = target.parent().unwrap_or(&target);

@@ -230,6 +230,8 @@ mod unix {
             (folder.read("real"), folder.path("real").metadata().unwrap().permissions().mode() & 0o777),
             (lava_btk(), 0o600)
         );
+        std::fs::set_permissions(folder.path("real"), PermissionsExt::from_mode(0o444)).unwrap();
+        assert_mentions(folder.run("btk a.json real", 1), &["read-only"]);
         assert_eq!(folder.output("btk a.json /dev/stdout"), lava_btk());
     }
 }

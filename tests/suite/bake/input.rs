@@ -31,6 +31,16 @@ fn a_gltf_as_editors_save_it() {
 }
 
 #[test]
+fn integers_may_have_a_fraction_of_zero_and_keys_may_repeat_or_be_null() {
+    let model = Model::triangle()
+        .set("accessors/0/count", 3.0)
+        .set("nodes/0/children", json!(null))
+        .with("materials", json!({"extras": {"a": 1}}));
+    let text = String::from_utf8(model.gltf("a.bin")).unwrap().replace("\"mesh\":0", "\"mesh\":7,\"mesh\":0e0");
+    assert_is_the_triangle(&[("model.gltf", text.as_bytes()), ("a.bin", &model.binary)]);
+}
+
+#[test]
 fn side_files_match_by_path_and_else_by_their_last_segment() {
     let model = Model::triangle();
     for (uri, name) in [

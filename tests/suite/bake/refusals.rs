@@ -13,6 +13,7 @@ fn files_given_by_mistake() {
         (b"J3D1btk1", "BTK"),
         (b"<!doctype html>", "HTML"),
         (b"", "empty"),
+        (br#"{"asset": {"version": "2.1", "minVersion": "2.1"}}"#, "glTF 2.1"),
         (b"glTF\x01\0\0\0\0\0\0\0", "glTF 1.0"),
         (br#"{"asset": {"version": "1.0"}, "nodes": {"a": {}}}"#, "glTF 1.0"),
     ] {
@@ -70,7 +71,7 @@ fn a_node_cycle() {
 
 #[test]
 fn a_value_of_the_wrong_type_or_shape() {
-    Model::triangle().set("nodes/0/scale", "big").is_refused(&["nodes[0].scale", "line 1"]);
+    Model::triangle().set("nodes/0/scale", "big").is_refused(&["nodes[0].scale", "\"big\""]);
     Model::triangle().attribute("POSITION", &[[0.0; 2]; 3]).is_refused(&["POSITION", "VEC2"]);
     Model::triangle().attribute("COLOR_0", &[[0.0; 3]; 2]).is_refused(&["COLOR_0", "2 elements for 3 vertices"]);
     Model::triangle().slide(&[0.0, 1.0], &[0.0]).is_refused(&["animations[0].channels[0]", "2 keys"]);
