@@ -67,6 +67,7 @@ fn parse_leniently(text: &str) -> Result<Root> {
     // glTF 1.0 would fail to parse, but its version is the better reason to give.
     Asset::deserialize(&value["asset"]).map_or(Ok(()), |asset| check_version(&asset))?;
     tidy(&mut value);
+    value.get_mut("materials").and_then(Value::as_array_mut).into_iter().flatten().for_each(super::material::tidy);
     serde_path_to_error::deserialize(value).map_err(|error| Error::broken(error.inner()).at(error.path()))
 }
 

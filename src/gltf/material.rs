@@ -4,6 +4,7 @@ use glam::{DAffine2, DVec2, Vec2, Vec3};
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, WrappingMode};
 use gltf::json::validation::Checked;
+use serde_json::Value;
 
 use super::{Document, lookup};
 use crate::Result;
@@ -53,6 +54,20 @@ pub enum Wrap {
     Repeat,
     Mirror,
     Clamp,
+}
+
+/// Takes out what only shades, so that a fault there does not stop a bake, and gives each colour its right length.
+pub(super) fn tidy(material: &mut Value) {
+    for owner in ["", "/pbrMetallicRoughness", "/extensions/KHR_materials_pbrSpecularGlossiness"] {
+        let Some(members) = material.pointer_mut(owner).and_then(Value::as_object_mut) else { continue };
+        let is_read = |key: &str| ["baseColor", "diffuse", "emissiveFactor"].iter().any(|start| key.starts_with(start));
+        members.retain(|key, _| is_read(key) || !(key.ends_with("Texture") || key.ends_with("Factor")));
+        for (key, length) in [("baseColorFactor", 4), ("diffuseFactor", 4), ("emissiveFactor", 3)] {
+            if let Some(color) = members.get_mut(key).and_then(Value::as_array_mut).filter(|color| color.len() >= 3) {
+                color.resize(length, 1.into());
+            }
+        }
+    }
 }
 
 impl Document<'_> {

@@ -1,7 +1,8 @@
 //! The headers of a result. Users' text in them is escaped down to plain ASCII.
 
-use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Request, header};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use tower_http::request_id::{MakeRequestId, RequestId};
 
 use crate::{Prepared, Warning};
 
@@ -11,6 +12,16 @@ pub const WARNINGS: HeaderName = HeaderName::from_static("x-warnings");
 const LONGEST_WARNINGS: usize = 1024;
 const LONGEST_NAME: usize = 200;
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+
+/// tower-http's own ids need /dev/urandom in a static binary, and an empty image has none.
+#[derive(Clone)]
+pub struct RandomId;
+
+impl MakeRequestId for RandomId {
+    fn make_request_id<B>(&mut self, _: &Request<B>) -> Option<RequestId> {
+        HeaderValue::try_from(format!("{:032x}", fastrand::u128(..))).ok().map(RequestId::new)
+    }
+}
 
 pub fn of(prepared: &Prepared, compressed: bool) -> HeaderMap {
     let headers = [

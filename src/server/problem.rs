@@ -82,9 +82,9 @@ impl IntoResponse for Problem {
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], body).into_response();
         match status {
             // From 1 to 5 s, at random, so that clients who were turned away together do not come back together.
-            StatusCode::SERVICE_UNAVAILABLE => response
-                .headers_mut()
-                .insert(header::RETRY_AFTER, u16::from(1 + uuid::Uuid::new_v4().as_bytes()[0] % 5).into()),
+            StatusCode::SERVICE_UNAVAILABLE => {
+                response.headers_mut().insert(header::RETRY_AFTER, fastrand::u16(1..=5).into())
+            }
             StatusCode::UNAUTHORIZED => {
                 response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
             }

@@ -42,6 +42,12 @@ fn specular_glossiness_diffuse_is_the_base_colour() {
 }
 
 #[test]
+fn a_colour_without_alpha_and_faults_in_shading_do_no_harm() {
+    let material = json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1], "metallicFactor": "1"}, "normalTexture": {"index": -1}});
+    assert_eq!(colors(&Model::triangle().material(material).bake())[0], BLUE);
+}
+
+#[test]
 fn each_wrap_mode_finds_its_texel() {
     let model = points([[1.25, 0.25], [-0.25, 0.25], [1.75, 0.25]]).set("textures/0/sampler", 0);
     let wrapped = |mode: u32| colors(&model.clone().with("samplers", json!({"wrapS": mode})).bake());
