@@ -36,9 +36,9 @@ mod tuning {
     pub fn give_memory_back() {
         // SAFETY: no other thread runs yet, and these calls only set numbers.
         unsafe {
-            libc::mallopt(libc::M_ARENA_MAX, 1);
+            libc::mallopt(libc::M_ARENA_MAX, 4);
             libc::mallopt(libc::M_MMAP_THRESHOLD, 8 << 20);
-            libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
         }
         std::thread::spawn(|| {
             loop {
