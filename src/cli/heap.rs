@@ -37,6 +37,7 @@ mod tuning {
         // SAFETY: no other thread runs yet, and these calls only set numbers.
         unsafe {
             libc::mallopt(libc::M_ARENA_MAX, 4);
+            libc::mallopt(libc::M_MXFAST, 0);
             libc::mallopt(libc::M_MMAP_THRESHOLD, 8 << 20);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
         }

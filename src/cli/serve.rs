@@ -11,6 +11,8 @@ use super::terminal;
 use crate::server::{Server, Settings};
 use crate::{Error, Limits, Result};
 
+/// An idle thread's cached allocations keep their pages from being given back.
+const IDLE_THREAD: Duration = Duration::from_secs(1);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn run(Serve { open, log, settings }: Serve, limits: Limits) -> Result<()> {
@@ -20,7 +22,8 @@ pub fn run(Serve { open, log, settings }: Serve, limits: Limits) -> Result<()> {
         Log::Json => logger.json().flatten_event(true).with_span_list(false).init(),
         Log::Off => {}
     }
-    let work = Builder::new_multi_thread().worker_threads(rayon::current_num_threads()).enable_all().build()?;
+    let mut work = Builder::new_multi_thread();
+    let work = work.worker_threads(rayon::current_num_threads()).thread_keep_alive(IDLE_THREAD).enable_all().build()?;
     let probes = Builder::new_current_thread().enable_all().build()?;
     let served = probes.block_on(async {
         let server = Server::bind(Settings { limits, ..settings }).await?.with_work_on(work.handle().clone());

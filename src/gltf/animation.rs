@@ -31,6 +31,8 @@ pub enum Target<'a> {
     /// A material, and the rest of the pointer.
     Material(usize, &'a str),
     Visibility,
+    /// A node, by a path that glTF does not have.
+    UnknownPath,
     /// A camera, a light, or nothing at all.
     Other,
 }
@@ -56,6 +58,7 @@ impl Document<'_> {
             Path::Rotation => Property::Rotation,
             Path::Scale => Property::Scale,
             Path::Weights => Property::Weights,
+            Path::Other if target.node.is_some() => return Ok(Target::UnknownPath),
             Path::Other => return Ok(Target::Other),
         };
         let Some(node) = target.node else { return Ok(Target::Other) };

@@ -78,6 +78,7 @@ fn read_track(
         Target::Material(_, pointer) if pointer.contains("KHR_texture_transform") => ("animated_uv", "UVs are"),
         Target::Material(..) => ("animated_color", "material colours are"),
         Target::Visibility => ("animated_visibility", "visibility is"),
+        Target::UnknownPath => ("unknown_path", "properties other than translation, rotation, scale and weights are"),
         Target::Other => return Ok(None),
     };
     warnings.add_once(code, format_args!("animations[{clip}]: animated {what} not baked"));

@@ -69,3 +69,9 @@ fn a_clip_that_moves_no_node_is_left_out_with_a_warning() {
     );
     assert_refused(model.prepare(json!({"strict": true})), &["animations[0]", "strict"]);
 }
+
+#[test]
+fn a_channel_with_a_misspelt_path_is_not_skipped_in_silence() {
+    let document = Model::triangle().clip("Rotation", "LINEAR", &[0.0], &[NO_TURN]).bake();
+    assert_eq!(warning_codes(&document), ["unknown_path", "empty_clip"]);
+}
