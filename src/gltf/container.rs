@@ -88,10 +88,10 @@ fn tidy(value: &mut Value) {
 }
 
 fn check_version(asset: &Asset) -> Result<()> {
-    let text = |version: &Option<Value>| Some(version.as_ref()?.to_string().replace('"', ""));
-    let other_major = text(&asset.version).filter(|version| version.split('.').next() != Some("2"));
-    let needs_later = text(&asset.min_version).filter(|least| least.parse().is_ok_and(|least: f64| least > 2.0));
-    other_major.or(needs_later).map_or(Ok(()), |version| Err(wrong_version(&version)))
+    match asset.version.as_ref().map(|version| version.to_string().replace('"', "")) {
+        Some(version) if version.split('.').next() != Some("2") => Err(wrong_version(&version)),
+        _ => Ok(()),
+    }
 }
 
 fn wrong_version(version: &str) -> Error {

@@ -42,6 +42,13 @@ pub(super) struct Asset {
     pub version: Option<serde_json::Value>,
 }
 
+impl Root {
+    /// The version that a reader must know, if it is past 2.0.
+    pub fn later_version(&self) -> Option<&str> {
+        self.asset.min_version.as_ref()?.as_str().filter(|least| least.parse().is_ok_and(|least: f64| least > 2.0))
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Scene {
     pub name: Option<String>,

@@ -73,6 +73,10 @@ impl Model {
         let (nodes, chosen_clips) = (choice.mesh_nodes(&document, &hierarchy, scene)?, choice.clips(&clip_names)?);
 
         let (mut warnings, mut clip_warnings) = (Warnings::default(), Warnings::default());
+        if let Some(version) = root.later_version() {
+            warnings
+                .add("later_version", format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0"));
+        }
         let read_meshes = || {
             let (parts, primitives) = part::list(&document, &nodes, &mut warnings)?;
             let geometries = geometry::read_all(&document, &primitives, detail, &mut warnings)?;

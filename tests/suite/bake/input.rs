@@ -150,3 +150,10 @@ fn a_required_extension_that_only_shades_is_accepted() {
         Model::triangle().set("extensionsRequired", ["KHR_materials_sheen", "KHR_lights_punctual"]),
     );
 }
+
+#[test]
+fn a_later_minor_version_is_baked_with_a_warning_only_if_it_is_required() {
+    let model = Model::triangle().set("asset/version", "2.1");
+    assert_eq!(warning_codes(&model.clone().set("asset/minVersion", "2.1").bake()), ["later_version"]);
+    assert_bakes_as_the_triangle(model);
+}

@@ -13,7 +13,6 @@ fn files_given_by_mistake() {
         (b"J3D1btk1", "BTK"),
         (b"<!doctype html>", "HTML"),
         (b"", "empty"),
-        (br#"{"asset": {"version": "2.1", "minVersion": "2.1"}}"#, "glTF 2.1"),
         (b"glTF\x01\0\0\0\0\0\0\0", "glTF 1.0"),
         (br#"{"asset": {"version": "1.0"}, "nodes": {"a": {}}}"#, "glTF 1.0"),
     ] {
