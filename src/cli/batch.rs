@@ -1,5 +1,6 @@
 //! Plans a command's conversions, refuses those that clash, and runs them side by side.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -90,10 +91,11 @@ fn refuse_clashes(
     }
     let mut kept = Vec::new();
     for conversion in conversions.drain(..) {
-        let (input, output) =
-            (&conversion.input, conversion.output(task, || inputs::peek(&conversion.input).unwrap_or(Kind::Json)));
+        let input = &conversion.input;
+        let kind = LazyCell::new(|| inputs::peek(input));
+        let output = conversion.output(task, || kind.unwrap_or(Kind::Json));
         all_inputs.refuse_as_outputs(std::slice::from_ref(&output))?;
-        if let Some(kind) = output.is_file().then(|| inputs::peek(input)).flatten() {
+        if let Some(kind) = output.is_file().then(|| *kind).flatten() {
             refuse_own_kind(&output, kind)?;
         }
         match writers.insert(identity(&output), input.clone()) {
