@@ -1,7 +1,10 @@
 //! The one error type. Its code becomes an HTTP status or an exit code.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::{fmt, io};
 
+use crate::Limit;
 use crate::text::Printable;
 
 /// The result of anything that framekiln can refuse.
@@ -51,6 +54,16 @@ impl ErrorCode {
     }
 }
 
+/// A setting that would let a refused job through. Each interface has its own words for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Raise this limit.
+    RaiseLimit(Limit),
+    /// Allow side files under this folder, as the `root` of [`Source::from_path`](crate::Source::from_path) does.
+    AllowFolder(PathBuf),
+}
+
 /// A refusal or a failure. It reads `file: place: cause`.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
@@ -59,13 +72,24 @@ pub struct Error(Box<Details>);
 struct Details {
     code: ErrorCode,
     file: Option<String>,
-    message: String,
+    place: Option<String>,
+    cause: String,
+    source: Option<Arc<io::Error>>,
+    remedy: Option<Remedy>,
     memory_wanted: Option<u64>,
 }
 
 impl Error {
     pub(crate) fn new(code: ErrorCode, cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details { code, file: None, message: cause.to_string(), memory_wanted: None }))
+        Self(Box::new(Details {
+            code,
+            file: None,
+            place: None,
+            cause: cause.to_string(),
+            source: None,
+            remedy: None,
+            memory_wanted: None,
+        }))
     }
 
     pub(crate) fn broken(cause: impl fmt::Display) -> Self {
@@ -76,15 +100,27 @@ impl Error {
         Self::new(ErrorCode::InvalidOption, cause)
     }
 
+    pub(crate) fn past_limit(limit: Limit, cause: impl fmt::Display) -> Self {
+        Self::new(ErrorCode::LimitExceeded, cause).with_remedy(Remedy::RaiseLimit(limit))
+    }
+
     /// Puts a place, such as `meshes[2]`, before the places that the error has already.
     pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = format!("{place}: {}", self.0.message);
+        self.0.place = Some(match &self.0.place {
+            Some(inner) => format!("{place}: {inner}"),
+            None => place.to_string(),
+        });
         self
     }
 
     /// Names the file, unless a step nearer to the cause has.
     pub(crate) fn in_file(mut self, name: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
         self
     }
 
@@ -98,6 +134,26 @@ impl Error {
         self.0.code
     }
 
+    /// The file that was being read or written.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// Where in the file, from the outside in: `meshes[2].primitives[0]: POSITION: accessors[7]`.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
+    /// What is wrong, without the file and the place.
+    pub fn reason(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// The setting that would let the job through, if there is one.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.0.remedy.as_ref()
+    }
+
     /// If the job ran out of its limit on decoded data: the least limit that would have let it go on.
     pub fn memory_wanted(&self) -> Option<u64> {
         self.0.memory_wanted
@@ -106,18 +162,28 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(file) = &self.0.file {
-            write!(f, "{}: ", Printable(file))?;
+        for context in [self.file(), self.place()].into_iter().flatten() {
+            write!(f, "{}: ", Printable(context))?;
         }
-        Printable(&self.0.message).fmt(f)
+        Printable(self.reason()).fmt(f)
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The [`io::Error`] behind [`ErrorCode::Io`].
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}
 
 impl From<io::Error> for Error {
+    /// An error of our own that had to pass through a writer, as a cancellation does, comes out as it went in.
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorCode::Io, error)
+        error.downcast().unwrap_or_else(|error| {
+            let mut wrapped = Self::new(ErrorCode::Io, &error);
+            wrapped.0.source = Some(Arc::new(error));
+            wrapped
+        })
     }
 }
 

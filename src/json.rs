@@ -2,7 +2,29 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::budget::Reservation;
 use crate::{Error, Result};
+
+/// The memory that JSON text may take once it is parsed, by what it has. `{}` is two bytes, but a whole struct.
+pub struct ParsedCost {
+    pub per_object: usize,
+    pub per_list: usize,
+    pub per_value: usize,
+    pub per_byte: usize,
+}
+
+impl ParsedCost {
+    pub fn reserve(&self, json: &[u8], memory: &mut Reservation) -> Result<()> {
+        let cost_of = |byte, each: usize| memchr::memchr_iter(byte, json).count().saturating_mul(each);
+        let costs = [
+            cost_of(b'{', self.per_object),
+            cost_of(b'[', self.per_list),
+            cost_of(b',', self.per_value),
+            json.len().saturating_mul(self.per_byte),
+        ];
+        memory.add(costs.into_iter().fold(0, usize::saturating_add), 1, "the JSON")
+    }
+}
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let error = match serde_json::from_str(text) {

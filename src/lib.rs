@@ -21,6 +21,8 @@ mod budget;
 pub mod cli;
 mod error;
 mod export;
+#[cfg(feature = "server")]
+mod flags;
 mod gltf;
 mod input;
 mod job;
@@ -37,8 +39,8 @@ mod text;
 mod warning;
 
 pub use bake::{Axes, BakeOptions, ColorSpace, Format};
-pub use budget::{Budget, Limits};
-pub use error::{Error, ErrorCode, Result};
+pub use budget::{Budget, Limit, Limits};
+pub use error::{Error, ErrorCode, Remedy, Result};
 pub use input::{Kind, NamedFile, Source};
 pub use job::inspection::{self, Inspection};
 pub use job::{Bake, BtkFormat, BtkOptions, Frame, bake_file, convert_btk, inspect};

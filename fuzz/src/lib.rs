@@ -7,7 +7,7 @@ use framekiln::{Bake, BakeOptions, BtkFormat, BtkOptions, Budget, Limits, Prepar
 
 /// Small limits, so that memory which escapes them meets the fuzzer's own cap.
 fn budget() -> Budget {
-    Budget::new(Limits { max_decoded: 16 << 20, max_output: 1 << 20 })
+    Budget::new(Limits { max_decoded: 16 << 20, max_output: 1 << 20, max_work: 4 << 20 })
 }
 
 fn write(prepared: Result<Prepared>) -> Option<Vec<u8>> {

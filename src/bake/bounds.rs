@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::layout::LANES;
 use super::rig::Rows;
-use super::shape::LANES;
 
 #[derive(Clone, Copy)]
 pub struct Bounds {

@@ -9,9 +9,11 @@ use std::sync::LazyLock;
 use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use foldhash::HashMap;
 
+use super::layout::{Attribute, Block, BlockDeltas, LANES, Lanes, SkinningLayout as Shape};
 use super::rig::{Binding, Rows};
-use super::shape::{Attribute, Block, LANES, Lanes, Shape};
 use super::{Bounds, Plan};
+use crate::budget::Reservation;
+use crate::{Budget, Result};
 
 /// `FRAMEKILN_SIMD` lowers the level, to show that the output does not depend on it.
 static LEVEL: LazyLock<Level> = LazyLock::new(|| {
@@ -81,6 +83,7 @@ pub struct Deformer {
     block_count: usize,
     /// For each vertex, where its value lands in [`Vectors::axis`].
     pub slots: Vec<u32>,
+    _memory: Option<Reservation>,
 }
 
 /// What [`Deformer::deform`] is asked for.
@@ -93,28 +96,38 @@ pub(super) struct Request<'a> {
 }
 
 impl Deformer {
-    pub fn new(plan: &Plan, attribute: Attribute, vertices: Range<usize>) -> Self {
+    pub fn new(plan: &Plan, attribute: Attribute, vertices: Range<usize>, budget: &Budget) -> Result<Self> {
+        let mut memory = budget.reserve(vertices.len(), size_of::<u32>(), "the vertices of all parts")?;
         let (mut deformer, mut known) = (Self { attribute, ..Self::default() }, HashMap::default());
         let (axes, ranges) = (plan.options.axes.matrix().as_mat3(), &plan.mesh.ranges);
         let first = ranges.partition_point(|part| part.vertices.end <= vertices.start);
         for part in (first..ranges.len()).take_while(|&part| ranges[part].vertices.start < vertices.end) {
             let (all, geometry) = (&ranges[part].vertices, plan.model.parts[part].geometry);
             let own = vertices.start.max(all.start) - all.start..vertices.end.min(all.end) - all.start;
-            let shape = *known.entry((geometry, own.clone())).or_insert_with(|| {
+            let shape = *known.entry((geometry, own.clone())).or_insert(deformer.shapes.len());
+            if shape == deformer.shapes.len() {
+                let kept = &plan.mesh.kept[geometry][own];
                 deformer.shapes.push(Shape::new(
                     &plan.model.geometries[geometry],
                     attribute,
-                    &plan.mesh.kept[geometry][own],
+                    kept,
                     axes,
-                ));
-                deformer.shapes.len() - 1
-            });
+                    budget,
+                    &mut memory,
+                )?);
+            }
             let first_slot = (deformer.block_count * LANES) as u32;
             deformer.slots.extend(deformer.shapes[shape].slots.iter().map(|slot| first_slot + slot));
             deformer.block_count += deformer.shapes[shape].blocks.len();
             deformer.placed.push((shape, plan.rig.bindings[part]));
         }
-        deformer
+        Ok(Self { _memory: Some(memory), ..deformer })
+    }
+
+    /// The bytes that deforming a frame into numbers of type `T` needs.
+    pub fn scratch_bytes<T>(&self) -> usize {
+        let morphed = self.shapes.iter().filter(|shape| !shape.morphs.is_empty()).map(|shape| shape.blocks.len());
+        self.block_count * size_of::<[[T; LANES]; 3]>() + morphed.max().unwrap_or(0) * size_of::<Block>()
     }
 
     fn placed(&self) -> impl Iterator<Item = (&Shape, Binding)> {
@@ -126,7 +139,7 @@ impl Deformer {
         let mut boxes = vec![Bounds::EMPTY; joint_count];
         for (shape, binding) in self.placed() {
             for run in &shape.runs {
-                for &joint in &shape.joints[run.joints.clone()] {
+                for &joint in &run.joints {
                     let own = &mut boxes[binding.first_joint + joint as usize];
                     *own = own.union(run.bounds);
                 }
@@ -168,12 +181,12 @@ impl Deformer {
             let shape = &self.shapes[shape];
             let palette = &request.joints[binding.first_joint..];
             // One output axis of a node that does not turn needs only one axis of its morphs.
-            let matters = |column: usize| {
-                shape
-                    .joints
-                    .iter()
-                    .any(|&joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[column] != 0.0))
-            };
+            let matters =
+                |column: usize| {
+                    shape.runs.iter().flat_map(|run| &run.joints).any(|&joint| {
+                        palette[joint as usize][request.axes.clone()].iter().any(|row| row[column] != 0.0)
+                    })
+                };
             let blocks = morphed(simd, shape, &request.weights[binding.first_weight..], matters, &mut out.morphed);
             for run in &shape.runs {
                 let own = first_block + run.blocks.start..first_block + run.blocks.end;
@@ -183,7 +196,7 @@ impl Deformer {
                     palette,
                     scale: request.scale,
                 };
-                let joints = &shape.joints[run.joints.clone()];
+                let joints = &run.joints[..];
                 if self.attribute == Attribute::Normal {
                     let [x, y, z] = &mut out.lanes;
                     skinning.normals(simd, joints, [&mut x[own.clone()], &mut y[own.clone()], &mut z[own]]);
@@ -226,7 +239,7 @@ fn morphed<'a, S: Simd>(
     for axis in (0..3).filter(|&axis| matters(axis)) {
         for morph in shape.morphs.iter().filter(|morph| weights[morph.target] != 0.0) {
             let weight = weights[morph.target];
-            for (block, deltas) in &morph.deltas[axis] {
+            for BlockDeltas { block, lanes: deltas } in &morph.deltas[axis] {
                 let Lanes(lanes) = &mut blocks[*block as usize][axis];
                 (f64x8::from_slice(simd, lanes) + f64x8::from_slice(simd, &deltas.map(f64::from)) * weight)
                     .store_slice(lanes);

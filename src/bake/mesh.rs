@@ -4,17 +4,20 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::shape::{Attribute, Twins};
+use super::layout::Attribute;
+use super::remap::{VertexRemap, key_bits};
 use super::{BakeOptions, ColorSpace};
+use crate::budget::Reservation;
 use crate::model::{Colors, Geometry, Model, to_srgb_byte};
 use crate::{Budget, Error, ErrorCode, Result};
 
-/// What an output vertex costs in the lists here, and in the frames and their text while they are made.
-const BYTES_PER_VERTEX: usize = 160;
-/// What a stored vertex, one of its weights and one of its morphs cost while twins are found and blocks are filled.
-const BYTES_PER_STORED: [usize; 3] = [128, 32, 28];
+/// An output vertex's origin and colour.
+const BYTES_PER_VERTEX: usize = size_of::<(u32, u32)>() + size_of::<[u8; 3]>();
+/// A face's corners and colour.
+const BYTES_PER_FACE: usize = size_of::<[u32; 3]>() + size_of::<[u8; 3]>();
+/// Blocks are padded, so there can be up to eight slots a vertex, and those must fit a u32.
+const MOST_VERTICES: usize = (u32::MAX / 8) as usize;
 
-#[derive(Default)]
 pub struct Mesh {
     /// For each geometry, which of its vertices are written: all, unless they are welded.
     pub(super) kept: Vec<Vec<u32>>,
@@ -25,6 +28,7 @@ pub struct Mesh {
     pub faces: Vec<[u32; 3]>,
     pub colors: Vec<[u8; 3]>,
     pub face_colors: Vec<[u8; 3]>,
+    _memory: Reservation,
 }
 
 pub struct PartRanges {
@@ -42,10 +46,39 @@ struct Template {
 
 impl Mesh {
     pub fn new(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        charge(model, options, budget)?;
-        let template = |(geometry, colors)| budget.keep_going().map(|()| Template::new(geometry, colors, options));
+        let in_all_parts = |count: fn(&Geometry) -> usize| {
+            model.parts.iter().map(|part| count(&model.geometries[part.geometry])).fold(0, usize::saturating_add)
+        };
+        let vertex_count = in_all_parts(|geometry| geometry.positions.base.len());
+        let face_count = in_all_parts(|geometry| geometry.faces.len());
+        let mut memory = budget.reserve(vertex_count, BYTES_PER_VERTEX, "the vertices of all parts")?;
+        memory.add(face_count, BYTES_PER_FACE, "the faces of all parts")?;
+        if vertex_count > MOST_VERTICES {
+            let cause = format!("{vertex_count} vertices are too many; choose some with `node`");
+            return Err(Error::new(ErrorCode::LimitExceeded, cause));
+        }
+        let mut scratch = budget.reservation();
+        for geometry in &model.geometries {
+            memory.add(geometry.positions.base.len(), size_of::<u32>(), "the vertices")?;
+            scratch.add(
+                geometry.positions.base.len(),
+                VertexRemap::BYTES_PER_VERTEX + 2 * size_of::<[u8; 3]>(),
+                "the vertices",
+            )?;
+            scratch.add(geometry.faces.len(), BYTES_PER_FACE, "the faces")?;
+        }
+        let template = |(geometry, colors)| budget.check_cancelled().map(|()| Template::new(geometry, colors, options));
         let templates = model.geometries.iter().zip(&model.colors).map(template).collect::<Result<Vec<_>>>()?;
-        let (worlds, mut mesh) = (model.hierarchy.rest_worlds(), Self::default());
+        let worlds = model.hierarchy.rest_worlds();
+        let mut mesh = Self {
+            kept: Vec::new(),
+            ranges: Vec::new(),
+            origins: Vec::with_capacity(vertex_count),
+            faces: Vec::with_capacity(face_count),
+            colors: Vec::new(),
+            face_colors: Vec::new(),
+            _memory: memory,
+        };
         for (index, part) in model.parts.iter().enumerate() {
             let (template, first_vertex, first_face) =
                 (&templates[part.geometry], mesh.origins.len(), mesh.faces.len());
@@ -79,32 +112,6 @@ impl Mesh {
     }
 }
 
-fn charge(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<()> {
-    let attributes = 1 + usize::from(options.writes_normals());
-    for geometry in &model.geometries {
-        let morphs = geometry.positions.morphs.iter().map(Vec::len).sum();
-        let counts = [geometry.positions.base.len(), geometry.influences.as_ref().map_or(0, |all| all.len()), morphs];
-        counts
-            .into_iter()
-            .zip(BYTES_PER_STORED)
-            .try_for_each(|(count, size)| budget.charge(count, attributes * size, "the vertices"))?;
-    }
-    let total = |count: fn(&Geometry) -> usize| {
-        model.parts.iter().map(|part| count(&model.geometries[part.geometry])).fold(0, usize::saturating_add)
-    };
-    let vertices = total(|geometry| geometry.positions.base.len());
-    budget.charge(vertices, attributes * BYTES_PER_VERTEX, "the vertices of all parts")?;
-    budget.charge(total(|geometry| geometry.faces.len()), 32, "the faces of all parts")?;
-    // Blocks are padded, so there can be up to eight slots a vertex, and those must fit a u32.
-    if vertices > (u32::MAX / 8) as usize {
-        return Err(Error::new(
-            ErrorCode::LimitExceeded,
-            format_args!("{vertices} vertices are too many; choose some with `node`"),
-        ));
-    }
-    Ok(())
-}
-
 impl Template {
     fn new(geometry: &Geometry, colors: &Colors, options: &BakeOptions) -> Self {
         let encode = |color: &Vec3| {
@@ -122,24 +129,18 @@ impl Template {
         if options.weld { all.welded(geometry, options) } else { all }
     }
 
-    fn welded(self, geometry: &Geometry, options: &BakeOptions) -> Self {
-        let twins = Twins::find(&self.kept, |vertex, key| {
-            Attribute::Position.describe(geometry, vertex, key);
-            if options.writes_normals() {
-                Attribute::Normal.describe(geometry, vertex, key);
-            }
-            if !options.face_colors {
-                key.extend(self.colors[vertex].map(u32::from));
-            }
-            if let Some(uvs) = geometry.uvs.as_ref().filter(|_| options.writes_uvs()) {
-                key.extend(uvs[vertex].map(Twins::word));
-            }
+    fn welded(mut self, geometry: &Geometry, options: &BakeOptions) -> Self {
+        let uvs = geometry.uvs.as_ref().filter(|_| options.writes_uvs());
+        let equals = VertexRemap::new(&self.kept, |vertex| {
+            let position = Attribute::Position.key(geometry, vertex);
+            let normal = options.writes_normals().then(|| Attribute::Normal.key(geometry, vertex));
+            let color = (!options.face_colors).then_some(self.colors[vertex]);
+            (position, normal, color, uvs.map(|uvs| key_bits(uvs[vertex])))
         });
-        Self {
-            faces: self.faces.iter().map(|face| face.map(|vertex| twins.group_of[vertex as usize])).collect(),
-            colors: twins.firsts.iter().map(|&vertex| self.colors[vertex as usize]).collect(),
-            face_colors: self.face_colors,
-            kept: twins.firsts,
+        for corner in self.faces.as_flattened_mut() {
+            *corner = equals.group_of[*corner as usize];
         }
+        let colors = equals.unique.iter().map(|&vertex| self.colors[vertex as usize]).collect();
+        Self { kept: equals.unique, colors, ..self }
     }
 }

@@ -3,12 +3,13 @@
 mod axes;
 mod bounds;
 mod deform;
+mod layout;
 mod mesh;
 mod options;
 mod oven;
+mod remap;
 mod rig;
 mod root_motion;
-mod shape;
 mod skeleton;
 mod survey;
 mod timeline;
@@ -20,11 +21,11 @@ use glam::DVec3;
 pub use axes::Axes;
 pub use bounds::Bounds;
 pub use deform::{Deformer, Vectors};
+pub use layout::Attribute;
 pub use mesh::Mesh;
 pub use options::{BakeOptions, ColorSpace, Format};
 pub use oven::{ALL_AXES, Integers, Oven};
 pub use rig::{Rig, Rows};
-pub use shape::Attribute;
 
 pub use skeleton::rotation_key;
 pub use timeline::{Span, Timeline};
@@ -58,7 +59,7 @@ impl Plan {
     /// Loads the model and lays the bake out. No frame is evaluated before [`Plan::survey`].
     pub fn new(source: &Source, options: &BakeOptions, with_texels: bool, budget: &Budget) -> Result<Self> {
         let model = Model::load(source, &choice(options), detail(options, with_texels), budget)?;
-        let timeline = Timeline::new(&model, options)?;
+        let timeline = Timeline::new(&model, options, budget)?;
         let rig = Rig::new(&model, &timeline, options, budget)?;
         let mesh = Mesh::new(&model, options, budget)?;
         let mut plan = Self {
@@ -74,10 +75,11 @@ impl Plan {
             survey: Survey::default(),
         };
         let all = 0..plan.mesh.vertex_count();
-        plan.positions = Deformer::new(&plan, Attribute::Position, all.clone());
+        plan.positions = Deformer::new(&plan, Attribute::Position, all.clone(), budget)?;
         if options.writes_normals() {
-            plan.normals = Deformer::new(&plan, Attribute::Normal, all);
+            plan.normals = Deformer::new(&plan, Attribute::Normal, all, budget)?;
         }
+        let _scratch = budget.reserve(plan.positions.scratch_bytes::<f64>(), 1, "the rest pose")?;
         plan.rest_bounds = Bounds::of(&Oven::new(&plan).doubles(&plan.positions, None).lanes);
         plan.scale = plan.choose_scale()?;
         Ok(plan)
@@ -109,6 +111,15 @@ impl Plan {
     fn stored_size(&self) -> DVec3 {
         let points = self.model.geometries.iter().flat_map(|geometry| &geometry.positions.base);
         points.fold(Bounds::EMPTY, |bounds, &point| bounds.including(point.map(f64::from).into())).size()
+    }
+
+    /// The bytes that one thread needs to make frames.
+    pub fn scratch_bytes(&self) -> usize {
+        let of_attribute = |deformer: &Deformer| match self.options.format.is_quantized() {
+            true => deformer.scratch_bytes::<i32>(),
+            false => deformer.scratch_bytes::<f64>(),
+        };
+        self.rig.scratch_bytes() + of_attribute(&self.positions).max(of_attribute(&self.normals))
     }
 
     /// The frames of some of the timeline's spans.

@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::root_motion::{self, Traveller};
 use super::skeleton::{Skeleton, Stance};
 use super::{BakeOptions, Timeline};
+use crate::budget::Reservation;
 use crate::model::Model;
 use crate::{Budget, Result};
 
@@ -41,6 +42,7 @@ pub struct Rig {
     travellers: Vec<Option<Traveller>>,
     /// `None` for glTF's own.
     axes: Option<DMat3>,
+    _memory: Reservation,
 }
 
 /// One frame's joint matrices and morph weights, in the output's axes.
@@ -54,7 +56,8 @@ pub struct Pose<'a> {
 
 impl Rig {
     pub fn new(model: &Model, timeline: &Timeline, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        let (joints, first_joints) = list_joints(model, options.apply_mesh_transform, budget)?;
+        let mut memory = budget.reservation();
+        let (joints, first_joints) = list_joints(model, options.apply_mesh_transform, &mut memory)?;
         let travellers = root_motion::find(model, timeline, options.root_motion.as_deref(), budget)?;
         let nodes = joints.iter().map(|joint| joint.node).chain(model.parts.iter().map(|part| part.node));
         let skeleton = Skeleton::new(model, nodes.chain(travellers.iter().flatten().map(|traveller| traveller.node)));
@@ -68,6 +71,7 @@ impl Rig {
             skeleton,
             travellers,
             axes: Some(options.axes.matrix()).filter(|&axes| axes != DMat3::IDENTITY),
+            _memory: memory,
         })
     }
 
@@ -78,6 +82,11 @@ impl Rig {
 
     pub fn weight_count(&self) -> usize {
         self.skeleton.weight_count()
+    }
+
+    /// The bytes that evaluating a pose needs.
+    pub fn scratch_bytes(&self) -> usize {
+        self.skeleton.scratch_bytes() + 2 * self.pose_len() * size_of::<f64>()
     }
 
     /// How many numbers [`Rig::evaluate`] appends.
@@ -131,13 +140,17 @@ impl Rig {
 }
 
 /// The joints, and the first joint of each part.
-fn list_joints(model: &Model, apply_mesh_transform: bool, budget: &Budget) -> Result<(Vec<Joint>, Vec<usize>)> {
+fn list_joints(
+    model: &Model,
+    apply_mesh_transform: bool,
+    memory: &mut Reservation,
+) -> Result<(Vec<Joint>, Vec<usize>)> {
     let (mut joints, mut starts, mut first_joints) = (Vec::new(), HashMap::default(), vec![0; model.parts.len()]);
     let mut start_of = |skin: usize, mesh_node: Option<usize>| -> Result<usize> {
         let start = *starts.entry((skin, mesh_node)).or_insert(joints.len());
         if start == joints.len() {
             let own = &model.skins[&skin].joints;
-            budget.charge(own.len(), BYTES_PER_JOINT, "the joints")?;
+            memory.add(own.len(), BYTES_PER_JOINT, "the joints")?;
             joints.extend(own.iter().map(|&(node, inverse_bind)| Joint {
                 node,
                 inverse_bind,

@@ -34,12 +34,15 @@ pub fn find(
     budget: &Budget,
 ) -> Result<Vec<Option<Traveller>>> {
     let Some(pattern) = pattern else { return Ok(timeline.spans.iter().map(|_| None).collect()) };
-    let named = (pattern != "auto").then(|| model.hierarchy.catalog().find_one("root_motion", pattern)).transpose()?;
+    let named =
+        (pattern != "auto").then(|| model.hierarchy.catalog().find_one("root_motion", pattern, budget)).transpose()?;
     let candidates = named.map_or_else(|| carriers(model), |node| vec![(node, 0.0)]);
     let skeleton = Skeleton::new(model, candidates.iter().map(|&(node, _)| node));
+    let steps = timeline.spans.iter().map(|span| 2 * skeleton.effort(span.clip) as u64).sum();
+    budget.spend(steps, "finding the root motion", "choose with `clip`, or name the node")?;
     let (mut first, mut last) = (Stance::default(), Stance::default());
     let traveller = |span: &Span| {
-        budget.keep_going()?;
+        budget.check_cancelled()?;
         let Some(clip) = span.clip else { return Ok(None) };
         skeleton.play(model, span.clip, span.start, &mut first);
         skeleton.play(model, span.clip, span.end, &mut last);

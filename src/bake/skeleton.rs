@@ -58,6 +58,11 @@ impl Skeleton {
         self.bones.len() + self.weight_count() + clip.map_or(0, |clip| self.tracks[clip].len())
     }
 
+    /// The bytes of a [`Stance`].
+    pub fn scratch_bytes(&self) -> usize {
+        self.bones.len() * size_of::<(Option<Trs>, DAffine3)>() + size_of_val(&self.rest_weights[..])
+    }
+
     pub fn weight_count(&self) -> usize {
         self.rest_weights.len()
     }

@@ -7,14 +7,13 @@ use std::ops::Range;
 
 use super::skeleton::Stance;
 use super::{Bounds, Format, Oven, Plan};
+use crate::budget::Reservation;
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
 /// The poses of the first frames are kept, up to this size, because a document visits each frame five times.
 const KEPT_POSE_BYTES: usize = 16 << 20;
 /// About how many steps (nodes, tracks, blocks of vertices) one task takes.
 const TASK_EFFORT: usize = 16_000;
-/// What a step counts for against the output limit. It keeps a small output from taking endless work.
-const BYTES_PER_STEP: f64 = 2.0;
 /// Far enough below the largest f32 that the difference of two coordinates is one too.
 const LARGEST_FLOAT: f64 = 1e38;
 
@@ -23,6 +22,7 @@ pub struct Survey {
     /// Poses from frame 0 on, `frames_per_chunk` to a chunk.
     chunks: Vec<Vec<f64>>,
     frames_per_chunk: usize,
+    _memory: Option<Reservation>,
     /// For each span, where the output needs them: its exact bounds in output units, or for `vat` those of its offsets.
     bounds: Vec<Bounds>,
 }
@@ -52,6 +52,7 @@ impl Plan {
         }
         if self.options.format == Format::Vat {
             // Offsets are from the vertices as the mesh stores them, in f32.
+            let _scratch = budget.reserve(self.positions.scratch_bytes::<f64>(), 2, "the rest pose")?;
             let rest = Oven::new(self).doubles(&self.positions, None).lanes.clone();
             let rest =
                 rest.map(|blocks| blocks.into_iter().map(|block| block.map(|value| f64::from(value as f32))).collect());
@@ -67,11 +68,7 @@ impl Plan {
             .spans
             .iter()
             .map(|span| span.frames.len() as f64 * (self.rig.effort(span.clip) + deforming) as f64);
-        let bytes = (steps.sum::<f64>() * BYTES_PER_STEP) as u64;
-        budget.allow_output(
-            bytes,
-            "here the work on its nodes and morphs counts as output; lower `fps`, or choose with `clip` or `node`",
-        )
+        budget.spend(steps.sum::<f64>() as u64, "posing every frame", "lower `fps`, or choose with `clip` or `node`")
     }
 
     /// Returns a bound on every coordinate, in glTF units.
@@ -81,7 +78,7 @@ impl Plan {
         let morph_reaches = self.positions.morph_reaches(rig.weight_count());
         let frames_per_chunk = (TASK_EFFORT / (rig.effort(self.timeline.spans[0].clip) + 1)).max(1);
         let evaluate = |frames: Range<usize>| {
-            budget.keep_going()?;
+            budget.check_cancelled()?;
             let (mut stance, mut numbers, mut reach) =
                 (Stance::default(), Vec::with_capacity(frames.len() * rig.pose_len()), 0.0);
             for frame in frames {
@@ -109,21 +106,30 @@ impl Plan {
             Ok((numbers, reach))
         };
         let (mut chunks, mut seen_bytes, mut reach) = (Vec::new(), 0, 0.0);
-        parallel::in_order(parallel::pieces(0..frame_count, frames_per_chunk), 16, evaluate, |made| {
-            let (numbers, own_reach) = made?;
-            (reach, seen_bytes) = (own_reach.max(reach), seen_bytes + size_of_val(&numbers[..]));
-            if seen_bytes <= KEPT_POSE_BYTES {
-                budget.hold(size_of_val(&numbers[..]));
-                chunks.push(numbers);
-            }
-            Ok::<_, Error>(())
-        })?;
-        self.survey = Survey { chunks, frames_per_chunk, bounds: Vec::new() };
+        let mut memory = budget.reservation();
+        let mut is_keeping = true;
+        parallel::in_order(
+            parallel::pieces(0..frame_count, frames_per_chunk),
+            parallel::ahead_for(rig.scratch_bytes()),
+            evaluate,
+            |made| {
+                let (numbers, own_reach) = made?;
+                (reach, seen_bytes) = (own_reach.max(reach), seen_bytes + size_of_val(&numbers[..]));
+                is_keeping = is_keeping
+                    && seen_bytes <= KEPT_POSE_BYTES
+                    && memory.add_if_spare(size_of_val(&numbers[..]) as u64);
+                if is_keeping {
+                    chunks.push(numbers);
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        self.survey = Survey { chunks, frames_per_chunk, bounds: Vec::new(), _memory: Some(memory) };
         Ok(reach)
     }
 
     fn exact_bounds(&self, origin: Option<&[Vec<[f64; 8]>; 3]>, budget: &Budget) -> Result<Vec<Bounds>> {
-        let (spans, ovens) = (&self.timeline.spans, parallel::Spares::default());
+        let (spans, ovens) = (&self.timeline.spans, parallel::FreeList::default());
         let per_task = (4 * TASK_EFFORT / (self.positions.effort() + self.rig.effort(spans[0].clip) + 1)).max(1);
         let tasks = spans.iter().enumerate().flat_map(|(index, span)| {
             parallel::pieces(span.frames.clone(), per_task).map(move |frames| (index, frames))
@@ -140,9 +146,12 @@ impl Plan {
             ovens.put_back(oven);
             (span, bounds)
         };
+        let scratch_bytes = self.positions.scratch_bytes::<f64>() + self.rig.scratch_bytes();
+        let ahead = parallel::ahead_for(scratch_bytes);
+        let _scratch = budget.reserve(parallel::LEAST_AHEAD, scratch_bytes, "measuring the frames")?;
         let mut all = vec![Bounds::EMPTY; spans.len()];
-        parallel::in_order(tasks, 16, measure, |(span, bounds)| {
-            budget.keep_going().map(|()| all[span] = all[span].union(bounds))
+        parallel::in_order(tasks, ahead, measure, |(span, bounds)| {
+            budget.check_cancelled().map(|()| all[span] = all[span].union(bounds))
         })?;
         Ok(all)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::BakeOptions;
 use crate::model::{Catalog, Model};
-use crate::{Error, ErrorCode, Result};
+use crate::{Budget, Error, ErrorCode, Result};
 
 /// Frame numbers stay within an i32, as every reader of the output assumes.
 const MOST_FRAMES: f64 = i32::MAX as f64;
@@ -34,8 +34,8 @@ impl Span {
 }
 
 impl Timeline {
-    pub fn new(model: &Model, options: &BakeOptions) -> Result<Self> {
-        let looped = looped_clips(model, &options.r#loop)?;
+    pub fn new(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Self> {
+        let looped = looped_clips(model, &options.r#loop, budget)?;
         let (mut spans, mut next) = (Vec::new(), 0);
         for (index, clip) in model.clips.iter().enumerate() {
             let (first, last) = clip.key_span();
@@ -81,12 +81,12 @@ impl Timeline {
 }
 
 /// For each clip of the file, whether `loop` names it.
-fn looped_clips(model: &Model, patterns: &[String]) -> Result<Vec<bool>> {
+fn looped_clips(model: &Model, patterns: &[String], budget: &Budget) -> Result<Vec<bool>> {
     let catalog = Catalog::new("clip", model.clip_names.clone());
     let (mut looped, mut baked) = (vec![false; model.clip_names.len()], vec![false; model.clip_names.len()]);
     model.clips.iter().for_each(|clip| baked[clip.index] = true);
     for pattern in patterns {
-        let found = catalog.find("loop", pattern)?;
+        let found = catalog.find("loop", pattern, budget)?;
         if !found.iter().any(|&clip| baked[clip]) {
             return Err(Error::option(format_args!(
                 "`loop` {pattern:?} matches no clip that is baked; add it to `clip`"

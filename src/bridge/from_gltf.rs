@@ -9,6 +9,7 @@ use super::{
     AnimatedTransform, Extras, FIT_TOLERANCE, Kept, PROPERTIES, RESTATINGS, best_restating, linear_difference,
 };
 use crate::btk::{Animation, Btk, Key, Track, degrees_per_step};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::schema::name_or;
 use crate::gltf::{Document, Target, UvTransform};
@@ -34,8 +35,9 @@ pub fn from_gltf(
     fps: f64,
     slot: u8,
     budget: &Budget,
+    memory: &mut Reservation,
 ) -> Result<(Btk, Vec<Warning>)> {
-    let materials = read(&Document::open(source, budget)?, clip)?;
+    let materials = read(&Document::open(source, budget)?, clip, memory)?;
     let times =
         materials.iter().flat_map(|given| given.transform.curves.iter().flatten()).flat_map(|curve| curve.times.last());
     let frames = (f64::from(times.fold(0.0, |latest, time| time.max(latest))) * fps * (1.0 - TIME_NOISE)).ceil();
@@ -49,7 +51,7 @@ pub fn from_gltf(
     let (matrix_mode, loop_mode) =
         kept.map_or((usual.matrix_mode, usual.loop_mode), |kept| (kept.matrix_mode, kept.loop_mode));
     let frame = Btk { duration: frames as u16, matrix_mode, loop_mode, ..usual };
-    super::charge(materials.len(), frame.duration, budget)?;
+    super::reserve_samples(materials.len(), frame.duration, memory)?;
 
     // Many turns need coarse steps. If those are too coarse, the angle is wrapped instead.
     let convert = |frame: &Btk| {
@@ -66,11 +68,13 @@ pub fn from_gltf(
 }
 
 /// The materials of the chosen clip, or of the first that has any.
-fn read(document: &Document, pattern: Option<&str>) -> Result<Vec<Given>> {
+fn read(document: &Document, pattern: Option<&str>, memory: &mut Reservation) -> Result<Vec<Given>> {
     let names = document.root.animations.iter().enumerate().map(|(k, clip)| name_or(clip.name.as_deref(), "clip", k));
-    let chosen = pattern.map(|pattern| Catalog::new("clip", names.collect()).find_one("clip", pattern)).transpose()?;
+    let chosen = pattern
+        .map(|pattern| Catalog::new("clip", names.collect()).find_one("clip", pattern, document.budget))
+        .transpose()?;
     for clip in chosen.map_or(0..document.root.animations.len(), |clip| clip..clip + 1) {
-        let materials = read_clip(document, clip).at(format_args!("animations[{clip}]"))?;
+        let materials = read_clip(document, clip, memory).at(format_args!("animations[{clip}]"))?;
         if !materials.is_empty() {
             return Ok(materials);
         }
@@ -82,7 +86,7 @@ fn read(document: &Document, pattern: Option<&str>) -> Result<Vec<Given>> {
     Err(Error::new(ErrorCode::DoesNotFit, cause))
 }
 
-fn read_clip(document: &Document, clip: usize) -> Result<Vec<Given>> {
+fn read_clip(document: &Document, clip: usize, memory: &mut Reservation) -> Result<Vec<Given>> {
     let (animation, mut materials) = (&document.root.animations[clip], BTreeMap::new());
     for (number, channel) in animation.channels.iter().enumerate() {
         let Ok(Target::Material(index, pointer)) = document.target(channel) else { continue };
@@ -95,8 +99,9 @@ fn read_clip(document: &Document, clip: usize) -> Result<Vec<Given>> {
         else {
             continue;
         };
-        let Some(curve) =
-            document.curve(animation, channel, Some(PROPERTIES[property].1)).at(format_args!("channels[{number}]"))?
+        let Some(curve) = document
+            .curve(animation, channel, Some(PROPERTIES[property].1), memory)
+            .at(format_args!("channels[{number}]"))?
         else {
             continue;
         };
@@ -125,7 +130,7 @@ struct Played {
 fn convert(frame: &Btk, materials: &[Given], wrap_angles: bool, fps: f64, slot: u8, budget: &Budget) -> Result<Btk> {
     let (mut btk, mut all_samples) = (frame.clone(), Vec::new());
     for Given { name, kept, transform } in materials {
-        budget.keep_going()?;
+        budget.check_cancelled()?;
         let usual = Animation { slot, ..Animation::new(name) };
         let mut animation =
             kept.as_ref().map_or(usual.clone(), |kept| Animation { slot: kept.slot, center: kept.center, ..usual });
@@ -137,7 +142,7 @@ fn convert(frame: &Btk, materials: &[Given], wrap_angles: bool, fps: f64, slot: 
     }
     btk.angle_scale = if wrap_angles { 0 } else { btk.fitting_angle_scale(0).unwrap_or(0) };
     for (index, (samples, given)) in all_samples.iter().zip(materials).enumerate() {
-        budget.keep_going()?;
+        budget.check_cancelled()?;
         fit(&mut btk.animations[index], samples, &given.transform, degrees_per_step(btk.angle_scale), fps);
         given.transform.check_against(
             &btk,

@@ -14,8 +14,9 @@ pub use from_gltf::from_gltf;
 pub use to_gltf::to_gltf;
 
 use crate::btk::{Animation, Btk};
+use crate::budget::Reservation;
 use crate::gltf::{Curve, UvTransform};
-use crate::{Budget, Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// The most by which an element of the two UV matrices may differ.
 const AGREEMENT: f64 = 1e-3;
@@ -78,8 +79,8 @@ fn matrix_at(btk: &Btk, animation: &Animation, frame: usize) -> DAffine2 {
     DAffine2::from_cols_array(&[a, d, b, e, c, f])
 }
 
-fn charge(animations: usize, duration: u16, budget: &Budget) -> Result<()> {
-    budget.charge(animations * (usize::from(duration) + 16), BYTES_PER_FRAME, "sampling every frame")
+fn reserve_samples(animations: usize, duration: u16, memory: &mut Reservation) -> Result<()> {
+    memory.add(animations * (usize::from(duration) + 16), BYTES_PER_FRAME, "sampling every frame")
 }
 
 type Restating = fn(DVec2, f64) -> (DVec2, f64);

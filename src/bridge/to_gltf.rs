@@ -13,6 +13,7 @@ use super::{
     matrix_at,
 };
 use crate::btk::{Animation, Btk, Track};
+use crate::budget::Reservation;
 use crate::gltf::{Curve, GlbWriter, Interpolation, UvTransform};
 use crate::{Budget, Error, Result};
 
@@ -20,8 +21,8 @@ use crate::{Budget, Error, Result};
 const STEP_LEAD: f64 = 0.05;
 const QUAD_SPACING: f64 = 1.1;
 
-pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget) -> Result<Vec<u8>> {
-    super::charge(btk.animations.len(), btk.duration, budget)?;
+pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget, memory: &mut Reservation) -> Result<Vec<u8>> {
+    super::reserve_samples(btk.animations.len(), btk.duration, memory)?;
     let mut glb = GlbWriter::default();
     if btk.animations.is_empty() {
         return Ok(glb.finish());
@@ -31,7 +32,7 @@ pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget) -> Result<Vec<u8>> {
     let columns = (btk.animations.len() as f64).sqrt().ceil() as usize;
     let (mut channels, mut samplers, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (index, animation) in btk.animations.iter().enumerate() {
-        budget.keep_going()?;
+        budget.check_cancelled()?;
         let transform = restate(btk, animation, fps);
         transform.check_against(
             btk,

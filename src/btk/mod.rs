@@ -21,6 +21,7 @@ mod sample;
 
 pub use sample::Sample;
 
+use crate::budget::Reservation;
 use crate::{Budget, Result, Warning};
 
 /// A whole file.
@@ -153,11 +154,12 @@ impl Btk {
 
     /// Reads the binary form, Yaz0-compressed or not, within the default [`Limits`](crate::Limits).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::from_bytes_within(bytes, &Budget::default())
+        let budget = Budget::default();
+        Self::from_bytes_within(bytes, &budget, &mut budget.reservation())
     }
 
-    pub(crate) fn from_bytes_within(bytes: &[u8], budget: &Budget) -> Result<Self> {
-        binary::read(bytes, budget)
+    pub(crate) fn from_bytes_within(bytes: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Self> {
+        binary::read(bytes, budget, memory)
     }
 
     /// The binary form. Numbers are rounded to what it stores; what it cannot hold is refused with its place.
@@ -172,7 +174,8 @@ impl Btk {
 
     /// Reads the JSON, in UTF-8 or UTF-16. The warnings are about keys that mean nothing.
     pub fn from_json(bytes: &[u8]) -> Result<(Self, Vec<Warning>)> {
-        json::read(bytes, &Budget::default())
+        let budget = Budget::default();
+        json::read(bytes, &budget, &mut budget.reservation())
     }
 
     /// The JSON, with numbers rounded to `ndigits` decimals if that is given.

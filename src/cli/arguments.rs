@@ -26,6 +26,10 @@ pub struct Arguments {
     #[arg(long, global = true, env = "FRAMEKILN_MAX_DECODED", value_name = "SIZE", help_heading = "Limits")]
     #[arg(default_value_t = ByteSize(Limits::default().max_decoded))]
     max_decoded: ByteSize,
+    /// The most steps of work of one job, such as pixels decoded and joints posed.
+    #[arg(long, global = true, env = "FRAMEKILN_MAX_WORK", value_name = "STEPS", help_heading = "Limits")]
+    #[arg(default_value_t = Limits::default().max_work as f64)]
+    max_work: f64,
     /// The most output of one job.
     #[arg(long, global = true, env = "FRAMEKILN_MAX_OUTPUT", value_name = "SIZE", help_heading = "Limits")]
     #[arg(default_value_t = ByteSize(Limits::default().max_output))]
@@ -153,7 +157,11 @@ impl Arguments {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { max_decoded: self.max_decoded.as_u64(), max_output: self.max_output.as_u64() }
+        Limits {
+            max_decoded: self.max_decoded.as_u64(),
+            max_work: self.max_work as u64,
+            max_output: self.max_output.as_u64(),
+        }
     }
 }
 

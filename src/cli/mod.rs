@@ -7,6 +7,7 @@ mod heap;
 mod inputs;
 mod inspect;
 mod interrupt;
+mod log;
 mod report;
 mod serve;
 mod terminal;
@@ -24,7 +25,7 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the program. It exits with 0, with 1 for a refusal or a failure, or with 2 for wrong usage.
 pub fn main() -> ExitCode {
     run(Arguments::from_environment()).unwrap_or_else(|error| {
-        terminal::say(format_args!("error: {error}"));
+        terminal::say(format_args!("error: {}", crate::flags::explain(&error)));
         if error.code() == ErrorCode::InvalidOption { WRONG_USAGE.into() } else { ExitCode::FAILURE }
     })
 }

@@ -51,7 +51,7 @@ impl Outcome {
                 error: None,
             },
             Err(error) => {
-                let error = Some(Failure { code: error.code().name(), message: error.to_string() });
+                let error = Some(Failure { code: error.code().name(), message: crate::flags::explain(&error) });
                 Self { input, status: Status::Failed, output: None, summary: None, warnings: Vec::new(), error }
             }
         }

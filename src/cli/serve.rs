@@ -4,41 +4,53 @@ use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Builder;
 
 use super::arguments::{Log, Serve};
-use super::terminal;
+use super::{log, terminal};
 use crate::server::{Server, Settings};
-use crate::{Error, Limits, Result};
+use crate::{Error, Limits, Result, parallel};
 
 /// An idle thread's cached allocations keep their pages from being given back.
 const IDLE_THREAD: Duration = Duration::from_secs(1);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub fn run(Serve { open, log, settings }: Serve, limits: Limits) -> Result<()> {
-    let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
-    match log {
-        Log::Text => logger.with_ansi(io::IsTerminal::is_terminal(&io::stderr())).init(),
-        Log::Json => logger.json().flatten_event(true).with_span_list(false).init(),
-        Log::Off => {}
+pub fn run(arguments: Serve, limits: Limits) -> Result<()> {
+    let log = log::start(arguments.log)?;
+    // Each connection is an open file, and the usual soft limit of 1,024 is there only for programs that use `select`.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
     }
-    let mut work = Builder::new_multi_thread();
-    let work = work.worker_threads(rayon::current_num_threads()).thread_keep_alive(IDLE_THREAD).enable_all().build()?;
+    let work = Builder::new_multi_thread()
+        .worker_threads(parallel::thread_count())
+        .thread_keep_alive(IDLE_THREAD)
+        .enable_all()
+        .build()?;
     let probes = Builder::new_current_thread().enable_all().build()?;
     let served = probes.block_on(async {
-        let server = Server::bind(Settings { limits, ..settings }).await?.with_work_on(work.handle().clone());
-        let (page, running) = (format!("http://{}/", reachable(server.address()?)), server.run());
-        match log {
-            Log::Json => tracing::info!(page, "listening"),
-            _ => drop(terminal::print(format!("framekiln is at {page}\n").as_bytes())),
-        }
-        if let Some(error) = open.then(|| open::that_detached(&page)).and_then(io::Result::err) {
-            tracing::warn!(%error, "cannot open a browser");
-        }
+        let settings = Settings { limits, ..arguments.settings };
+        let server = Server::bind(settings).await?.with_work_on(work.handle().clone());
+        let page = format!("http://{}/", reachable(server.address()?));
+        // Signals are listened for from here on, so a script may send one as soon as it has read the address.
+        let running = server.run();
+        announce(&page, arguments.log, arguments.open);
         running.await
     });
-    [work, probes].into_iter().for_each(Runtime::shutdown_background);
+    work.shutdown_background();
+    probes.shutdown_background();
+    log.finish();
     Ok(served?)
+}
+
+fn announce(page: &str, log: Log, open_browser: bool) {
+    match log {
+        Log::Json => tracing::info!(page, "listening"),
+        // A service runs on without its standard output.
+        Log::Text | Log::Off => terminal::print(format!("framekiln is at {page}\n").as_bytes()).unwrap_or(()),
+    }
+    if open_browser && let Err(error) = open::that_detached(page) {
+        tracing::warn!(%error, "cannot open a browser");
+    }
 }
 
 /// A service that listens everywhere is reached on loopback.
@@ -51,13 +63,16 @@ fn reachable(address: SocketAddr) -> SocketAddr {
 }
 
 pub fn check_health(address: &str) -> Result<()> {
-    let ask = || {
-        let first = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
-        let (mut socket, mut status) = (TcpStream::connect_timeout(&reachable(first), HEALTH_TIMEOUT)?, [0; 12]);
-        socket.set_read_timeout(Some(HEALTH_TIMEOUT))?;
-        socket.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
-        socket.read_exact(&mut status)?;
-        if &status == b"HTTP/1.1 200" { Ok(()) } else { Err(io::Error::other("the answer is not 200")) }
-    };
-    ask().map_err(|error| Error::from(error).at(format_args!("{address} is not healthy")))
+    ask_healthz(address).map_err(|error| Error::from(error).at(format_args!("{address} is not healthy")))
+}
+
+fn ask_healthz(address: &str) -> io::Result<()> {
+    const HEALTHY: &[u8] = b"HTTP/1.1 200";
+    let resolved = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+    let mut socket = TcpStream::connect_timeout(&reachable(resolved), HEALTH_TIMEOUT)?;
+    socket.set_read_timeout(Some(HEALTH_TIMEOUT))?;
+    socket.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")?;
+    let mut status_line = [0; HEALTHY.len()];
+    socket.read_exact(&mut status_line)?;
+    if status_line == HEALTHY { Ok(()) } else { Err(io::Error::other("the answer is not 200")) }
 }

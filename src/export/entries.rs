@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::json_script::{Layout, Object, plain_number};
 use crate::bake::{Bounds, Plan, Span, Take};
+use crate::model::Part;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,9 +30,30 @@ pub struct BoundsEntry {
     max: [i32; 3],
 }
 
+/// The longest text of an entry of each list. It is found once, since under `split` every clip repeats the lists.
+#[derive(Clone, Copy)]
+pub struct LongestNames {
+    pub part: usize,
+    pub joint: usize,
+}
+
+impl LongestNames {
+    pub fn of(plan: &Plan) -> Self {
+        let model = &plan.model;
+        let material_len = |part: &Part| model.geometries[part.geometry].material_name.as_ref().map_or(0, String::len);
+        let parts = model.parts.iter().map(|part| model.hierarchy.name_len(part.node) + material_len(part));
+        let joints = plan.rig.joints.iter().map(|joint| model.hierarchy.name_len(joint.node));
+        Self { part: parts.max().unwrap_or(0), joint: joints.max().unwrap_or(0) }
+    }
+}
+
 pub fn clips<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take) {
     let (spans, first_frame) = (if plan.model.clips.is_empty() { 0..0 } else { take.spans.clone() }, take.frames.start);
-    let bytes = entry_bytes(document.layout, 6, plan.timeline.spans[spans.clone()].iter().map(|span| span.name.len()));
+    let bytes = entry_bytes(
+        document.layout,
+        6,
+        plan.timeline.spans[spans.clone()].iter().map(|span| span.name.len()).max().unwrap_or(0),
+    );
     document.lines("animationClips", spans, bytes, move |_, out, index, layout| {
         let span @ Span { name, frames, .. } = &plan.timeline.spans[index];
         let rounded = |corner: glam::DVec3| corner.to_array().map(|value| value.round_ties_even() as i32);
@@ -51,8 +73,8 @@ pub fn clips<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take) {
 }
 
 /// About how long a small object is. The longest name counts for all, so that no batch is far larger than planned.
-pub fn entry_bytes(layout: Layout, members: usize, name_lengths: impl Iterator<Item = usize>) -> f64 {
-    members as f64 * (15.0 + layout.inner().inner().break_bytes()) + name_lengths.max().unwrap_or(0) as f64
+pub fn entry_bytes(layout: Layout, members: usize, longest_name: usize) -> f64 {
+    members as f64 * (15.0 + layout.inner().inner().break_bytes()) + longest_name as f64
 }
 
 #[derive(Serialize)]
@@ -68,12 +90,10 @@ pub struct PartEntry<'a> {
     face_count: usize,
 }
 
-pub fn parts<'a>(document: &mut Object<'a>, plan: &'a Plan) {
+pub fn parts<'a>(document: &mut Object<'a>, plan: &'a Plan, longest_name: usize) {
     let model = &plan.model;
     let material = |part: usize| model.geometries[model.parts[part].geometry].material_name.as_deref();
-    let name_bytes =
-        |part: usize| model.hierarchy.name_len(model.parts[part].node) + material(part).map_or(0, str::len);
-    let bytes = entry_bytes(document.layout, 7, (0..model.parts.len()).map(name_bytes));
+    let bytes = entry_bytes(document.layout, 7, longest_name);
     document.lines("parts", 0..model.parts.len(), bytes, move |_, out, part, layout| {
         let (node, ranges) = (model.parts[part].node, &plan.mesh.ranges[part]);
         let entry = PartEntry {

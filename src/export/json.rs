@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::buffer::Buffer;
+use super::entries::LongestNames;
 use super::json_script::{self, Object, plain_number};
 use super::{Recipe, entries, skin_block};
 use crate::bake::{ALL_AXES, Attribute, Bounds, Integers, Oven, Plan, Take};
@@ -18,13 +19,13 @@ pub enum Bulk {
     Apart,
 }
 
-pub fn recipe(name: String, take: Take) -> Recipe {
+pub fn recipe(name: String, take: Take, names: LongestNames) -> Recipe {
     Recipe::new(name, move |plan| {
-        json_script::document(plan.options.pretty, |document| members(document, plan, &take, Bulk::Inside))
+        json_script::document(plan.options.pretty, |document| members(document, plan, &take, Bulk::Inside, names))
     })
 }
 
-pub fn members<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take, bulk: Bulk) {
+pub fn members<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take, bulk: Bulk, names: LongestNames) {
     let (options, mesh) = (&plan.options, &plan.mesh);
     if bulk == Bulk::Inside {
         frames(document, plan, take.frames.clone());
@@ -45,9 +46,9 @@ pub fn members<'a>(document: &mut Object<'a>, plan: &'a Plan, take: &Take, bulk:
     document.value("qscale", &(plan.scale as f32));
     root_motion(document, plan, take.frames.clone());
     if skin_block::is_written(plan) {
-        document.object("skin", |skin| skin_block::members(skin, plan, take.frames.clone(), bulk));
+        document.object("skin", |skin| skin_block::members(skin, plan, take.frames.clone(), bulk, names.joint));
     }
-    entries::parts(document, plan);
+    entries::parts(document, plan, names.part);
     if !plan.model.warnings.is_empty() {
         document.value("warnings", &plan.model.warnings);
     }

@@ -18,12 +18,17 @@ mod vat;
 use std::sync::Arc;
 
 use crate::bake::{Format, Plan, Take};
+use crate::budget::Reservation;
 use crate::output::{FileNames, OutputFile};
 use crate::text::counted;
-use crate::{Prepared, Result};
+use crate::{Budget, Prepared, Result, parallel};
+use entries::LongestNames;
 use script::Script;
 #[cfg(feature = "server")]
 pub use {schema::BakedDocument, script::batch_memory};
+
+/// The names and the descriptions of the files of one clip.
+const BYTES_PER_TAKE: usize = 2048;
 
 /// One file of the output.
 struct Recipe {
@@ -41,11 +46,14 @@ impl Recipe {
 pub struct Export {
     stem: String,
     files: Vec<(Recipe, u64)>,
+    budget: Budget,
+    /// What writing needs.
+    memory: Reservation,
 }
 
 impl Export {
     /// Refuses a model that the format cannot hold. `stem` is the input's name without its extension.
-    pub fn new(plan: &Plan, stem: &str) -> Result<Self> {
+    pub fn new(plan: &Plan, stem: &str, budget: &Budget) -> Result<Self> {
         let (spans, split, mut names) = (&plan.timeline.spans, plan.options.split, FileNames::default());
         let takes: Vec<(Take, String)> = match split {
             true => {
@@ -53,21 +61,34 @@ impl Export {
             }
             false => vec![(plan.take(0..spans.len()), names.stem_for(stem))],
         };
+        let mut memory = budget.reserve(takes.len(), BYTES_PER_TAKE, "the files")?;
+        let longest_names = LongestNames::of(plan);
+        let mut bands = vat::Bands::default();
         let mut recipes = Vec::new();
         for (take, name) in takes {
+            budget.check_cancelled()?;
             recipes.extend(match plan.options.format {
-                Format::Json if split => vec![json::recipe(format!("{name}.json"), take)],
-                Format::Json => vec![json::recipe(format!("{stem}_baked.json"), take)],
-                Format::Raw => raw::recipes(plan, take, split.then_some(&name)),
-                Format::Vat => vat::recipes(plan, take, &name)?,
-                Format::Pc2 => pc2::recipes(plan)?,
+                Format::Json if split => vec![json::recipe(format!("{name}.json"), take, longest_names)],
+                Format::Json => vec![json::recipe(format!("{stem}_baked.json"), take, longest_names)],
+                Format::Raw => raw::recipes(plan, take, split.then_some(&name), longest_names),
+                Format::Vat => vat::recipes(plan, take, &name, &mut bands, budget)?,
+                Format::Pc2 => pc2::recipes(plan, &mut memory)?,
             });
         }
-        let sized = |recipe: Recipe| {
-            let size = (recipe.script)(plan).size();
-            (recipe, size)
-        };
-        Ok(Self { stem: format!("{stem}_baked"), files: recipes.into_iter().map(sized).collect() })
+        let mut files = Vec::new();
+        let mut largest_item = 0;
+        for recipe in recipes {
+            budget.check_cancelled()?;
+            let script = (recipe.script)(plan);
+            let size = script.size();
+            largest_item = largest_item.max(script.largest_item());
+            drop(script);
+            files.push((recipe, size));
+        }
+        // An item's buffer grows by doubling.
+        let task_bytes = largest_item.saturating_mul(2).saturating_add(plan.scratch_bytes());
+        memory.add(parallel::LEAST_AHEAD, task_bytes, "writing the frames")?;
+        Ok(Self { stem: format!("{stem}_baked"), files, budget: budget.clone(), memory })
     }
 
     pub fn expected_size(&self) -> u64 {
@@ -89,9 +110,10 @@ impl Export {
         ];
         let (summary, warnings) =
             (counts.map(|(count, noun)| counted(count, noun)).join(", "), plan.model.warnings.clone());
-        match files.pop_if(|_| !plan.options.is_bundle()) {
+        let prepared = match files.pop_if(|_| !plan.options.is_bundle()) {
             Some(document) => Prepared::file(document, "application/json", summary, warnings),
             None => Prepared::bundle(&self.stem, files, summary, warnings),
-        }
+        };
+        prepared.within(&self.budget, self.memory)
     }
 }

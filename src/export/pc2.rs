@@ -8,6 +8,7 @@ use super::Recipe;
 use super::json::{FLOAT_BYTES, integer_bytes};
 use super::script::Script;
 use crate::bake::Plan;
+use crate::budget::Reservation;
 use crate::output::FileNames;
 use crate::{Error, ErrorCode, Result};
 
@@ -20,13 +21,15 @@ struct Points {
     numbers: Vec<u32>,
 }
 
-pub fn recipes(plan: &Plan) -> Result<Vec<Recipe>> {
+pub fn recipes(plan: &Plan, memory: &mut Reservation) -> Result<Vec<Recipe>> {
     if plan.mesh.faces.is_empty() {
         return Err(Error::new(
             ErrorCode::DoesNotFit,
             "`format` pc2 needs faces, and there are none; use `format` json or raw",
         ));
     }
+    // The three lists of `Points`, and the rest pose.
+    memory.add(plan.mesh.vertex_count(), size_of::<(usize, u32, u32, [f32; 3])>(), "the points")?;
     let mut numbers = vec![0; plan.mesh.vertex_count()];
     plan.mesh.faces.as_flattened().iter().for_each(|&vertex| numbers[vertex as usize] = 1);
     let vertices: Vec<_> = (0..numbers.len()).filter(|&vertex| numbers[vertex] > 0).collect();

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::entries::LongestNames;
 use super::json::{self, Bulk};
 use super::script::Script;
 use super::{Recipe, json_script, skin_block};
@@ -19,7 +20,7 @@ struct Binary {
 }
 
 /// Under `split`, the files take the name of their `clip`.
-pub fn recipes(plan: &Plan, take: Take, clip: Option<&str>) -> Vec<Recipe> {
+pub fn recipes(plan: &Plan, take: Take, clip: Option<&str>, names: LongestNames) -> Vec<Recipe> {
     let (mut recipes, mut binaries) = (Vec::new(), BTreeMap::new());
     let mut add = |key, file: &str, r#type, shape, script: fn(&Plan, Range<usize>) -> Script| {
         let (name, frames) = (clip.map_or_else(|| file.into(), |clip| format!("{clip}.{file}")), take.frames.clone());
@@ -50,7 +51,7 @@ pub fn recipes(plan: &Plan, take: Take, clip: Option<&str>) -> Vec<Recipe> {
     let document = Recipe::new(format!("{}.json", clip.unwrap_or("model")), move |plan| {
         json_script::document(plan.options.pretty, |document| {
             document.value("files", &binaries);
-            json::members(document, plan, &take, Bulk::Apart);
+            json::members(document, plan, &take, Bulk::Apart, names);
         })
     });
     recipes.insert(0, document);

@@ -9,19 +9,17 @@ use bytes::Bytes;
 use super::buffer::Buffer;
 use crate::bake::{Oven, Plan};
 use crate::output::Sink;
-use crate::parallel::{self, Spares};
+use crate::parallel::{self, FreeList};
 
 /// Large enough that handing a batch over costs little, and small enough to stay in a core's cache.
 const BATCH_BYTES: usize = 512 << 10;
 /// A batch's size is an estimate, and writing integers needs room past its end.
 const BUFFER_BYTES: usize = BATCH_BYTES * 3 / 2;
-/// The most that is made ahead of the sink, unless two batches alone are more.
-const AHEAD_BYTES: usize = 16 << 20;
 
-/// The most memory that a running script has in batches, if its sink keeps up to `kept` of them.
+/// The most memory that a running script has in batches of the usual size, if its sink keeps up to `kept` of them.
 #[cfg(feature = "server")]
 pub fn batch_memory(kept: usize) -> usize {
-    (parallel::most_ahead().min(AHEAD_BYTES / BATCH_BYTES) + kept) * BUFFER_BYTES
+    (parallel::ahead_for(BATCH_BYTES) + kept) * BUFFER_BYTES
 }
 
 type WriteItems<'a> = dyn Fn(&mut Oven<'a>, &mut Buffer, Range<usize>) + Sync + 'a;
@@ -42,7 +40,7 @@ struct Section<'a> {
 }
 
 /// A finished batch, which goes back to be filled again when the sink lets go of it.
-struct Lent(Buffer, Arc<Spares<Buffer>>);
+struct Lent(Buffer, Arc<FreeList<Buffer>>);
 
 impl AsRef<[u8]> for Lent {
     fn as_ref(&self) -> &[u8] {
@@ -93,9 +91,14 @@ impl<'a> Script<'a> {
         (sizes.sum::<f64>() + self.tail.len() as f64) as u64
     }
 
+    /// About how many bytes the largest item has. An item is never cut, so a batch is at least as large.
+    pub fn largest_item(&self) -> usize {
+        self.sections.iter().map(|section| section.item_bytes as usize).max().unwrap_or(0)
+    }
+
     /// The files of a bundle share their `buffers`.
-    pub fn run(&self, plan: &'a Plan, buffers: &Arc<Spares<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
-        let ovens = Spares::default();
+    pub fn run(&self, plan: &'a Plan, buffers: &Arc<FreeList<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
+        let ovens = FreeList::default();
         let make = |batch: Vec<(&Section<'a>, Range<usize>)>| {
             let (mut oven, mut out) =
                 (ovens.take().unwrap_or_else(|| Oven::new(plan)), buffers.take().unwrap_or_default());
@@ -109,8 +112,11 @@ impl<'a> Script<'a> {
             ovens.put_back(oven);
             Bytes::from_owner(Lent(out, Arc::clone(buffers)))
         };
-        let largest = self.sections.iter().map(|section| section.item_bytes as usize).fold(BATCH_BYTES, usize::max);
-        parallel::in_order(self.batches(), AHEAD_BYTES / largest, make, |batch| sink.send(batch))?;
+        let ahead = parallel::ahead_for(self.largest_item().max(BATCH_BYTES) + plan.scratch_bytes());
+        // A sink may keep several chunks. In pieces, those are never more than the end of one large batch.
+        parallel::in_order(self.batches(), ahead, make, |batch| {
+            parallel::pieces(0..batch.len(), BUFFER_BYTES).try_for_each(|piece| sink.send(batch.slice(piece)))
+        })?;
         sink.write_all(self.tail.as_bytes())
     }
 

@@ -25,9 +25,9 @@ pub fn full_matrix(rows: &Rows) -> [f32; 16] {
     std::array::from_fn(|k| rows[k / 4][k % 4] as f32 + 0.0)
 }
 
-pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Range<usize>, bulk: Bulk) {
+pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Range<usize>, bulk: Bulk, longest_name: usize) {
     let (joint_count, vertices) = (plan.rig.joints.len(), 0..plan.mesh.vertex_count());
-    joints(skin, plan);
+    joints(skin, plan, longest_name);
     skin.integers("jointNodes", &plan.rig.joints, 4.0, |joint| joint.node as i32);
     if bulk == Bulk::Inside {
         let bytes = joint_count as f64 * (MATRIX_BYTES + skin.layout.inner().inner().break_bytes());
@@ -100,7 +100,7 @@ pub struct BindLocal {
     scale: [f32; 3],
 }
 
-fn joints<'a>(skin: &mut Object<'a>, plan: &'a Plan) {
+fn joints<'a>(skin: &mut Object<'a>, plan: &'a Plan, longest_name: usize) {
     let (joints, hierarchy, axes) = (&plan.rig.joints, &plan.model.hierarchy, plan.options.axes);
     // A node can be a joint several times. Its child prefers the one of its own skin, and else takes the first.
     let first_joints = std::sync::LazyLock::new(move || {
@@ -111,8 +111,7 @@ fn joints<'a>(skin: &mut Object<'a>, plan: &'a Plan) {
             .flat_map(|(k, joint)| [((joint.node, joint.skin_start), k), ((joint.node, None), k)]);
         keys.collect::<HashMap<_, _>>()
     });
-    let bytes =
-        entry_bytes(skin.layout, 9, joints.iter().map(|joint| hierarchy.name_len(joint.node))) + 18.0 * FLOAT_BYTES;
+    let bytes = entry_bytes(skin.layout, 9, longest_name) + 18.0 * FLOAT_BYTES;
     skin.lines("joints", 0..joints.len(), bytes, move |_, out, index, layout| {
         let (joint, turn) = (&joints[index], axes.matrix());
         let node = &hierarchy.nodes[joint.node];

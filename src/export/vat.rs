@@ -1,8 +1,9 @@
 //! `vat`: a vertex animation texture in OpenVAT's layout, with its mesh and the ranges that decode it.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::json;
@@ -11,9 +12,10 @@ use super::json_script::{self, plain_number};
 use super::script::Script;
 use super::{Recipe, exr, json};
 use crate::bake::{Attribute, Bounds, Deformer, Oven, Plan, Take};
+use crate::budget::Reservation;
 use crate::gltf::GlbWriter;
 use crate::output::FileNames;
-use crate::{Error, ErrorCode, Result};
+use crate::{Budget, Error, ErrorCode, Result};
 
 const USUAL_WIDTH: usize = 8192;
 const LONGEST_SIDE: usize = 16384;
@@ -72,10 +74,11 @@ impl Grid {
     }
 }
 
-pub fn recipes(plan: &Plan, take: Take, name: &str) -> Result<Vec<Recipe>> {
+pub fn recipes(plan: &Plan, take: Take, name: &str, bands: &mut Bands, budget: &Budget) -> Result<Vec<Recipe>> {
     let (grid, for_texture, mesh_name) = (Grid::new(plan, &take)?, take.clone(), name.to_owned());
+    let bands = bands.for_grid(plan, grid, budget)?;
     Ok(vec![
-        Recipe::new(format!("{name}_vat.exr"), move |_| texture(&for_texture, grid)),
+        Recipe::new(format!("{name}_vat.exr"), move |_| texture(&for_texture, grid, &bands)),
         Recipe::new(format!("{name}.glb"), move |plan| {
             let (mut script, name) = (Script::default(), mesh_name.clone());
             let bytes = 1500 + 52 * grid.vertices + 6 * plan.mesh.faces.len();
@@ -105,46 +108,75 @@ impl Remap {
     }
 }
 
-/// What the rows of one block share.
+/// One attribute of the vertices of one block: a row for each frame.
 struct Band {
+    attribute: Attribute,
     deformer: Deformer,
     /// The slot of each texel in a row.
     columns: Vec<u32>,
-    /// For each channel: the texel is `(value − origin[slot]) × gain + bias`.
-    channels: [(Vec<f64>, f64, f64); 3],
+    /// For each channel and slot, what the texel is measured from.
+    origins: [Vec<f64>; 3],
+    _memory: Reservation,
 }
 
 impl Band {
-    fn new(oven: &mut Oven, take: &Take, attribute: Attribute, vertices: Range<usize>) -> Self {
-        let (deformer, remap) = (Deformer::new(oven.plan(), attribute, vertices), Remap::of(oven.plan(), take));
+    fn new(plan: &Plan, attribute: Attribute, vertices: Range<usize>, budget: &Budget) -> Result<Self> {
+        let deformer = Deformer::new(plan, attribute, vertices, budget)?;
+        let memory =
+            budget.reserve(deformer.scratch_bytes::<f64>() + size_of_val(&deformer.slots[..]), 1, "the texture")?;
+        let mut oven = Oven::new(plan);
         let rest = oven.doubles(&deformer, None);
-        let channels = [0, 1, 2].map(|channel| {
-            let ((axis, sign), low) = (BLENDER_AXES[channel], f64::from(remap.min[channel]));
-            let (stored, range) =
-                (rest.axis(axis).iter().map(|&value| f64::from(value as f32)), f64::from(remap.max[channel]) - low);
-            match attribute {
-                Attribute::Position => (stored.collect(), sign / range, -low / range),
-                Attribute::Normal => (vec![0.0; stored.len()], sign / 2.0, 0.5),
-            }
+        let origins = BLENDER_AXES.map(|(axis, _)| match attribute {
+            Attribute::Position => rest.axis(axis).iter().map(|&value| f64::from(value as f32)).collect(),
+            Attribute::Normal => vec![0.0; rest.axis(axis).len()],
         });
-        Self { columns: deformer.slots.iter().rev().copied().collect(), deformer, channels }
+        Ok(Self {
+            attribute,
+            columns: deformer.slots.iter().rev().copied().collect(),
+            deformer,
+            origins,
+            _memory: memory,
+        })
     }
 }
 
-fn texture<'a>(take: &Take, grid: Grid) -> Script<'a> {
+/// The bands of each width of texture. Under `split`, the clips share them.
+#[derive(Default)]
+pub struct Bands(HashMap<usize, Arc<[Band]>>);
+
+impl Bands {
+    fn for_grid(&mut self, plan: &Plan, grid: Grid, budget: &Budget) -> Result<Arc<[Band]>> {
+        if let Some(bands) = self.0.get(&grid.width) {
+            return Ok(Arc::clone(bands));
+        }
+        let mut bands = Vec::new();
+        for attribute in [Attribute::Position, Attribute::Normal] {
+            for block in 0..grid.blocks() {
+                bands.push(Band::new(plan, attribute, grid.vertices_of(block), budget)?);
+            }
+        }
+        Ok(Arc::clone(self.0.entry(grid.width).or_insert(bands.into())))
+    }
+}
+
+fn texture<'a>(take: &Take, grid: Grid, bands: &Arc<[Band]>) -> Script<'a> {
     let mut script = Script::default();
     script.tail.push(exr::header(grid.width, grid.height()));
-    let bands = [Attribute::Position, Attribute::Normal]
-        .into_iter()
-        .flat_map(|attribute| (0..grid.blocks()).map(move |block| (attribute, block)));
-    for (index, (attribute, block)) in bands.enumerate() {
-        let (take, band) = (take.clone(), OnceLock::new());
+    for index in 0..bands.len() {
+        let (take, bands, remap) = (take.clone(), Arc::clone(bands), OnceLock::new());
         script.frames(take.frames.clone(), exr::row_bytes(grid.width), move |oven, out, frame| {
-            let band = band.get_or_init(|| Band::new(oven, &take, attribute, grid.vertices_of(block)));
+            let band = &bands[index];
+            let remap = remap.get_or_init(|| Remap::of(oven.plan(), &take));
             let vectors = oven.doubles(&band.deformer, Some(frame));
             exr::row(out, index * grid.frames + frame - take.frames.start, grid.width, &band.columns, |channel| {
-                let (origin, gain, bias) = &band.channels[channel];
-                let values = vectors.axis(BLENDER_AXES[channel].0).iter().zip(origin);
+                let (axis, sign) = BLENDER_AXES[channel];
+                let low = f64::from(remap.min[channel]);
+                let range = f64::from(remap.max[channel]) - low;
+                let (gain, bias) = match band.attribute {
+                    Attribute::Position => (sign / range, -low / range),
+                    Attribute::Normal => (sign / 2.0, 0.5),
+                };
+                let values = vectors.axis(axis).iter().zip(&band.origins[channel]);
                 values.map(|(value, origin)| (((value - origin) * gain + bias) as f32).clamp(0.0, 1.0)).collect()
             });
         });

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::{Animation, Channel, Path};
 use super::{Document, lookup};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Error, Result};
 
@@ -84,16 +85,22 @@ impl Document<'_> {
     }
 
     /// A channel's keys, or `None` if it has none. Without a `width`, as for morph weights, the counts give it.
-    pub fn curve(&self, animation: &Animation, channel: &Channel, width: Option<usize>) -> Result<Option<Curve>> {
+    pub fn curve(
+        &self,
+        animation: &Animation,
+        channel: &Channel,
+        width: Option<usize>,
+        memory: &mut Reservation,
+    ) -> Result<Option<Curve>> {
         let sampler = lookup(&animation.samplers, channel.sampler, "samplers")?;
         let counts = [
             self.element_count(sampler.input)?,
             self.element_count(sampler.output)?.saturating_mul(width.unwrap_or(1)),
         ];
-        self.budget.foresee(counts[0].saturating_add(counts[1]), size_of::<f32>(), "its keys")?;
-        let (times, _) = self.numbers::<f32>(sampler.input, 1..=1).at("input")?;
+        self.budget.check_memory(counts[0].saturating_add(counts[1]), size_of::<f32>(), "its keys")?;
+        let (times, _) = self.numbers::<f32>(sampler.input, 1..=1, memory).at("input")?;
         let (mut values, _) =
-            self.numbers::<f32>(sampler.output, width.map_or(1..=4, |width| width..=width)).at("output")?;
+            self.numbers::<f32>(sampler.output, width.map_or(1..=4, |width| width..=width), memory).at("output")?;
         if times.is_empty() {
             return Ok(None);
         }

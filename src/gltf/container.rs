@@ -6,14 +6,16 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schema::{Asset, Root};
+use crate::budget::Reservation;
+use crate::json::ParsedCost;
 use crate::{Budget, Error, ErrorCode, Result, input};
 
 const HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
-/// What parsed JSON can take in memory: `{}` is two bytes of text, but a whole struct.
-const BYTES_PER_OBJECT: usize = 512;
-const BYTES_PER_LIST: usize = 128;
-const BYTES_PER_VALUE: usize = 32;
+/// What JSON costs when it is parsed straight into our types.
+const TYPED_COST: ParsedCost = ParsedCost { per_object: 512, per_list: 0, per_value: 32, per_byte: 1 };
+/// What it costs beside that as a tree of values, which is slower and is made only for odd files.
+const TREE_COST: ParsedCost = ParsedCost { per_object: 1024, per_list: 256, per_value: 64, per_byte: 2 };
 
 /// The JSON chunk and the binary chunk. Unknown chunks are passed over.
 pub fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
@@ -48,17 +50,18 @@ pub fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
     Ok((json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary))
 }
 
-pub fn parse(json: &[u8], budget: &Budget) -> Result<Root> {
-    let count = |byte| memchr::memchr_iter(byte, json).count();
-    let cost = count(b'{') * BYTES_PER_OBJECT + count(b',') * BYTES_PER_VALUE + json.len();
-    budget.charge_briefly(cost, 1, "the JSON")?;
+/// What the result holds is added to `memory`.
+pub fn parse(json: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Root> {
+    TYPED_COST.reserve(json, memory)?;
     let text = input::text(json);
     let text = text.trim_end_matches(['\0', ' ']);
     let root: Root = serde_json::from_str(text).or_else(|_| {
-        budget.charge_briefly(cost + count(b'[') * BYTES_PER_LIST, 2, "the JSON")?;
+        let mut scratch = budget.reservation();
+        TREE_COST.reserve(json, &mut scratch)?;
         parse_leniently(text)
     })?;
-    check_version(&root.asset).map(|()| root)
+    check_version(&root.asset)?;
+    Ok(root)
 }
 
 /// Slower, for what glTF allows and serde does not: a repeated key, of which the last holds, and `3.0` for an integer.

@@ -50,7 +50,7 @@ pub fn decompress(document: &Document, extension: &Value) -> Result<Bytes> {
     let Compressed { buffer, byte_offset, byte_length, byte_stride: stride, count, mode, filter } =
         Compressed::deserialize(extension).map_err(|error| broken(&error))?;
     let source = document.buffer_range(buffer, byte_offset, byte_length)?;
-    document.budget.charge_briefly(count, stride, "its meshopt data")?;
+    let memory = document.budget.reserve(count, stride, "its meshopt data")?;
     let (mut data, work) = (vec![0; count * stride], &mut Workspace::default());
     match mode {
         Mode::Attributes => codec::decode_vertex_buffer_into(&mut data, count, stride, source, work),
@@ -65,5 +65,5 @@ pub fn decompress(document: &Document, extension: &Value) -> Result<Bytes> {
         Some(Filter::Color) => codec::decode_filter_color(&mut data, count, stride, work),
     })
     .map_err(|error| broken(&error))?;
-    Ok(data.into())
+    Ok(memory.attach(data))
 }

@@ -18,12 +18,14 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 
+pub use accessor::SparseVectors;
 pub use animation::{Curve, Interpolation, Property, Target};
 pub use image::{EncodedImage, Pixels};
 pub use material::{TextureUse, UvTransform, Wrap};
 pub use primitive::PrimitiveReader;
 pub use writer::GlbWriter;
 
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Kind, Result, Source};
 
@@ -35,6 +37,7 @@ pub struct Document<'a> {
     binary_chunk: Option<Bytes>,
     buffers: Vec<OnceLock<Result<Bytes>>>,
     decompressed_views: Vec<OnceLock<Result<Bytes>>>,
+    _memory: Reservation,
 }
 
 /// The item that an index in the file refers to.
@@ -51,11 +54,12 @@ impl<'a> Document<'a> {
             Kind::Gltf | Kind::Json => (source.bytes().clone(), None),
             other => return Err(other.refuse("a glTF model")),
         };
-        let root = container::parse(&json, budget)?;
+        let mut memory = budget.reservation();
+        let root = container::parse(&json, budget, &mut memory)?;
         extensions::check_required(&root.extensions_required)?;
         let buffers = vec![OnceLock::new(); root.buffers.len()];
         let decompressed_views = vec![OnceLock::new(); root.buffer_views.len()];
-        Ok(Self { root, budget, source, binary_chunk, buffers, decompressed_views })
+        Ok(Self { root, budget, source, binary_chunk, buffers, decompressed_views, _memory: memory })
     }
 
     fn buffer(&self, index: usize) -> Result<&Bytes> {
@@ -88,6 +92,16 @@ impl<'a> Document<'a> {
             )));
         }
         Ok(&buffer[offset as usize..end as usize])
+    }
+
+    /// A buffer view's bytes, which keep their buffer alive.
+    fn shared_view(&self, index: usize) -> Result<Bytes> {
+        let (bytes, _) = self.view(index)?;
+        let owner = match self.decompressed_views[index].get() {
+            Some(Ok(decompressed)) => decompressed,
+            _ => self.buffer(self.root.buffer_views[index].buffer.value())?,
+        };
+        Ok(owner.slice_ref(bytes))
     }
 
     /// A buffer view's bytes, and its stride if it has one.

@@ -5,18 +5,19 @@ use std::ops::RangeInclusive;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 
-use super::accessor::Number;
+use super::accessor::{Number, SparseVectors, first_components};
 use super::draco::DracoMesh;
 use super::schema::{Draco, Primitive};
 use super::{Document, lookup};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Error, Result};
 
-/// Less than any bake charges in all.
-const LEAST_BYTES_PER_VERTEX: usize = 300;
-const LEAST_BYTES_PER_FACE: usize = 44;
+/// Less than any bake reserves in all.
+const LEAST_BYTES_PER_VERTEX: usize = 80;
+const LEAST_BYTES_PER_FACE: usize = 24;
 
-/// Reads one primitive. Every attribute that it returns has one element a vertex.
+/// Reads one primitive. Every attribute that it returns has one element a vertex, and is added to `memory`.
 pub struct PrimitiveReader<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
@@ -39,7 +40,11 @@ impl Document<'_> {
 
 impl<'a> PrimitiveReader<'a> {
     /// Also gives the positions, which set the number of vertices.
-    pub fn open(document: &'a Document, primitive: &'a Primitive) -> Result<(Self, Vec<[f32; 3]>)> {
+    pub fn open(
+        document: &'a Document,
+        primitive: &'a Primitive,
+        memory: &mut Reservation,
+    ) -> Result<(Self, Vec<[f32; 3]>)> {
         let points = primitive
             .attributes
             .get("POSITION")
@@ -53,69 +58,95 @@ impl<'a> PrimitiveReader<'a> {
             ))
         };
         let draco = primitive.extensions.as_ref().and_then(|all| all.draco.as_ref()).map(decode).transpose()?;
-        document.budget.foresee(points, LEAST_BYTES_PER_VERTEX, "its vertices")?;
-        document.budget.foresee(document.face_count(primitive).at("indices")?, LEAST_BYTES_PER_FACE, "its faces")?;
+        document.budget.check_memory(points, LEAST_BYTES_PER_VERTEX, "its vertices")?;
+        document.budget.check_memory(
+            document.face_count(primitive).at("indices")?,
+            LEAST_BYTES_PER_FACE,
+            "its faces",
+        )?;
         let mut reader = Self { document, primitive, draco, vertex_count: None };
-        let positions = reader.attribute("POSITION")?.unwrap_or_default();
+        let positions = reader.attribute("POSITION", memory)?.unwrap_or_default();
         reader.vertex_count = Some(positions.len());
         Ok((reader, positions))
     }
 
-    pub fn attribute<T: Number, const N: usize>(&self, name: &str) -> Result<Option<Vec<[T; N]>>> {
-        self.first_numbers(name, N..=N)
+    pub fn attribute<T: Number, const N: usize>(
+        &self,
+        name: &str,
+        memory: &mut Reservation,
+    ) -> Result<Option<Vec<[T; N]>>> {
+        self.first_numbers(name, N..=N, memory)
     }
 
     /// COLOR_0 without its alpha.
-    pub fn colors(&self) -> Result<Option<Vec<[f32; 3]>>> {
-        self.first_numbers("COLOR_0", 3..=4)
+    pub fn colors(&self, memory: &mut Reservation) -> Result<Option<Vec<[f32; 3]>>> {
+        self.first_numbers("COLOR_0", 3..=4, memory)
     }
 
-    /// What the morph target `target` adds to an attribute.
-    pub fn morph(&self, target: usize, name: &str) -> Result<Option<Vec<[f32; 3]>>> {
-        let read = |&index| self.one_a_vertex(self.document.elements(index)?);
-        self.primitive.targets[target].get(name).map(read).transpose().at(format_args!("targets[{target}].{name}"))
+    /// What each morph target adds to an attribute.
+    pub fn morph_targets(&self, name: &str, memory: &mut Reservation) -> Result<Vec<SparseVectors>> {
+        let vertices = self.vertex_count.unwrap_or(0);
+        let mut read = |accessor: usize| {
+            self.check_count(self.document.element_count(accessor)?)?;
+            self.document.sparse_vectors(accessor, vertices, memory)
+        };
+        let mut targets = Vec::new();
+        for (index, attributes) in self.primitive.targets.iter().enumerate() {
+            targets.push(match attributes.get(name) {
+                Some(&accessor) => read(accessor).at(format_args!("targets[{index}].{name}"))?,
+                None => SparseVectors::default(),
+            });
+        }
+        Ok(targets)
     }
 
     fn first_numbers<T: Number, const N: usize>(
         &self,
         name: &str,
         widths: RangeInclusive<usize>,
+        memory: &mut Reservation,
     ) -> Result<Option<Vec<[T; N]>>> {
         let read = |&index| {
+            let mut scratch = self.document.budget.reservation();
             let compressed = self.draco.as_ref().and_then(|(draco, mesh)| Some((*draco.attributes.get(name)?, mesh)));
-            let (numbers, width) = match compressed {
-                None => self.document.numbers(index, widths)?,
+            let (mut numbers, width) = match compressed {
+                None => self.document.numbers(index, widths, &mut scratch)?,
                 Some((id, mesh)) => {
                     let accessor = lookup(&self.document.root.accessors, index, "accessors")?;
                     let encoding = accessor.encoding(&widths)?;
-                    (mesh.attribute(id, encoding, self.document.budget)?, encoding.width)
+                    (mesh.attribute(id, encoding, &mut scratch)?, encoding.width)
                 }
             };
-            self.one_a_vertex(numbers.chunks_exact(width).map(|element| std::array::from_fn(|k| element[k])).collect())
+            self.check_count(numbers.len() / width)?;
+            if let Some(vertices) = self.vertex_count {
+                numbers.truncate(vertices * width);
+            }
+            first_components(&numbers, width, memory)
         };
         self.primitive.attributes.get(name).map(read).transpose().at(name)
     }
 
     /// Elements past the last vertex do no harm; too few have no meaning.
-    fn one_a_vertex<T>(&self, mut elements: Vec<T>) -> Result<Vec<T>> {
-        let vertices = self.vertex_count.unwrap_or(elements.len());
-        if elements.len() < vertices {
-            return Err(Error::broken(format_args!("it has {} elements for {vertices} vertices", elements.len())));
+    fn check_count(&self, elements: usize) -> Result<()> {
+        match self.vertex_count {
+            Some(vertices) if elements < vertices => {
+                Err(Error::broken(format_args!("it has {elements} elements for {vertices} vertices")))
+            }
+            _ => Ok(()),
         }
-        elements.truncate(vertices);
-        Ok(elements)
     }
 
     /// Strips and fans become triangles, in the specification's order. Points and lines have none.
-    pub fn triangles(&self) -> Result<Vec<[u32; 3]>> {
+    pub fn triangles(&self, memory: &mut Reservation) -> Result<Vec<[u32; 3]>> {
         let Checked::Valid(mode) = self.primitive.mode else {
             return Err(Error::broken("its mode is not one of glTF's"));
         };
         if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
             return Ok(Vec::new());
         }
-        let corners = self.corners().at("indices")?;
-        self.document.budget.charge(corners.len(), if mode == Mode::Triangles { 4 } else { 12 }, "its faces")?;
+        let mut scratch = self.document.budget.reservation();
+        let corners = self.corners(&mut scratch).at("indices")?;
+        memory.add(corners.len(), if mode == Mode::Triangles { 4 } else { 12 }, "its faces")?;
         let runs = corners.array_windows();
         Ok(match mode {
             Mode::TriangleStrip if self.draco.is_none() => {
@@ -126,12 +157,18 @@ impl<'a> PrimitiveReader<'a> {
         })
     }
 
-    fn corners(&self) -> Result<Vec<u32>> {
+    fn corners(&self, memory: &mut Reservation) -> Result<Vec<u32>> {
         let vertices = self.vertex_count.unwrap_or(0);
         let corners = match (&self.draco, self.primitive.indices) {
-            (Some((_, mesh)), _) => mesh.indices(),
-            (None, Some(index)) => self.document.numbers(index, 1..=1)?.0,
-            (None, None) => (0..vertices as u32).collect(),
+            (Some((_, mesh)), _) => {
+                memory.add(mesh.face_count(), size_of::<[u32; 3]>(), "its faces")?;
+                mesh.indices()
+            }
+            (None, Some(index)) => self.document.numbers(index, 1..=1, memory)?.0,
+            (None, None) => {
+                memory.add(vertices, size_of::<u32>(), "its faces")?;
+                (0..vertices as u32).collect()
+            }
         };
         match corners.iter().position(|&corner| corner as usize >= vertices) {
             Some(at) => Err(Error::broken(format_args!(

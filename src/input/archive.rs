@@ -7,6 +7,7 @@ use bytes::Bytes;
 use zip::ZipArchive;
 
 use super::{Kind, Names};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Result};
 
@@ -19,6 +20,7 @@ const BYTES_PER_ENTRY: usize = 1024;
 pub struct Archive {
     zip: ZipArchive<Cursor<Bytes>>,
     names: Names,
+    _memory: Reservation,
 }
 
 fn unreadable(cause: impl Display) -> Error {
@@ -27,15 +29,12 @@ fn unreadable(cause: impl Display) -> Error {
 
 impl Archive {
     pub fn open(bytes: Bytes, budget: &Budget) -> Result<Self> {
-        budget.charge(
-            memchr::memmem::find_iter(&bytes, b"PK\x01\x02").count(),
-            BYTES_PER_ENTRY,
-            "the zip's directory",
-        )?;
+        let entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").count();
+        let memory = budget.reserve(entries, BYTES_PER_ENTRY, "the zip's directory")?;
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
         let names =
             zip.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(unreadable)?;
-        Ok(Self { zip, names: Names::new(names) })
+        Ok(Self { zip, names: Names::new(names), _memory: memory })
     }
 
     pub fn names(&self) -> &Names {
@@ -60,11 +59,16 @@ impl Archive {
             let mut zip = self.zip.clone();
             let entry = zip.by_index(index).map_err(unreadable)?;
             let size = entry.size().min(most);
-            budget.charge(size as usize, 1, "unpacking it")?;
+            let memory = budget.reserve(size as usize, 1, "unpacking it")?;
+            budget.spend(size, "unpacking it", "use a smaller file")?;
             // Asking for one byte more reaches the end, where the checksum is tested, and shows a false size.
             let mut bytes = Vec::with_capacity(size as usize + 1);
             entry.take(most.min(size + 1)).read_to_end(&mut bytes).map_err(unreadable)?;
-            if bytes.len() as u64 == size { Ok(bytes.into()) } else { Err(unreadable("the entry's size is false")) }
+            if bytes.len() as u64 == size {
+                Ok(memory.attach(bytes))
+            } else {
+                Err(unreadable("the entry's size is false"))
+            }
         };
         read().at(self.names.get(index))
     }

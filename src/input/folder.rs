@@ -8,7 +8,7 @@ use bytes::Bytes;
 
 use super::uri;
 use crate::parallel::lock;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Error, Remedy, Result};
 
 #[derive(Debug)]
 pub struct Folder {
@@ -35,10 +35,11 @@ impl Folder {
         let failed = |error: io::Error| Error::from(error).at(format_args!("{uri:?}"));
         let path = path.canonicalize().map_err(failed)?;
         self.check_inside(uri, &path)?;
-        budget.charge(path.metadata().map_err(failed)?.len() as usize, 1, format_args!("{uri:?}"))?;
+        let size = path.metadata().map_err(failed)?.len();
+        let memory = budget.reserve(size as usize, 1, format_args!("{uri:?}"))?;
         let bytes = fs::read(&path).map_err(failed)?;
         lock(&self.read).push(path);
-        Ok(Some(bytes.into()))
+        Ok(Some(memory.attach(bytes)))
     }
 
     /// The regular file at `relative`. A model made on Windows may spell any segment in another letter case.
@@ -64,7 +65,8 @@ impl Folder {
             return Ok(());
         }
         let shared = path.ancestors().find(|folder| base.starts_with(folder)).or(path.parent()).unwrap_or(path);
-        Err(Error::broken(format_args!("{uri:?} lies outside the model's folder; --root {shared:?} would allow it")))
+        let refusal = Error::broken(format_args!("{uri:?} lies outside the model's folder"));
+        Err(refusal.with_remedy(Remedy::AllowFolder(shared.into())))
     }
 }
 

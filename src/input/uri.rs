@@ -20,14 +20,14 @@ pub fn data(uri: &str, budget: &Budget) -> Option<Result<Bytes>> {
     uri.get(..5).filter(|scheme| scheme.eq_ignore_ascii_case("data:"))?;
     let decode = || {
         let (header, payload) = uri.split_once(',').ok_or_else(|| Error::broken("the data URI has no comma"))?;
-        budget.charge(payload.len(), 1, "a data URI")?;
+        let memory = budget.reserve(payload.len(), 1, "a data URI")?;
         if !header.ends_with(";base64") {
-            return Ok(percent_decode_str(payload).collect());
+            return Ok(memory.attach(percent_decode_str(payload).collect::<Vec<u8>>()));
         }
         let bytes = BASE64
             .decode(payload)
             .map_err(|error| Error::broken(format_args!("the data URI is not base64: {error}")))?;
-        Ok(bytes.into())
+        Ok(memory.attach(bytes))
     };
     Some(decode())
 }

@@ -70,9 +70,9 @@ impl Bake {
         let prepare = || {
             let mut plan = Plan::new(source, options, true, budget)?;
             refuse_if_strict(options.strict, &plan.model.warnings)?;
-            let export = Export::new(&plan, source.stem())?;
+            let export = Export::new(&plan, source.stem(), budget)?;
             let remedy = "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
-            budget.allow_output(export.expected_size(), remedy)?;
+            budget.check_output(export.expected_size(), remedy)?;
             plan.survey(budget)?;
             Ok(Self { plan: Arc::new(plan), export })
         };

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::btk::{Btk, json};
+use crate::budget::Reservation;
 use crate::output::OutputFile;
 use crate::text::counted;
 use crate::warning::refuse_if_strict;
@@ -123,16 +124,22 @@ pub fn convert_btk(source: &Source, options: &BtkOptions, budget: &Budget) -> Re
     prepare(source, options, budget).map_err(|error| error.in_file(source.name()))
 }
 
-pub(super) fn load(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<(Btk, Vec<Warning>)> {
+pub(super) fn load(
+    source: &Source,
+    options: &BtkOptions,
+    budget: &Budget,
+    memory: &mut Reservation,
+) -> Result<(Btk, Vec<Warning>)> {
     let (btk, mut warnings) = match source.kind() {
-        Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget)?, Vec::new()),
-        Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget)?,
+        Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget, memory)?, Vec::new()),
+        Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget, memory)?,
         Kind::Glb | Kind::Gltf => bridge::from_gltf(
             source,
             options.clip.as_deref(),
             options.fps.unwrap_or(DEFAULT_FPS),
             options.slot.unwrap_or(0),
             budget,
+            memory,
         )?,
         other => return Err(other.refuse("a BTK, its JSON or a glTF model")),
     };
@@ -142,7 +149,8 @@ pub(super) fn load(source: &Source, options: &BtkOptions, budget: &Budget) -> Re
 
 fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Prepared> {
     options.check_for(source.kind())?;
-    let (btk, mut warnings) = load(source, options, budget)?;
+    let mut memory = budget.reservation();
+    let (btk, mut warnings) = load(source, options, budget, &mut memory)?;
     let (format, ndigits) = (options.format_for(source.kind()), usize::try_from(options.ndigits).ok());
     if format == BtkFormat::Gltf && !btk.post_animations.is_empty() {
         warnings.push(Warning::new(
@@ -157,11 +165,14 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
         BtkFormat::Btk => (OutputFile::in_memory(name, btk.to_bytes_within(budget)?), "application/octet-stream"),
         BtkFormat::Json => (OutputFile::in_memory(name, json::write(&btk, ndigits)), "application/json"),
         BtkFormat::Gltf => (
-            OutputFile::in_memory(name, bridge::to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget)?),
+            OutputFile::in_memory(
+                name,
+                bridge::to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget, &mut memory)?,
+            ),
             "model/gltf-binary",
         ),
         BtkFormat::Frames => {
-            budget.charge(btk.duration.into(), 512, "sampling an animation")?;
+            memory.add(btk.duration.into(), 512, "sampling an animation")?;
             (
                 OutputFile::streamed(name, json::frames_size(&btk), move |sink| {
                     json::write_frames(&btk, ndigits, sink)
@@ -172,6 +183,6 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
     };
     let prepared = Prepared::file(file, media_type, summary, warnings);
     budget
-        .allow_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")
-        .map(|()| prepared)
+        .check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")
+        .map(|()| prepared.within(budget, memory))
 }

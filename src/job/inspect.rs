@@ -56,7 +56,7 @@ fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Re
         vertices: plan.mesh.vertex_count(),
         faces: plan.mesh.faces.len(),
         frames: plan.timeline.frame_count(),
-        expected_bytes: Export::new(&plan, source.stem())?.expected_size(),
+        expected_bytes: Export::new(&plan, source.stem(), budget)?.expected_size(),
         warnings: plan.model.warnings,
     })
 }
@@ -118,8 +118,9 @@ fn describe_btk(source: &Source, options: &BakeOptions, budget: &Budget) -> Resu
     if *options != (BakeOptions { strict: options.strict, ..BakeOptions::default() }) {
         return Err(Error::option("of the options, only `strict` goes with a BTK; the others describe a bake"));
     }
+    let mut memory = budget.reservation();
     let ((btk, warnings), is_json) =
-        (super::btk::load(source, &BtkOptions::default(), budget)?, source.kind() == Kind::BtkJson);
+        (super::btk::load(source, &BtkOptions::default(), budget, &mut memory)?, source.kind() == Kind::BtkJson);
     let animations = btk.animations.iter().map(|animation| {
         let moving = animation.tracks().filter(|(.., track)| track.keys.len() > 1);
         let keys = moving.map(|(name, _, track)| (name.into(), track.keys.len())).collect();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Catalog, Hierarchy};
 use crate::error::At;
 use crate::gltf::{Document, lookup};
-use crate::{Error, ErrorCode, Result};
+use crate::{Budget, Error, ErrorCode, Result};
 
 /// The choosing options. An empty list chooses all.
 pub struct Choice<'a> {
@@ -21,17 +21,19 @@ impl Choice<'_> {
     /// `None` if the file has no scenes.
     pub(super) fn scene(&self, document: &Document, names: &[String]) -> Result<Option<usize>> {
         match (self.scene, document.root.scene.unwrap_or(0)) {
-            (Some(pattern), _) => Catalog::new("scene", names.to_vec()).find_one("scene", pattern).map(Some),
+            (Some(pattern), _) => {
+                Catalog::new("scene", names.to_vec()).find_one("scene", pattern, document.budget).map(Some)
+            }
             _ if names.is_empty() => Ok(None),
             (None, default) => lookup(names, default, "scenes").map(|_| Some(default)).at("scene"),
         }
     }
 
-    pub(super) fn clips(&self, names: &[String]) -> Result<Vec<usize>> {
+    pub(super) fn clips(&self, names: &[String], budget: &Budget) -> Result<Vec<usize>> {
         if self.clips.is_empty() {
             return Ok((0..names.len()).collect());
         }
-        Catalog::new("clip", names.to_vec()).find_all("clip", self.clips)
+        Catalog::new("clip", names.to_vec()).find_all("clip", self.clips, budget)
     }
 
     /// The nodes whose meshes are baked, by index.
@@ -54,21 +56,21 @@ impl Choice<'_> {
             nodes.retain(|&node| in_scene[node]);
         }
         if !self.nodes.is_empty() || !self.excluded.is_empty() {
-            self.narrow(hierarchy, &mut nodes)?;
+            self.narrow(hierarchy, &mut nodes, document.budget)?;
         }
         if self.densest { densest(document, &nodes) } else { Ok(nodes) }
     }
 
-    fn narrow(&self, hierarchy: &Hierarchy, nodes: &mut Vec<usize>) -> Result<()> {
+    fn narrow(&self, hierarchy: &Hierarchy, nodes: &mut Vec<usize>, budget: &Budget) -> Result<()> {
         let (catalog, holds_a_mesh) = (hierarchy.catalog(), hierarchy.at_or_above(nodes.iter().copied()));
         for (option, patterns, keep) in [("node", self.nodes, true), ("exclude", self.excluded, false)] {
             for pattern in patterns {
-                if !catalog.find(option, pattern)?.iter().any(|&node| holds_a_mesh[node]) {
+                if !catalog.find(option, pattern, budget)?.iter().any(|&node| holds_a_mesh[node]) {
                     let cause = format!("`{option}` {pattern:?} has no mesh of the scene at or under it");
                     return Err(Error::new(ErrorCode::NoMatch, cause));
                 }
             }
-            let matched = hierarchy.at_or_under(catalog.find_all(option, patterns)?);
+            let matched = hierarchy.at_or_under(catalog.find_all(option, patterns, budget)?);
             nodes.retain(|&node| patterns.is_empty() || matched[node] == keep);
         }
         if nodes.is_empty() { Err(Error::option("`exclude` leaves no mesh to bake")) } else { Ok(()) }

@@ -2,9 +2,13 @@
 
 use super::Hierarchy;
 use crate::Result;
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Curve, Document, Property, Target};
 use crate::warning::Warnings;
+
+/// A track, and the allocator's overhead on its two lists.
+const BYTES_PER_TRACK: usize = size_of::<Track>() + 48;
 
 pub struct Track {
     pub node: usize,
@@ -17,6 +21,7 @@ pub struct Clip {
     pub index: usize,
     /// At least one.
     pub tracks: Vec<Track>,
+    _memory: Reservation,
 }
 
 impl Clip {
@@ -36,19 +41,20 @@ pub fn read_all(
 ) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
     for &index in chosen {
-        let mut tracks = Vec::new();
-        for channel in 0..document.root.animations[index].channels.len() {
-            let track = read_track(document, hierarchy, index, channel, warnings);
+        let channel_count = document.root.animations[index].channels.len();
+        let mut memory = document.budget.reserve(channel_count, BYTES_PER_TRACK, "the clips")?;
+        let mut tracks = Vec::with_capacity(channel_count);
+        for channel in 0..channel_count {
+            let track = read_track(document, hierarchy, index, channel, warnings, &mut memory);
             tracks.extend(track.at(format_args!("animations[{index}].channels[{channel}]"))?);
         }
-        document.budget.hold(tracks.capacity() * size_of::<Track>());
         if tracks.is_empty() {
             warnings.add(
                 "empty_clip",
                 format_args!("animations[{index}]: {:?} moves no node, and is left out", names[index]),
             );
         } else {
-            clips.push(Clip { index, tracks });
+            clips.push(Clip { index, tracks, _memory: memory });
         }
     }
     Ok(clips)
@@ -60,6 +66,7 @@ fn read_track(
     clip: usize,
     channel: usize,
     warnings: &mut Warnings,
+    memory: &mut Reservation,
 ) -> Result<Option<Track>> {
     let animation = &document.root.animations[clip];
     let channel = &animation.channels[channel];
@@ -73,7 +80,7 @@ fn read_track(
                 Property::Weight(target) if target < morphs => Some(1),
                 Property::Weights | Property::Weight(_) => return Ok(None),
             };
-            return Ok(document.curve(animation, channel, width)?.map(|curve| Track { node, property, curve }));
+            return Ok(document.curve(animation, channel, width, memory)?.map(|curve| Track { node, property, curve }));
         }
         Target::Material(_, pointer) if pointer.contains("KHR_texture_transform") => ("animated_uv", "UVs are"),
         Target::Material(..) => ("animated_color", "material colours are"),

@@ -1,5 +1,6 @@
 //! Base colours at vertices and faces: factor × texture × COLOR_0, in linear light.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::LazyLock;
@@ -7,9 +8,11 @@ use std::sync::LazyLock;
 use glam::{DVec2, Vec2, Vec3};
 
 use super::{Detail, Geometry};
+use crate::budget::Reservation;
+use crate::error::At;
 use crate::gltf::{Document, EncodedImage, Pixels, TextureUse, Wrap};
 use crate::warning::Warnings;
-use crate::{Result, parallel};
+use crate::{Budget, Result, parallel};
 
 /// How far a vertex's UV moves into its face, in texels, so that the border of a palette cell takes its own cell.
 const NUDGE_TEXELS: f64 = 0.125;
@@ -39,8 +42,8 @@ pub fn to_srgb_byte(linear: f32) -> u8 {
 }
 
 /// The geometries that one image colours.
-struct Canvas<'a> {
-    image: Result<EncodedImage<'a>, String>,
+struct Canvas {
+    image: Result<EncodedImage, String>,
     users: Vec<(usize, TextureUse)>,
 }
 
@@ -50,12 +53,14 @@ pub fn paint(
     geometries: &[Geometry],
     detail: Detail,
     warnings: &mut Warnings,
+    memory: &mut Reservation,
 ) -> Result<Vec<Colors>> {
     let (mut colors, mut canvases) = (Vec::new(), BTreeMap::new());
+    let mut scratch = document.budget.reservation();
     for (index, geometry) in geometries.iter().enumerate() {
         let (factor, texture) = base_color(document, geometry, warnings)?;
         let face_count = if detail.face_colors { geometry.faces.len() } else { 0 };
-        document.budget.charge(geometry.positions.base.len() + face_count, 2 * size_of::<Vec3>(), "the colours")?;
+        memory.add(geometry.positions.base.len() + face_count, size_of::<Vec3>(), "the colours")?;
         colors.push(untextured(geometry, factor, face_count));
         let Some(texture) = texture else { continue };
         for &image in &texture.images {
@@ -65,15 +70,21 @@ pub fn paint(
             };
             // If none can be used, the last one gives the warning.
             if canvas.image.is_ok() || texture.images.ends_with(&[image]) {
+                // Each texel, and the face that its vertex is moved into.
+                scratch.add(geometry.positions.base.len() + face_count, size_of::<(Vec3, usize)>(), "the colours")?;
                 canvas.users.push((index, texture));
                 break;
             }
         }
     }
     let canvases: Vec<_> = canvases.into_iter().filter(|(_, canvas)| !canvas.users.is_empty()).collect();
-    let sampled = parallel::try_map(&canvases, |(_, canvas)| {
-        document.budget.keep_going().map(|()| canvas.sample(geometries, detail))
-    })?;
+    let decoded = canvases
+        .iter()
+        .filter(|_| detail.texels)
+        .filter_map(|(index, canvas)| Some((*index, canvas.image.as_ref().ok()?)));
+    let at_once = reserve_for_decoding(decoded.collect(), document.budget, &mut scratch)?;
+    let sampled =
+        parallel::try_map_at_most(at_once, &canvases, |(_, canvas)| canvas.sample(document, geometries, detail))?;
     for ((image, _), texels) in canvases.iter().zip(sampled) {
         let unusable =
             |cause| warnings.add("texture_unusable", format_args!("images[{image}] counts as white: {cause}"));
@@ -83,6 +94,23 @@ pub fn paint(
         }
     }
     Ok(colors)
+}
+
+/// Counts the work of decoding all `images`, and reserves the memory for as many at once as it returns.
+///
+/// Only the largest must fit, so whether a model is refused does not depend on the number of threads.
+fn reserve_for_decoding(
+    mut images: Vec<(usize, &EncodedImage)>,
+    budget: &Budget,
+    memory: &mut Reservation,
+) -> Result<usize> {
+    images.sort_by_key(|(_, image)| Reverse(image.memory()));
+    let Some(((index, largest), others)) = images.split_first() else { return Ok(1) };
+    memory.add(largest.memory() as usize, 1, "its pixels").at(format_args!("images[{index}]"))?;
+    let pixels = images.iter().map(|(_, image)| image.pixel_count()).fold(0, u64::saturating_add);
+    budget.spend(pixels, "decoding the textures", "use smaller textures, or choose with `node`")?;
+    let others = others.iter().take(parallel::thread_count() - 1);
+    Ok(1 + others.take_while(|(_, image)| memory.add_if_spare(image.memory())).count())
 }
 
 /// The factor, and the texture if it can be looked up. Warns of what the material has beside them.
@@ -122,19 +150,24 @@ fn untextured(geometry: &Geometry, factor: Vec3, face_count: usize) -> Colors {
     Colors { faces: geometry.faces[..face_count].iter().map(mean).collect(), vertices }
 }
 
-impl Canvas<'_> {
-    /// For each user, the texel of each vertex and then of each face.
-    fn sample(&self, geometries: &[Geometry], detail: Detail) -> Result<Vec<(usize, Vec<Vec3>)>, String> {
-        let image = self.image.as_ref().map_err(String::clone)?;
-        if !detail.texels {
-            return Ok(Vec::new());
-        }
-        let pixels = image.decode()?;
-        Ok(self
-            .users
-            .iter()
-            .map(|(index, texture)| (*index, texels(&geometries[*index], &pixels, texture.wrap, detail)))
-            .collect())
+/// For each user of an image, the texel of each vertex and then of each face.
+type Texels = Vec<(usize, Vec<Vec3>)>;
+
+impl Canvas {
+    /// The inner error says why the image cannot be used.
+    fn sample(&self, document: &Document, geometries: &[Geometry], detail: Detail) -> Result<Result<Texels, String>> {
+        document.budget.check_cancelled()?;
+        let pixels = match &self.image {
+            Ok(image) if detail.texels => document.decode(image)?,
+            Ok(_) => return Ok(Ok(Vec::new())),
+            Err(cause) => Err(cause.clone()),
+        };
+        Ok(pixels.map(|pixels| {
+            let of_user = |(index, texture): &(usize, TextureUse)| {
+                (*index, texels(&geometries[*index], &pixels, texture.wrap, detail))
+            };
+            self.users.iter().map(of_user).collect()
+        }))
     }
 }
 

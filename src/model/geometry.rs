@@ -1,10 +1,11 @@
 //! A primitive's vertices and faces.
 
-use glam::{DAffine2, Vec2};
+use glam::{DAffine2, Vec2, Vec3};
 
-use super::{Detail, Influences, normals};
+use super::{Detail, Influences, Morphs, normals};
+use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{Document, PrimitiveReader, UvTransform};
+use crate::gltf::{Document, PrimitiveReader, SparseVectors, UvTransform};
 use crate::warning::Warnings;
 use crate::{Error, Result, parallel};
 
@@ -16,11 +17,11 @@ pub struct PrimitiveUse {
     pub skinned: bool,
 }
 
-/// One vector a vertex, and what each morph target adds to it. A target that leaves it alone is empty.
+/// One vector a vertex, and what each morph target adds to it.
 #[derive(Default)]
 pub struct Morphable {
     pub base: Vec<[f32; 3]>,
-    pub morphs: Vec<Vec<[f32; 3]>>,
+    pub morphs: Morphs,
 }
 
 pub struct Geometry {
@@ -36,6 +37,7 @@ pub struct Geometry {
     pub(super) tints: Option<Vec<[f32; 3]>>,
     pub(super) material: Option<usize>,
     pub material_name: Option<String>,
+    _memory: Reservation,
 }
 
 impl Geometry {
@@ -74,41 +76,46 @@ pub fn read_all(
 
 fn read(document: &Document, used: PrimitiveUse, place: String, detail: Detail) -> Result<Geometry> {
     let primitive = &document.root.meshes[used.mesh].primitives[used.primitive];
-    let (reader, base) = PrimitiveReader::open(document, primitive)?;
-    let morphs = |name| {
-        (0..primitive.targets.len()).map(|k| Ok(reader.morph(k, name)?.unwrap_or_default())).collect::<Result<Vec<_>>>()
-    };
-    let positions = Morphable { base, morphs: morphs("POSITION")? };
-    for vectors in std::iter::once(&positions.base).chain(&positions.morphs) {
-        if let Some(number) = vectors.as_flattened().iter().position(|number| !number.is_finite()) {
-            return Err(Error::broken(format_args!("POSITION: the position of vertex {} is not finite", number / 3)));
-        }
+    let budget = document.budget;
+    let mut memory = budget.reservation();
+    let (reader, base) = PrimitiveReader::open(document, primitive, &mut memory)?;
+    let vertex_count = base.len();
+    let mut scratch = budget.reservation();
+    let morph_targets = reader.morph_targets("POSITION", &mut scratch)?;
+    check_finite(&base, &morph_targets)?;
+    let faces = reader.triangles(&mut memory)?;
+
+    let mut normals = Morphable::default();
+    if detail.normals {
+        let mut scratch = budget.reservation();
+        let (mut own, mut own_targets) = match reader.attribute("NORMAL", &mut memory)? {
+            Some(own) => (own, reader.morph_targets("NORMAL", &mut scratch)?),
+            None => {
+                memory.add(vertex_count, size_of::<[f32; 3]>(), "its normals")?;
+                normals::from_faces(&base, &morph_targets, &faces, budget, &mut scratch)?
+            }
+        };
+        zero_if_not_finite(&mut own);
+        own_targets.iter_mut().for_each(|target| zero_if_not_finite(&mut target.values));
+        normals = Morphable { base: own, morphs: Morphs::new(&own_targets, vertex_count, &mut memory)? };
     }
-    let faces = reader.triangles()?;
-    let mut normals = match detail.normals.then(|| reader.attribute("NORMAL")).transpose()? {
-        None => Morphable::default(),
-        Some(Some(base)) => Morphable { base, morphs: morphs("NORMAL")? },
-        Some(None) => normals::from_faces(&positions, &faces, document.budget)?,
-    };
-    std::iter::once(&mut normals.base).chain(&mut normals.morphs).for_each(|vectors| zero_if_not_finite(vectors));
+    let positions = Morphable { base, morphs: Morphs::new(&morph_targets, vertex_count, &mut memory)? };
+    drop((morph_targets, scratch));
 
     let material = primitive.material.map(|index| document.material(index)).transpose()?;
     let texture = material.as_ref().and_then(|material| material.texture.as_ref());
     let uv_name = format!("TEXCOORD_{}", texture.map_or(0, |texture| texture.uv_set));
-    let mut uvs = if detail.uvs || texture.is_some() { reader.attribute(&uv_name)? } else { None };
+    let mut uvs = if detail.uvs || texture.is_some() { reader.attribute(&uv_name, &mut memory)? } else { None };
     if let Some(uvs) = &mut uvs {
         let transform = texture.and_then(|texture| texture.transform).map_or(DAffine2::IDENTITY, UvTransform::matrix);
         uvs.iter_mut().for_each(|uv| *uv = transform.transform_point2(Vec2::from(*uv).into()).as_vec2().into());
         zero_if_not_finite(uvs);
     }
     let material_name = material.and_then(|material| material.name.map(String::from));
-    document.budget.charge(material_name.as_ref().map_or(0, String::len), 1, "its material's name")?;
+    memory.add(material_name.as_ref().map_or(0, String::len), 1, "its material's name")?;
     Ok(Geometry {
-        influences: used
-            .skinned
-            .then(|| Influences::read(&reader, positions.base.len(), document.budget))
-            .transpose()?,
-        tints: reader.colors()?,
+        influences: used.skinned.then(|| Influences::read(&reader, vertex_count, budget, &mut memory)).transpose()?,
+        tints: reader.colors(&mut memory)?,
         material: primitive.material,
         material_name,
         place,
@@ -116,7 +123,18 @@ fn read(document: &Document, used: PrimitiveUse, place: String, detail: Detail) 
         normals,
         faces,
         uvs,
+        _memory: memory,
     })
+}
+
+fn check_finite(positions: &[[f32; 3]], morph_targets: &[SparseVectors]) -> Result<()> {
+    let mut all = positions.iter().copied().enumerate().chain(morph_targets.iter().flat_map(SparseVectors::iter));
+    match all.find(|(_, vector)| !Vec3::from(*vector).is_finite()) {
+        Some((vertex, _)) => {
+            Err(Error::broken(format_args!("POSITION: the position of vertex {vertex} is not finite")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Exporters leave NaN in the normals and UVs of degenerate faces, where nobody sees it.

@@ -5,9 +5,13 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
 
 use super::Catalog;
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, lookup, schema};
 use crate::{Error, Result};
+
+/// A node, with its name and its place in a skeleton.
+const BYTES_PER_NODE: usize = 2 * size_of::<Node>();
 
 #[derive(Clone, Copy)]
 pub struct Trs {
@@ -61,6 +65,7 @@ pub struct Hierarchy {
     pub nodes: Vec<Node>,
     /// Every node, level by level from the roots, so that a parent comes before its children.
     pub order: Vec<usize>,
+    _memory: Reservation,
 }
 
 impl Hierarchy {
@@ -68,7 +73,8 @@ impl Hierarchy {
         let given = &document.root.nodes;
         let mesh_weights: Vec<_> =
             document.root.meshes.iter().map(|mesh| padded(mesh.weights.as_deref(), mesh.morph_count())).collect();
-        let read = |(index, node)| Node::read(document, node, &mesh_weights).at(format_args!("nodes[{index}]"));
+        let mut memory = document.budget.reserve(given.len(), BYTES_PER_NODE, "the nodes")?;
+        let read = |(index, node)| Node::read(node, &mesh_weights, &mut memory).at(format_args!("nodes[{index}]"));
         let mut nodes = given.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
 
         let mut children = vec![Vec::new(); nodes.len()];
@@ -92,7 +98,7 @@ impl Hierarchy {
             let Some(&node) = order.get(visited) else { return Err(cycle(&nodes, &order)) };
             order.extend(&children[node]);
         }
-        Ok(Self { nodes, order })
+        Ok(Self { nodes, order, _memory: memory })
     }
 
     pub fn name(&self, node: usize) -> String {
@@ -146,7 +152,7 @@ impl Hierarchy {
 }
 
 impl Node {
-    fn read(document: &Document, node: &schema::Node, mesh_weights: &[Arc<[f32]>]) -> Result<Self> {
+    fn read(node: &schema::Node, mesh_weights: &[Arc<[f32]>], memory: &mut Reservation) -> Result<Self> {
         let given = Trs {
             translation: node.translation.unwrap_or_default().into(),
             rotation: node.rotation.map_or(DQuat::IDENTITY, |rotation| unit_rotation(DQuat::from_array(rotation))),
@@ -155,7 +161,7 @@ impl Node {
         let matrix = node.matrix.as_deref().map(|columns| DAffine3::from_mat4(DMat4::from_cols_array(columns)));
         let mut rest_weights =
             node.mesh.map(|mesh| lookup(mesh_weights, mesh, "meshes")).transpose()?.cloned().unwrap_or_default();
-        document.budget.charge(rest_weights.len(), size_of::<f64>(), "its morph weights")?;
+        memory.add(rest_weights.len(), size_of::<f64>(), "its morph weights")?;
         if node.weights.is_some() {
             rest_weights = padded(node.weights.as_deref(), rest_weights.len());
         }

@@ -1,5 +1,6 @@
 //! Which joints move each vertex, and by how much.
 
+use crate::budget::Reservation;
 use crate::gltf::PrimitiveReader;
 use crate::{Budget, Error, Result};
 
@@ -14,23 +15,29 @@ pub struct Influences {
 }
 
 impl Influences {
-    pub fn read(reader: &PrimitiveReader, vertex_count: usize, budget: &Budget) -> Result<Self> {
+    /// What the result holds is added to `memory`.
+    pub fn read(
+        reader: &PrimitiveReader,
+        vertex_count: usize,
+        budget: &Budget,
+        memory: &mut Reservation,
+    ) -> Result<Self> {
+        const BYTES_PER_INFLUENCE: usize = size_of::<u32>() + size_of::<f64>();
+        let mut scratch = budget.reservation();
         let mut sets = Vec::new();
-        while let Some(joints) = reader.attribute::<u32, 4>(&format!("JOINTS_{}", sets.len()))? {
-            budget.charge(
-                vertex_count,
-                4 * (size_of::<u32>() + size_of::<f64>()) + size_of::<usize>(),
-                "its weights",
-            )?;
-            let weights = reader.attribute::<f32, 4>(&format!("WEIGHTS_{}", sets.len()))?;
-            sets.push((joints, weights.unwrap_or_else(|| vec![[0.0; 4]; vertex_count])));
+        while let Some(joints) = reader.attribute::<u32, 4>(&format!("JOINTS_{}", sets.len()), &mut scratch)? {
+            let weights = reader.attribute::<f32, 4>(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?;
+            sets.push((joints, weights.unwrap_or_default()));
         }
+        let most_influences = 4 * sets.len() * vertex_count;
+        memory.add(vertex_count, size_of::<usize>(), "its weights")?;
+        memory.add(most_influences, BYTES_PER_INFLUENCE, "its weights")?;
         let mut all = Self { starts: vec![0], joints: Vec::new(), weights: Vec::new(), unweighted: 0 };
         let mut own: Vec<(u32, f64)> = Vec::new();
         for vertex in 0..vertex_count {
             own.clear();
             for (joints, weights) in &sets {
-                let slots = joints[vertex].into_iter().zip(weights[vertex].map(f64::from));
+                let slots = joints[vertex].into_iter().zip(weights.get(vertex).unwrap_or(&[0.0; 4]).map(f64::from));
                 own.extend(slots.filter(|&(_, weight)| weight > 0.0));
             }
             if own.is_empty() {
@@ -48,17 +55,13 @@ impl Influences {
             }
             all.starts.push(all.joints.len());
         }
+        memory.release(most_influences.saturating_sub(all.joints.len()), BYTES_PER_INFLUENCE);
         Ok(all)
     }
 
     pub fn of(&self, vertex: usize) -> (&[u32], &[f64]) {
         let run = self.starts[vertex]..self.starts[vertex + 1];
         (&self.joints[run.clone()], &self.weights[run])
-    }
-
-    /// How many pairs of joint and weight there are in all.
-    pub fn len(&self) -> usize {
-        self.joints.len()
     }
 
     pub fn unweighted(&self) -> usize {

@@ -6,6 +6,7 @@ mod color;
 mod geometry;
 mod hierarchy;
 mod influences;
+mod morphs;
 mod normals;
 mod part;
 mod pattern;
@@ -19,10 +20,12 @@ pub use color::{Colors, from_srgb_byte, to_srgb_byte};
 pub use geometry::{Geometry, Morphable};
 pub use hierarchy::{Hierarchy, Trs, unit_rotation};
 pub use influences::Influences;
+pub use morphs::Morphs;
 pub use part::Part;
 pub use pattern::Catalog;
 pub use skin::Skin;
 
+use crate::budget::Reservation;
 use crate::gltf::Document;
 use crate::gltf::schema::name_or;
 use crate::warning::Warnings;
@@ -55,6 +58,7 @@ pub struct Model {
     pub skeletons: Vec<Vec<usize>>,
     pub clips: Vec<Clip>,
     pub warnings: Vec<Warning>,
+    _memory: Reservation,
 }
 
 impl Model {
@@ -70,17 +74,19 @@ impl Model {
         let clip_names: Vec<_> =
             root.animations.iter().enumerate().map(|(k, clip)| name_or(clip.name.as_deref(), "clip", k)).collect();
         let scene = choice.scene(&document, &scene_names)?;
-        let (nodes, chosen_clips) = (choice.mesh_nodes(&document, &hierarchy, scene)?, choice.clips(&clip_names)?);
+        let (nodes, chosen_clips) =
+            (choice.mesh_nodes(&document, &hierarchy, scene)?, choice.clips(&clip_names, budget)?);
 
         let (mut warnings, mut clip_warnings) = (Warnings::default(), Warnings::default());
         if let Some(version) = root.later_version() {
             warnings
                 .add("later_version", format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0"));
         }
+        let mut memory = budget.reservation();
         let read_meshes = || {
-            let (parts, primitives) = part::list(&document, &nodes, &mut warnings)?;
+            let (parts, primitives) = part::list(&document, &nodes, &mut warnings, &mut memory)?;
             let geometries = geometry::read_all(&document, &primitives, detail, &mut warnings)?;
-            let colors = color::paint(&document, &geometries, detail, &mut warnings)?;
+            let colors = color::paint(&document, &geometries, detail, &mut warnings, &mut memory)?;
             Ok::<_, Error>((parts, geometries, colors))
         };
         let read_clips = || clip::read_all(&document, &hierarchy, &chosen_clips, &clip_names, &mut clip_warnings);
@@ -106,6 +112,7 @@ impl Model {
             skeletons,
             clips,
             warnings,
+            _memory: memory,
         })
     }
 }

@@ -5,6 +5,7 @@ use glam::{DAffine3, Quat, Vec3};
 
 use super::geometry::PrimitiveUse;
 use super::unit_rotation;
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::Document;
 use crate::gltf::schema::Attributes;
@@ -24,7 +25,12 @@ pub struct Part {
 }
 
 /// The parts of `nodes`, and the primitives that they need read.
-pub fn list(document: &Document, nodes: &[usize], warnings: &mut Warnings) -> Result<(Vec<Part>, Vec<PrimitiveUse>)> {
+pub fn list(
+    document: &Document,
+    nodes: &[usize],
+    warnings: &mut Warnings,
+    memory: &mut Reservation,
+) -> Result<(Vec<Part>, Vec<PrimitiveUse>)> {
     let (mut parts, mut primitives, mut known) = (Vec::new(), Vec::new(), HashMap::default());
     for &node in nodes {
         let given = &document.root.nodes[node];
@@ -50,7 +56,7 @@ pub fn list(document: &Document, nodes: &[usize], warnings: &mut Warnings) -> Re
             );
         }
         let cost = all.len().max(1).saturating_mul(BYTES_PER_PART + given.name.as_ref().map_or(0, String::len));
-        let placements = placements(document, attributes, cost).at(format_args!("nodes[{node}]"))?;
+        let placements = placements(document, attributes, cost, memory).at(format_args!("nodes[{node}]"))?;
         for (instance, placement) in placements.into_iter().enumerate() {
             parts.extend(shown.iter().map(|&(geometry, skin)| Part { node, instance, placement, geometry, skin }));
         }
@@ -59,17 +65,24 @@ pub fn list(document: &Document, nodes: &[usize], warnings: &mut Warnings) -> Re
 }
 
 /// EXT_mesh_gpu_instancing. Each instance is charged `cost` bytes.
-fn placements(document: &Document, attributes: Option<&Attributes>, cost: usize) -> Result<Vec<DAffine3>> {
+fn placements(
+    document: &Document,
+    attributes: Option<&Attributes>,
+    cost: usize,
+    memory: &mut Reservation,
+) -> Result<Vec<DAffine3>> {
     let Some(attributes) = attributes else {
-        return document.budget.charge(1, cost, "its parts").map(|()| vec![DAffine3::IDENTITY]);
+        return memory.add(1, cost, "its parts").map(|()| vec![DAffine3::IDENTITY]);
     };
     let counts = attributes.values().map(|&accessor| document.element_count(accessor)).collect::<Result<Vec<_>>>()?;
     if counts.iter().any(|&count| count != counts[0]) {
         return Err(Error::broken("its instance attributes differ in their counts"));
     }
-    document.budget.charge(counts[0], cost, "its instances")?;
+    memory.add(counts[0], cost, "its instances")?;
     fn read<const N: usize>(document: &Document, attributes: &Attributes, name: &str) -> Result<Vec<[f32; N]>> {
-        attributes.get(name).map_or(Ok(Vec::new()), |&accessor| document.elements(accessor)).at(name)
+        // The parts' own cost covers these few numbers.
+        let mut scratch = document.budget.reservation();
+        attributes.get(name).map_or(Ok(Vec::new()), |&accessor| document.elements(accessor, &mut scratch)).at(name)
     }
     let translations = read(document, attributes, "TRANSLATION")?;
     let (rotations, scales) = (read(document, attributes, "ROTATION")?, read(document, attributes, "SCALE")?);

@@ -1,9 +1,9 @@
 //! Finds scenes, clips and nodes by pattern: an exact name, else an index, else a glob. Never a substring.
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 
 use crate::text::{nearest, quoted_list};
-use crate::{Error, ErrorCode, Result};
+use crate::{Budget, Error, ErrorCode, Result};
 
 /// The names of one kind of thing, by index.
 pub struct Catalog {
@@ -17,26 +17,40 @@ impl Catalog {
     }
 
     /// What the `pattern` given for `option` matches, in file order. It must match something.
-    pub fn find(&self, option: &str, pattern: &str) -> Result<Vec<usize>> {
-        let those = |test: &dyn Fn(&str) -> bool| {
-            Some((0..self.names.len()).filter(|&index| test(&self.names[index])).collect::<Vec<_>>())
-                .filter(|found| !found.is_empty())
+    pub fn find(&self, option: &str, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
+        let found = self.matches(pattern, budget)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let hint = match nearest(pattern, self.names.iter().map(String::as_str), 5) {
+            none if none.is_empty() => "the file has none".into(),
+            names => format!("the nearest names are {}", quoted_list(names)),
         };
-        let by_index =
-            || pattern.parse().ok().filter(|&index: &usize| index < self.names.len()).map(|index| vec![index]);
-        let by_glob = || {
-            // A set, unlike a lone matcher, reports a pattern that is too large instead of panicking.
-            let glob = GlobBuilder::new(pattern).backslash_escape(true).build().ok()?;
-            let set = globset::GlobSet::new([glob]).ok()?;
-            those(&|name| set.is_match(name))
-        };
-        those(&|name| name == pattern).or_else(by_index).or_else(by_glob).ok_or_else(|| {
-            let hint = match nearest(pattern, self.names.iter().map(String::as_str), 5) {
-                none if none.is_empty() => "the file has none".into(),
-                names => format!("the nearest names are {}", quoted_list(names)),
-            };
-            Error::new(ErrorCode::NoMatch, format_args!("`{option}` {pattern:?} matches no {}; {hint}", self.noun))
-        })
+        Err(Error::new(ErrorCode::NoMatch, format_args!("`{option}` {pattern:?} matches no {}; {hint}", self.noun)))
+    }
+
+    fn matches(&self, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
+        let spend = |steps| budget.spend(steps, "matching the patterns", "give fewer or shorter ones");
+        spend(self.names.len() as u64)?;
+        let exact: Vec<_> = (0..self.names.len()).filter(|&index| self.names[index] == pattern).collect();
+        if !exact.is_empty() {
+            return Ok(exact);
+        }
+        if let Some(index) = pattern.parse().ok().filter(|&index| index < self.names.len()) {
+            return Ok(vec![index]);
+        }
+        // At worst, a glob compares each of its letters with each letter of each name. So does finding the nearest.
+        let letters: usize = self.names.iter().map(String::len).sum();
+        spend((letters as u64).saturating_mul(pattern.len() as u64))?;
+        let Some(glob) = compile_glob(pattern) else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for (index, name) in self.names.iter().enumerate() {
+            budget.check_cancelled()?;
+            if glob.is_match(name) {
+                found.push(index);
+            }
+        }
+        Ok(found)
     }
 
     /// For each thing, a pattern that matches it alone: its name, or its index if others have that name too.
@@ -53,8 +67,8 @@ impl Catalog {
     }
 
     /// The one thing that `pattern` matches.
-    pub fn find_one(&self, option: &str, pattern: &str) -> Result<usize> {
-        match self.find(option, pattern)?[..] {
+    pub fn find_one(&self, option: &str, pattern: &str, budget: &Budget) -> Result<usize> {
+        match self.find(option, pattern, budget)?[..] {
             [index] => Ok(index),
             ref several => Err(Error::option(format_args!(
                 "`{option}` {pattern:?} matches more than one {}: {}; give one name, or an index such as {}",
@@ -66,13 +80,21 @@ impl Catalog {
     }
 
     /// What any of `patterns` matches, each once, in the order asked.
-    pub fn find_all(&self, option: &str, patterns: &[String]) -> Result<Vec<usize>> {
+    pub fn find_all(&self, option: &str, patterns: &[String], budget: &Budget) -> Result<Vec<usize>> {
         let (mut found, mut seen) = (Vec::new(), vec![false; self.names.len()]);
         for pattern in patterns {
             found.extend(
-                self.find(option, pattern)?.into_iter().filter(|&index| !std::mem::replace(&mut seen[index], true)),
+                self.find(option, pattern, budget)?
+                    .into_iter()
+                    .filter(|&index| !std::mem::replace(&mut seen[index], true)),
             );
         }
         Ok(found)
     }
+}
+
+/// A set, unlike a lone matcher, reports a pattern that is too large instead of panicking.
+fn compile_glob(pattern: &str) -> Option<GlobSet> {
+    let glob = GlobBuilder::new(pattern).backslash_escape(true).build().ok()?;
+    GlobSet::new([glob]).ok()
 }

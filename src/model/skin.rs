@@ -6,6 +6,7 @@ use std::collections::btree_map::Entry;
 use glam::{DAffine3, Mat4};
 
 use super::{Geometry, Influences, Part};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, lookup};
 use crate::{Error, Result};
@@ -13,6 +14,7 @@ use crate::{Error, Result};
 pub struct Skin {
     /// Each joint's node and inverse bind matrix.
     pub joints: Vec<(usize, DAffine3)>,
+    _memory: Reservation,
 }
 
 /// The skins of `parts`, with every joint index of their vertices checked. With no parts, the first skin.
@@ -39,7 +41,10 @@ pub fn read_used(document: &Document, parts: &[Part], geometries: &[Geometry]) -
 
 fn read(document: &Document, index: usize) -> Result<Skin> {
     let skin = lookup(&document.root.skins, index, "skins")?;
-    let matrices = skin.inverse_bind_matrices.map(|accessor| document.elements::<f32, 16>(accessor)).transpose();
+    let memory = document.budget.reserve(skin.joints.len(), size_of::<(usize, DAffine3)>(), "the joints")?;
+    let mut scratch = document.budget.reservation();
+    let matrices =
+        skin.inverse_bind_matrices.map(|accessor| document.elements::<f32, 16>(accessor, &mut scratch)).transpose();
     let matrices = matrices.at(format_args!("skins[{index}].inverseBindMatrices"))?;
     let joint = |(k, &node): (usize, &usize)| {
         lookup(&document.root.nodes, node, "nodes")?;
@@ -53,5 +58,6 @@ fn read(document: &Document, index: usize) -> Result<Skin> {
     };
     Ok(Skin {
         joints: skin.joints.iter().enumerate().map(joint).collect::<Result<_>>().at(format_args!("skins[{index}]"))?,
+        _memory: memory,
     })
 }

@@ -1,19 +1,21 @@
 //! A job's output: one file or a bundle of them, ready to be streamed anywhere.
 
+mod cancel;
 mod names;
 mod save;
+mod zip;
 
 use std::io::{self, Write};
 
 use bytes::Bytes;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
 pub(crate) use names::FileNames;
 #[cfg(feature = "cli")]
 pub(crate) use save::discard_unfinished;
 
-use crate::Warning;
+use crate::budget::Reservation;
+use crate::{Budget, Warning};
+use cancel::Cancellable;
 
 /// Where one file's bytes go.
 pub(crate) trait Sink: Write {
@@ -61,6 +63,12 @@ impl OutputFile {
         let bytes = bytes.into();
         Self::streamed(name, bytes.len() as u64, move |sink| sink.send(bytes.clone()))
     }
+
+    /// Makes the writing stop when `budget` is cancelled.
+    fn cancellable(self, budget: Budget) -> Self {
+        let write = self.write;
+        Self { write: Box::new(move |sink| write(&mut Cancellable { sink, budget: &budget })), ..self }
+    }
 }
 
 /// A job that has passed every check and knows all its warnings. What is left is to write it.
@@ -70,6 +78,7 @@ pub struct Prepared {
     content: Content,
     summary: String,
     warnings: Vec<Warning>,
+    _memory: Option<Reservation>,
 }
 
 enum Content {
@@ -79,12 +88,22 @@ enum Content {
 
 impl Prepared {
     pub(crate) fn file(file: OutputFile, media_type: &'static str, summary: String, warnings: Vec<Warning>) -> Self {
-        Self { name: file.name.clone(), media_type, content: Content::File(file), summary, warnings }
+        Self { name: file.name.clone(), media_type, content: Content::File(file), summary, warnings, _memory: None }
     }
 
     pub(crate) fn bundle(stem: &str, files: Vec<OutputFile>, summary: String, warnings: Vec<Warning>) -> Self {
         let name = format!("{stem}.zip");
-        Self { name, media_type: "application/zip", content: Content::Bundle(files), summary, warnings }
+        Self { name, media_type: "application/zip", content: Content::Bundle(files), summary, warnings, _memory: None }
+    }
+
+    /// Ties the output to its job: cancelling `budget` stops the writing, and `memory` is held until this is dropped.
+    pub(crate) fn within(self, budget: &Budget, memory: Reservation) -> Self {
+        let cancellable = |file: OutputFile| file.cancellable(budget.clone());
+        let content = match self.content {
+            Content::File(file) => Content::File(cancellable(file)),
+            Content::Bundle(files) => Content::Bundle(files.into_iter().map(cancellable).collect()),
+        };
+        Self { content, _memory: Some(memory), ..self }
     }
 
     /// The file name to suggest, such as `fox_baked.json`. It comes from the input's name.
@@ -128,22 +147,8 @@ impl Prepared {
     pub(crate) fn write_to_sink(&self, sink: &mut dyn Sink) -> io::Result<()> {
         match &self.content {
             Content::File(file) => (file.write)(sink)?,
-            Content::Bundle(files) => write_zip(files, sink)?,
+            Content::Bundle(files) => zip::write(files, sink)?,
         }
         sink.flush()
     }
-}
-
-/// Entries are stored, with a fixed date: as fast as the files alone, and the same bytes every time.
-fn write_zip(files: &[OutputFile], sink: &mut dyn Sink) -> io::Result<()> {
-    // The 64-bit form must be chosen before the true size is known, so leave room for a poor estimate.
-    const SURELY_SMALL: u64 = 1 << 29;
-    let mut zip = ZipWriter::new_stream(io::BufWriter::new(sink));
-    for file in files {
-        let options =
-            SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored).system(zip::System::Unix);
-        zip.start_file(&file.name, options.large_file(file.size > SURELY_SMALL))?;
-        (file.write)(&mut Plain(&mut zip))?;
-    }
-    zip.finish()?.flush()
 }

@@ -1,8 +1,6 @@
 //! Compresses a response inside its job, chunk by chunk on the pool, into one gzip member.
 
-use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::mpsc::{Receiver, sync_channel};
 
 use axum::http::{HeaderMap, header};
 use bytes::Bytes;
@@ -11,6 +9,7 @@ use flate2::{Compression, Crc};
 
 use crate::Prepared;
 use crate::output::Sink;
+use crate::parallel::{self, OrderedQueue};
 
 /// Deflate, no name, no time, an unknown system.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
@@ -20,80 +19,86 @@ const LAST_BLOCK: [u8; 2] = [3, 0];
 const LEVEL: Compression = Compression::new(1);
 /// Smaller chunks are compressed on the job's own thread, sooner than the pool could wake.
 const LEAST_FOR_THE_POOL: usize = 64 << 10;
+const MOST_CHUNKS_HELD: usize = 16;
 
 pub fn is_accepted(headers: &HeaderMap) -> bool {
-    let offers = || {
-        headers
-            .get_all(header::ACCEPT_ENCODING)
-            .iter()
-            .filter_map(|value| value.to_str().ok())
-            .flat_map(|list| list.split(','))
-    };
-    let weight = |coding: &str| {
-        let mut parts = offers().map(|offer| offer.split_once(';').unwrap_or((offer, "q=1")));
-        let (_, weight) = parts.find(|(name, _)| name.trim().eq_ignore_ascii_case(coding))?;
-        weight.split_once('=')?.1.trim().parse::<f32>().ok()
-    };
-    weight("gzip").or_else(|| weight("*")).is_some_and(|weight| weight > 0.0)
+    let weight = weight_of("gzip", headers).or_else(|| weight_of("*", headers));
+    weight.is_some_and(|weight| weight > 0.0)
+}
+
+/// The q-value that `Accept-Encoding` gives a coding, if it lists it.
+fn weight_of(coding: &str, headers: &HeaderMap) -> Option<f32> {
+    let lists = headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|value| value.to_str().ok());
+    let mut offers =
+        lists.flat_map(|list| list.split(',')).map(|offer| offer.split_once(';').unwrap_or((offer, "q=1")));
+    let (_, parameter) = offers.find(|(name, _)| name.trim().eq_ignore_ascii_case(coding))?;
+    let (_, weight) = parameter.split_once('=')?;
+    weight.trim().parse().ok()
 }
 
 /// How many chunks are being compressed at most.
 pub fn chunks_held() -> usize {
-    (rayon::current_num_threads() + 1).min(16)
+    (parallel::thread_count() + 1).min(MOST_CHUNKS_HELD)
 }
 
 pub fn write(prepared: &Prepared, sink: &mut dyn Sink) -> io::Result<()> {
     sink.write_all(&HEADER)?;
-    let mut gzip = Gzip { sink, pending: VecDeque::new(), checksum: Crc::new() };
-    prepared.write_to_sink(&mut gzip)?;
-    gzip.sink.write_all(
-        &[&LAST_BLOCK[..], &gzip.checksum.sum().to_le_bytes(), &gzip.checksum.amount().to_le_bytes()].concat(),
-    )
+    let checksum = OrderedQueue::scope(|queue| {
+        let mut gzip = Gzip { sink, queue, checksum: Crc::new() };
+        prepared.write_to_sink(&mut gzip).map(|()| gzip.checksum)
+    })?;
+    let trailer = [&LAST_BLOCK[..], &checksum.sum().to_le_bytes(), &checksum.amount().to_le_bytes()];
+    sink.write_all(&trailer.concat())
 }
 
-struct Gzip<'a> {
-    sink: &'a mut dyn Sink,
-    pending: VecDeque<Receiver<io::Result<(Bytes, Crc)>>>,
+struct Deflated {
+    bytes: Bytes,
+    /// Of the chunk before it was compressed.
     checksum: Crc,
 }
 
 /// A flush ends on a byte boundary without ending the stream, so the pieces can follow each other.
-fn deflate(chunk: &[u8]) -> io::Result<(Bytes, Crc)> {
-    let (mut encoder, mut checksum) = (DeflateEncoder::new(Vec::with_capacity(chunk.len() * 3 / 4), LEVEL), Crc::new());
+fn deflate(chunk: &[u8]) -> io::Result<Deflated> {
+    let mut checksum = Crc::new();
     checksum.update(chunk);
+    let mut encoder = DeflateEncoder::new(Vec::with_capacity(chunk.len() * 3 / 4), LEVEL);
     encoder.write_all(chunk)?;
     encoder.flush()?;
-    Ok((std::mem::take(encoder.get_mut()).into(), checksum))
+    Ok(Deflated { bytes: std::mem::take(encoder.get_mut()).into(), checksum })
 }
 
-impl Gzip<'_> {
+struct Gzip<'a, 'scope> {
+    sink: &'a mut dyn Sink,
+    queue: OrderedQueue<'a, 'scope, io::Result<Deflated>>,
+    checksum: Crc,
+}
+
+impl Gzip<'_, '_> {
     fn pass_on_all_but(&mut self, kept: usize) -> io::Result<()> {
-        for receiver in self.pending.drain(..self.pending.len().saturating_sub(kept)) {
-            let (piece, checksum) = receiver.recv().map_err(io::Error::other)??;
-            self.checksum.combine(&checksum);
-            self.sink.send(piece)?;
+        while self.queue.len() > kept {
+            let deflated = self.queue.pop().ok_or_else(|| io::Error::other("compressing failed"))??;
+            self.checksum.combine(&deflated.checksum);
+            self.sink.send(deflated.bytes)?;
         }
         Ok(())
     }
 }
 
-impl Sink for Gzip<'_> {
+impl Sink for Gzip<'_, '_> {
     fn send(&mut self, chunk: Bytes) -> io::Result<()> {
-        let ((sender, receiver), is_small) = (sync_channel(1), chunk.len() < LEAST_FOR_THE_POOL);
-        let compress = move || drop(sender.send(deflate(&chunk)));
-        if is_small {
-            compress()
+        if chunk.len() < LEAST_FOR_THE_POOL {
+            self.queue.push_result(deflate(&chunk));
         } else {
-            rayon::spawn(compress)
+            self.queue.push(move || deflate(&chunk));
         }
-        self.pending.push_back(receiver);
         self.pass_on_all_but(chunks_held())
     }
 }
 
-impl Write for Gzip<'_> {
+impl Write for Gzip<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.send(Bytes::copy_from_slice(bytes)).map(|()| bytes.len())
+        self.send(Bytes::copy_from_slice(bytes))?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -38,11 +38,12 @@ impl Server {
 
     pub(super) async fn with_routes(settings: Settings, routes: Router<Arc<App>>) -> io::Result<Self> {
         let app = App::new(settings)?;
-        let (router, address) = (super::with_middleware(routes, Arc::clone(&app))?, &app.settings.address);
-        let refused = |error: io::Error| {
+        let router = super::with_middleware(routes, Arc::clone(&app))?;
+        let address = &app.settings.address;
+        let listener = TcpListener::bind(address).await.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {address:?}: {error}; choose another --address"))
-        };
-        Ok(Self { listener: TcpListener::bind(address).await.map_err(refused)?, router, app, work: Handle::current() })
+        })?;
+        Ok(Self { listener, router, app, work: Handle::current() })
     }
 
     /// Moves every connection but the probes' to another runtime, so that no load makes a health check queue.
@@ -57,7 +58,8 @@ impl Server {
 
     /// Serves until Ctrl-C, or until it has drained after SIGTERM. It listens for both from this call on.
     pub fn run(self) -> impl Future<Output = io::Result<()>> {
-        let (signals, terminated) = (Signals::listen(), CancellationToken::new());
+        let signals = Signals::listen();
+        let terminated = CancellationToken::new();
         async move {
             let mut signals = signals?;
             let interrupted = async {
@@ -75,16 +77,15 @@ impl Server {
     /// Serves until `stop` completes, and then drains.
     pub async fn run_until(self, stop: impl Future<Output = ()>) {
         let Self { listener, router, app, work } = self;
-        let [closing, broken_off] = [(); 2].map(|()| CancellationToken::new());
-        let _break_off_on_leaving = broken_off.clone().drop_guard();
         let connections = Arc::new(Connections {
             router,
             app: Arc::clone(&app),
             work,
             tasks: TaskTracker::new(),
-            closing,
-            broken_off,
+            closing: CancellationToken::new(),
+            broken_off: CancellationToken::new(),
         });
+        let _break_off_on_leaving = connections.broken_off.clone().drop_guard();
         let mut taking_work = pin!(async {
             stop.await;
             tracing::info!("draining");
@@ -95,7 +96,7 @@ impl Server {
             tokio::select! {
                 () = &mut taking_work => break,
                 accepted = listener.accept() => match accepted {
-                    Ok((socket, _)) => connections.take(socket),
+                    Ok((socket, _)) => connections.accept(socket),
                     Err(error) => {
                         tracing::warn!(%error, "cannot accept a connection");
                         sleep(ACCEPT_PAUSE).await;
@@ -106,10 +107,8 @@ impl Server {
         drop(listener);
         connections.closing.cancel();
         connections.tasks.close();
-        if timeout(app.settings.drain_timeout.saturating_sub(*app.settings.drain_delay), connections.tasks.wait())
-            .await
-            .is_err()
-        {
+        let time_left = app.settings.drain_timeout.saturating_sub(*app.settings.drain_delay);
+        if timeout(time_left, connections.tasks.wait()).await.is_err() {
             tracing::warn!(connections = connections.tasks.len(), "breaking off what still runs");
         }
     }

@@ -1,14 +1,18 @@
 //! What `/metrics` reports.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::registry::Registry;
+use prometheus_client::registry::{Metric, Registry};
 
 use super::admission::Admission;
+
+/// Like the log itself, there is one of these for the whole process.
+pub static DROPPED_LOG_LINES: LazyLock<Counter> = LazyLock::new(Counter::default);
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
@@ -35,20 +39,24 @@ impl Drop for Running<'_> {
 
 impl Metrics {
     pub fn new() -> Self {
-        let ([broken_off, received, sent], [running, waiting, reserved]): ([Counter; 3], [Gauge; 3]) =
-            Default::default();
-        let durations =
-            Family::new_with_constructor((|| Histogram::new(exponential_buckets(0.001, 4.0, 10))) as fn() -> Histogram);
-        let (mut registry, requests) = (Registry::with_prefix("framekiln"), Family::default());
-        registry.register("requests", "Requests by route and status; 499 if the client left first", requests.clone());
-        registry.register("request_duration_seconds", "From the headers to the last byte", durations.clone());
-        registry.register("responses_broken_off", "Results that began but did not end", broken_off.clone());
-        registry.register("received_bytes", "Of uploads", received.clone());
-        registry.register("sent_bytes", "Of results, after compression", sent.clone());
-        registry.register("jobs_running", "Jobs that are preparing or writing", running.clone());
-        registry.register("jobs_waiting", "Requests that wait for room", waiting.clone());
-        registry.register("memory_reserved_bytes", "By uploads and jobs", reserved.clone());
-        Self { registry, requests, durations, broken_off, received, sent, running, waiting, reserved }
+        // From 1 ms to 4 minutes.
+        let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.001, 4.0, 10));
+        let mut registry = Registry::with_prefix("framekiln");
+        let all = &mut registry;
+        all.register("log_lines_dropped", "Because standard error was not read in time", DROPPED_LOG_LINES.clone());
+        let durations = Family::new_with_constructor(histogram);
+        all.register("request_duration_seconds", "From the headers to the last byte", durations.clone());
+        Self {
+            requests: register(all, "requests", "Requests by route and status; 499 if the client left first"),
+            durations,
+            broken_off: register(all, "responses_broken_off", "Results that began but did not end"),
+            received: register(all, "received_bytes", "Of uploads"),
+            sent: register(all, "sent_bytes", "Of results, after compression"),
+            running: register(all, "jobs_running", "Jobs that are preparing or writing"),
+            waiting: register(all, "jobs_waiting", "Requests that wait for memory"),
+            reserved: register(all, "memory_reserved_bytes", "By uploads and jobs"),
+            registry,
+        }
     }
 
     pub fn count_request(&self, route: &str, status: u16, duration: Duration) {
@@ -66,7 +74,13 @@ impl Metrics {
         self.reserved.set(admission.reserved() as i64);
         let mut text = String::new();
         // A string takes every byte.
-        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        prometheus_client::encoding::text::encode(&mut text, &self.registry).unwrap_or(());
         text
     }
+}
+
+fn register<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
 }

@@ -13,8 +13,10 @@
 mod admission;
 mod auth;
 mod connections;
+mod disposition;
 mod gzip;
 mod headers;
+mod keep_alive;
 mod listen;
 mod metrics;
 mod observe;
@@ -32,18 +34,18 @@ use std::io;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, Method, header};
-use axum::middleware::{from_fn_with_state, map_response_with_state};
+use axum::middleware::{from_fn_with_state, map_response};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowOrigin, CorsLayer};
-use tower_http::limit::RequestBodyLimitLayer;
 use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 pub use listen::Server;
+#[cfg(feature = "cli")]
+pub(crate) use metrics::DROPPED_LOG_LINES;
 pub use settings::Settings;
 
 use admission::Admission;
@@ -61,7 +63,8 @@ struct App {
 
 impl App {
     fn new(settings: Settings) -> io::Result<Arc<Self>> {
-        let (token, admission) = (auth::token(&settings)?, Admission::new(&settings)?);
+        let token = auth::token(&settings)?;
+        let admission = Admission::new(&settings)?;
         Ok(Arc::new(Self { settings, token, admission, metrics: Metrics::new(), draining: CancellationToken::new() }))
     }
 }
@@ -72,21 +75,15 @@ pub fn router(settings: Settings) -> io::Result<Router> {
 }
 
 fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router> {
-    // From the outermost to the innermost. Each call boxes the bodies again, which the layers between need.
+    // From the outermost to the innermost.
     let outer = ServiceBuilder::new()
         .layer(SetRequestIdLayer::x_request_id(headers::RandomId))
         .layer(PropagateRequestIdLayer::x_request_id())
         .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
         .layer(from_fn_with_state(Arc::clone(&app), observe::request));
-    let inner = ServiceBuilder::new()
-        .layer(CatchPanicLayer::new())
-        .layer(RequestBodyLimitLayer::new(app.settings.max_upload.as_u64().try_into().unwrap_or(usize::MAX)))
-        .layer(DefaultBodyLimit::disable());
-    let routes = routes.layer(inner).with_state(Arc::clone(&app));
+    let routes = routes.layer(CatchPanicLayer::new()).with_state(Arc::clone(&app));
     // Wrapped whole, so that the router's own 405 has its `Allow` before it becomes a problem.
-    let mut router = Router::new()
-        .fallback_service(routes)
-        .layer(map_response_with_state(Arc::clone(&app), problem::from_framework));
+    let mut router = Router::new().fallback_service(routes).layer(map_response(problem::from_framework));
     if !app.settings.cors_origin.is_empty() {
         router = router.layer(cors(&app.settings.cors_origin)?);
     }
@@ -99,12 +96,9 @@ fn cors(origins: &[String]) -> io::Result<CorsLayer> {
             .map_err(|_| io::Error::other(format!("{origin:?} is not an origin")))
     };
     let origins = origins.iter().map(parse).collect::<io::Result<Vec<_>>>()?;
+    let allows_any = origins.iter().any(|origin| origin == "*");
     Ok(CorsLayer::new()
-        .allow_origin(if origins.iter().any(|origin| origin == "*") {
-            AllowOrigin::any()
-        } else {
-            AllowOrigin::list(origins)
-        })
+        .allow_origin(if allows_any { AllowOrigin::any() } else { AllowOrigin::list(origins) })
         .allow_methods([Method::GET, Method::POST])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, headers::REQUEST_ID])
         .expose_headers([header::CONTENT_DISPOSITION, header::RETRY_AFTER, headers::REQUEST_ID, headers::WARNINGS]))

@@ -12,7 +12,7 @@ use utoipa::{OpenApi, PartialSchema, ToSchema};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use super::problem::{self, Problem};
-use super::{App, routes};
+use super::{App, options, routes};
 use crate::job::{self, SampledFrames};
 
 const REFUSALS: [(&str, &str); 7] = [
@@ -70,9 +70,7 @@ pub fn routes() -> Router<Arc<App>> {
 /// The handlers give their own results. What the three jobs have in common is added here, once.
 fn describe() -> Result<String, yaml_serde::Error> {
     let mut api = yaml_serde::to_value(Overview::openapi().merge_from(routes::described().into_openapi()))?;
-    for (path, options) in
-        [("/bake", &routes::BAKE_OPTIONS), ("/btk", &routes::BTK_OPTIONS), ("/inspect", &routes::BAKE_OPTIONS)]
-    {
+    for (path, options) in [("/bake", &options::BAKE), ("/btk", &options::BTK), ("/inspect", &options::BAKE)] {
         let operation = &mut api["paths"][path]["post"];
         operation["parameters"] = yaml_serde::to_value(query_parameters(options))?;
         operation["requestBody"] = yaml_serde::to_value(request_body(options))?;

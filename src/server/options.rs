@@ -1,15 +1,20 @@
 //! Form fields and query parameters as an options struct.
 
+use std::sync::LazyLock;
+
 use serde::de::DeserializeOwned;
 use utoipa::PartialSchema;
 use utoipa::openapi::schema::{Object, SchemaType};
 use utoipa::openapi::{RefOr, Schema, Type};
 
 use crate::text::nearest;
-use crate::{Error, Result};
+use crate::{BakeOptions, BtkOptions, Error, Result};
+
+pub static BAKE: LazyLock<Object> = LazyLock::new(described::<BakeOptions>);
+pub static BTK: LazyLock<Object> = LazyLock::new(described::<BtkOptions>);
 
 /// The options of `O` by name, as the API description has them.
-pub fn described<O: PartialSchema>() -> Object {
+fn described<O: PartialSchema>() -> Object {
     if let RefOr::T(Schema::Object(object)) = O::schema() { object } else { Object::new() }
 }
 

@@ -1,16 +1,17 @@
 //! Errors as RFC 9457 problems.
 
-use std::sync::Arc;
+use std::fmt;
+use std::ops::RangeInclusive;
 
-use axum::extract::State;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use super::{App, Settings};
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, flags};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
+/// Chosen at random, so that clients who were turned away together do not come back together.
+const RETRY_SECONDS: RangeInclusive<u16> = 1..=5;
 
 /// Why a request was refused.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
@@ -21,7 +22,7 @@ pub struct Problem {
     /// A stable name for the kind of problem.
     pub code: &'static str,
     /// The file, the place and the cause, and what to do.
-    pub detail: String,
+    detail: String,
 }
 
 impl Problem {
@@ -38,11 +39,7 @@ impl Problem {
         Self::new(StatusCode::BAD_REQUEST, "bad_request", detail)
     }
 
-    pub fn too_large(settings: &Settings) -> Self {
-        let limit = settings.max_upload.min(bytesize::ByteSize(settings.max_memory.as_u64() / 2));
-        let detail = format!(
-            "the upload is past the limit of {limit}; send less, or raise --max-upload (and --max-memory to twice that)"
-        );
+    pub fn too_large(detail: impl ToString) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "upload_too_large", detail)
     }
 
@@ -71,32 +68,40 @@ impl From<Error> for Problem {
             ErrorCode::Cancelled => StatusCode::REQUEST_TIMEOUT,
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };
-        Self::new(status, error.code().name(), error)
+        let mut detail = flags::explain(&error);
+        if error.memory_wanted().is_some() {
+            detail += "; a job can have about half of --max-memory";
+        }
+        Self::new(status, error.code().name(), detail)
     }
 }
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.detail)
+    }
+}
+
+impl std::error::Error for Problem {}
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let body = serde_json::to_string(&self).unwrap_or_default() + "\n";
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], body).into_response();
-        match status {
-            // From 1 to 5 s, at random, so that clients who were turned away together do not come back together.
-            StatusCode::SERVICE_UNAVAILABLE => {
-                response.headers_mut().insert(header::RETRY_AFTER, fastrand::u16(1..=5).into())
-            }
-            StatusCode::UNAUTHORIZED => {
-                response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
-            }
-            _ => None,
-        };
+        if status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(header::RETRY_AFTER, fastrand::u16(RETRY_SECONDS).into());
+        }
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
         response.extensions_mut().insert(self);
         response
     }
 }
 
 /// Turns the plain refusals of axum and tower-http into problems.
-pub async fn from_framework(State(app): State<Arc<App>>, response: Response) -> Response {
+pub async fn from_framework(response: Response) -> Response {
     let status = response.status();
     if status.as_u16() < 400 || response.extensions().get::<Problem>().is_some() {
         return response;
@@ -106,13 +111,12 @@ pub async fn from_framework(State(app): State<Arc<App>>, response: Response) -> 
         StatusCode::METHOD_NOT_ALLOWED => {
             Problem::new(status, "method_not_allowed", "this route takes only the methods in Allow")
         }
-        StatusCode::PAYLOAD_TOO_LARGE => Problem::too_large(&app.settings),
         _ if status.is_server_error() => Problem::internal(),
         _ => Problem::bad_request("the request cannot be understood"),
     };
     let mut replacement = problem.into_response();
-    replacement
-        .headers_mut()
-        .extend(response.headers().get(header::ALLOW).map(|methods| (header::ALLOW, methods.clone())));
+    if let Some(methods) = response.headers().get(header::ALLOW) {
+        replacement.headers_mut().insert(header::ALLOW, methods.clone());
+    }
     replacement
 }

@@ -1,12 +1,11 @@
 //! The handlers. The OpenAPI description is generated from them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use utoipa::openapi::schema::Object;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -14,10 +13,7 @@ use super::openapi::{Binary, BtkResult};
 use super::problem::Problem;
 use super::{App, openapi, options, page, work};
 use crate::job::BakedDocument;
-use crate::{Bake, BakeOptions, BtkOptions, Inspection};
-
-pub static BAKE_OPTIONS: LazyLock<Object> = LazyLock::new(options::described::<BakeOptions>);
-pub static BTK_OPTIONS: LazyLock<Object> = LazyLock::new(options::described::<BtkOptions>);
+use crate::{Bake, Inspection};
 
 pub fn described() -> OpenApiRouter<Arc<App>> {
     let jobs = OpenApiRouter::new().routes(routes!(bake)).routes(routes!(btk)).routes(routes!(inspect));
@@ -34,7 +30,7 @@ pub fn all() -> Router<Arc<App>> {
         (BakedDocument = "application/json"), (Binary = "application/zip"))),
 ))]
 async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &BAKE_OPTIONS, |source, options, budget| {
+    work::serve(app, request, &options::BAKE, |source, options, budget| {
         Bake::new(source, options, budget).map(Bake::into_prepared)
     })
     .await
@@ -46,7 +42,7 @@ async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response,
         (BtkResult = "application/json"), (Binary = "application/octet-stream"), (Binary = "model/gltf-binary"))),
 ))]
 async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &BTK_OPTIONS, crate::convert_btk).await
+    work::serve(app, request, &options::BTK, crate::convert_btk).await
 }
 
 /// Describe a model or a BTK without converting it
@@ -54,7 +50,7 @@ async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, 
     (status = OK, description = "What the file holds; for a model, as the options would bake it.", body = Inspection),
 ))]
 async fn inspect(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &BAKE_OPTIONS, |source, options, budget| {
+    work::serve(app, request, &options::BAKE, |source, options, budget| {
         crate::inspect(source, options, budget).map(Inspection::into_prepared)
     })
     .await

@@ -14,6 +14,7 @@ const MAX_MEMORY: ByteSize = ByteSize::gib(2);
 const MAX_WAITING: usize = 128;
 const WAIT_TIMEOUT: Duration = seconds(30);
 const HEADER_TIMEOUT: Duration = seconds(10);
+const IDLE_TIMEOUT: Duration = seconds(75);
 const STALL_TIMEOUT: Duration = seconds(30);
 const REQUEST_TIMEOUT: Duration = seconds(600);
 const DRAIN_DELAY: Duration = seconds(5);
@@ -36,18 +37,21 @@ pub struct Settings {
     /// The most files and fields in a request.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_PARTS", value_name = "N", default_value_t = MAX_PARTS))]
     pub max_parts: usize,
-    /// The memory of all uploads and jobs together. Uploads may take half of it, and so may one job.
+    /// The memory of all uploads and jobs together. One upload may take half of it, and so may one job.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_MEMORY", value_name = "SIZE", default_value_t = MAX_MEMORY))]
     pub max_memory: ByteSize,
-    /// The most requests that wait for room.
+    /// The most requests in each queue for memory.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_WAITING", value_name = "N", default_value_t = MAX_WAITING))]
     pub max_waiting: usize,
-    /// How long a request waits for room.
+    /// How long a request waits in a queue that does not move.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_WAIT_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = WAIT_TIMEOUT))]
     pub wait_timeout: Duration,
-    /// How long a connection may take to send a request's headers, or stay idle.
+    /// How long a connection may take to send a request's headers.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_HEADER_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = HEADER_TIMEOUT))]
     pub header_timeout: Duration,
+    /// How long a connection may stay idle between requests. Keep it above that of a balancer in front.
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_IDLE_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = IDLE_TIMEOUT))]
+    pub idle_timeout: Duration,
     /// How long an upload or a reader may stall.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_STALL_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = STALL_TIMEOUT))]
     pub stall_timeout: Duration,
@@ -90,6 +94,7 @@ impl Default for Settings {
             max_waiting: MAX_WAITING,
             wait_timeout: WAIT_TIMEOUT,
             header_timeout: HEADER_TIMEOUT,
+            idle_timeout: IDLE_TIMEOUT,
             stall_timeout: STALL_TIMEOUT,
             request_timeout: REQUEST_TIMEOUT,
             drain_delay: DRAIN_DELAY,

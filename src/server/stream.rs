@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::task::Poll;
 
 use axum::body::Body;
 use bytes::Bytes;
+use futures_util::{StreamExt, stream};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
-use super::admission::JobRoom;
+use super::admission::JobPermit;
 use super::observe::Record;
 use crate::output::Sink;
 
@@ -27,53 +27,59 @@ enum Piece {
 pub struct Sender {
     pieces: mpsc::Sender<Piece>,
     deadline: Instant,
-    _room: Arc<JobRoom>,
 }
 
-/// `room` stays reserved until both ends are gone.
-pub fn channel(deadline: Instant, record: Arc<Record>, room: JobRoom) -> (Sender, Body) {
-    let ((pieces, mut receiver), room, mut ended) = (mpsc::channel(CHANNEL_CHUNKS), Arc::new(room), false);
-    let sender = Sender { pieces, deadline, _room: Arc::clone(&room) };
+struct Receiver {
+    pieces: mpsc::Receiver<Piece>,
+    record: Arc<Record>,
+    /// The last chunks outlive the job, and its memory includes them.
+    _permit: Arc<JobPermit>,
+}
+
+pub fn channel(deadline: Instant, record: Arc<Record>, permit: Arc<JobPermit>) -> (Sender, Body) {
+    let (sending, receiving) = mpsc::channel(CHANNEL_CHUNKS);
     record.set_whole(false);
-    let body = futures_util::stream::poll_fn(move |context| {
-        let _held = &room;
-        if ended {
-            return Poll::Ready(None);
-        }
-        receiver.poll_recv(context).map(|piece| match piece {
-            Some(Piece::Bytes(bytes)) => {
-                record.sent(bytes.len());
-                Some(Ok(bytes))
+    let receiver = Receiver { pieces: receiving, record, _permit: permit };
+    let body = Body::from_stream(stream::try_unfold(receiver, Receiver::next_chunk).fuse());
+    (Sender { pieces: sending, deadline }, body)
+}
+
+impl Receiver {
+    async fn next_chunk(mut self) -> io::Result<Option<(Bytes, Self)>> {
+        match self.pieces.recv().await {
+            Some(Piece::Bytes(chunk)) => {
+                self.record.sent(chunk.len());
+                Ok(Some((chunk, self)))
             }
             Some(Piece::End) => {
-                ended = true;
-                record.set_whole(true);
-                None
+                self.record.set_whole(true);
+                Ok(None)
             }
-            None => Some(Err(io::Error::other("the job ended before its output did"))),
-        })
-    });
-    (sender, Body::from_stream(body))
+            None => Err(io::Error::other("the job ended before its output did")),
+        }
+    }
 }
 
 impl Sender {
+    /// If the end cannot be passed on, the body breaks off, as it should.
     pub fn finish(self) {
-        let _ = self.pass(Piece::End);
+        self.pass(Piece::End).unwrap_or(());
     }
 
     /// A reader that stalls is cut off at the socket, which closes the channel. One that crawls meets the deadline.
     fn pass(&self, piece: Piece) -> io::Result<()> {
-        match Handle::current().block_on(timeout_at(self.deadline, self.pieces.send(piece))) {
-            Ok(Ok(())) if Instant::now() < self.deadline => Ok(()),
-            Ok(Err(_)) => Err(io::ErrorKind::BrokenPipe.into()),
-            _ => Err(io::ErrorKind::TimedOut.into()),
+        if Instant::now() >= self.deadline {
+            return Err(io::ErrorKind::TimedOut.into());
         }
+        let sent = Handle::current().block_on(timeout_at(self.deadline, self.pieces.send(piece)))?;
+        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
 impl Write for Sender {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.send(Bytes::copy_from_slice(bytes)).map(|()| bytes.len())
+        self.send(Bytes::copy_from_slice(bytes))?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

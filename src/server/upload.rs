@@ -1,145 +1,182 @@
 //! Reads a request's files and option fields, within the limits on size, memory and time.
 
-use std::sync::{Arc, Mutex};
+use std::pin::pin;
+use std::sync::Arc;
 
-use axum::body::Body;
-use axum::extract::{FromRequest, Multipart, Request};
-use axum::http::{StatusCode, header};
+use axum::body::BodyDataStream;
+use axum::extract::Request;
+use axum::http::header;
 use bytes::Bytes;
-use futures_util::StreamExt;
+use futures_util::{Stream, TryStreamExt, stream};
+use multer::Multipart;
+use tokio::time::timeout;
 
-use super::App;
-use super::admission::UploadRoom;
+use super::admission::{Attempt, UploadPermit};
 use super::problem::Problem;
+use super::{App, disposition};
 use crate::NamedFile;
-use crate::parallel::lock;
 
 /// The name of a file that came without one.
 const UNNAMED: &str = "upload";
 const LONGEST_FIELD: usize = 4096;
 
 pub struct Upload {
+    /// The upload's memory is given back when the last of their bytes is dropped.
     pub files: Vec<NamedFile>,
     /// The query's parameters, then the form's fields.
     pub fields: Vec<(String, String)>,
-    pub room: UploadRoom,
+    pub size: u64,
+    pub first_attempt: Attempt,
 }
 
-/// Sits under the multipart parser, which would bury the reason for stopping in an error of its own.
 #[derive(Default)]
-struct Meter {
-    room: UploadRoom,
-    refusal: Option<Problem>,
+struct Form {
+    files: Vec<ReceivedFile>,
+    fields: Vec<(String, String)>,
 }
 
-pub async fn read(app: &Arc<App>, request: Request) -> Result<Upload, Problem> {
-    let mut fields: Vec<_> =
-        form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes()).into_owned().collect();
-    let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let is_multipart = content_type.is_some_and(|text| text.to_ascii_lowercase().starts_with("multipart/form-data"));
-    let meter = Arc::new(Mutex::default());
-    let request = request.map(|body| metered(body, Arc::clone(app), Arc::clone(&meter)));
-    let files = if is_multipart { read_parts(app, request, &mut fields).await } else { read_whole(request).await };
-    let Meter { room, refusal } = std::mem::take(&mut *lock(&meter));
-    refusal.map_or(files, Err).map(|files| Upload { files, fields, room })
+struct ReceivedFile {
+    name: String,
+    bytes: Vec<u8>,
 }
 
-fn metered(body: Body, app: Arc<App>, meter: Arc<Mutex<Meter>>) -> Body {
-    Body::from_stream(
-        futures_util::stream::try_unfold(
-            (body.into_data_stream(), app, meter),
-            |(mut chunks, app, meter)| async move {
-                let outcome = match tokio::time::timeout(*app.settings.stall_timeout, chunks.next()).await {
-                    Ok(None) => return Ok(None),
-                    Ok(Some(Ok(chunk))) => charge(&app, &mut lock(&meter).room, chunk),
-                    Ok(Some(Err(error))) if is_length_limit(&error) => Err(Problem::too_large(&app.settings)),
-                    Ok(Some(Err(error))) => Err(Problem::bad_request(format_args!("the upload broke off: {error}"))),
-                    Err(_) => Err(Problem::timeout(format_args!(
-                        "the upload stalled for {}; send it again",
-                        app.settings.stall_timeout
-                    ))),
-                };
-                match outcome {
-                    Ok(chunk) => Ok(Some((chunk, (chunks, app, meter)))),
-                    Err(refusal) => {
-                        lock(&meter).refusal = Some(refusal);
-                        Err("refused")
-                    }
-                }
-            },
-        )
-        .fuse(),
-    )
+pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
+    let (head, body) = request.into_parts();
+    let header_text = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
+    let stated_length = header_text(header::CONTENT_LENGTH).and_then(|text| text.parse().ok());
+    let content_type = header_text(header::CONTENT_TYPE).unwrap_or_default();
+
+    let mut permit = app.admission.start_upload(stated_length)?;
+    let mut chunks = Box::pin(admitted_chunks(app, body.into_data_stream(), &mut permit));
+    let form = match content_type.to_ascii_lowercase().starts_with("multipart/form-data") {
+        true => read_multipart(app, content_type, &mut chunks).await?,
+        false => read_plain(&mut chunks).await?,
+    };
+    // A line end may follow the last part. Left unread, it would keep the connection from being used again.
+    while chunks.try_next().await?.is_some() {}
+    drop(chunks);
+
+    let query = form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
+    Ok(Upload {
+        fields: query.into_owned().chain(form.fields).collect(),
+        size: permit.bytes(),
+        first_attempt: Attempt::first(&permit),
+        files: keeping_permit(form.files, permit),
+    })
 }
 
-fn charge(app: &App, room: &mut UploadRoom, chunk: Bytes) -> Result<Bytes, Problem> {
-    if room.bytes() + chunk.len() as u64 > app.admission.largest() {
-        return Err(Problem::too_large(&app.settings));
-    }
-    app.admission.receive(room, chunk.len()).map(|()| chunk)
-}
-
-fn is_length_limit(error: &(dyn std::error::Error + 'static)) -> bool {
-    std::iter::successors(Some(error), |error| error.source())
-        .any(|error| error.is::<http_body_util::LengthLimitError>())
+/// Gives each chunk once there is memory for it. Until then nothing more is read, so the client waits.
+fn admitted_chunks(
+    app: &App,
+    body: BodyDataStream,
+    permit: &mut UploadPermit,
+) -> impl Stream<Item = Result<Bytes, Problem>> + Send {
+    let patience = app.settings.stall_timeout;
+    stream::try_unfold((body, permit), move |(mut body, permit)| async move {
+        let arrived = timeout(*patience, body.try_next()).await;
+        let arrived =
+            arrived.map_err(|_| Problem::timeout(format!("the upload stalled for {patience}; send it again")))?;
+        let chunk = arrived.map_err(|error| Problem::bad_request(format!("the upload broke off: {error}")))?;
+        let Some(chunk) = chunk else { return Ok(None) };
+        permit.receive(chunk.len() as u64).await?;
+        Ok(Some((chunk, (body, permit))))
+    })
 }
 
 /// Grows one allocation, where collecting the chunks first would need the memory twice.
-async fn gather<E: std::fmt::Display>(
-    chunks: impl futures_util::Stream<Item = Result<Bytes, E>>,
-) -> Result<Vec<u8>, Problem> {
-    let (mut chunks, mut bytes) = (std::pin::pin!(chunks), Vec::new());
-    while let Some(chunk) = chunks.next().await {
-        bytes.extend_from_slice(&chunk.map_err(malformed)?);
+async fn concatenate<E>(chunks: impl Stream<Item = Result<Bytes, E>>) -> Result<Vec<u8>, E> {
+    let mut chunks = pin!(chunks);
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.try_next().await? {
+        bytes.extend_from_slice(&chunk);
     }
     bytes.shrink_to_fit();
     Ok(bytes)
 }
 
-fn malformed(cause: impl std::fmt::Display) -> Problem {
-    Problem::bad_request(format_args!(
-        "the multipart body is malformed or cut off; let the client set its own Content-Type ({cause})"
-    ))
+/// A body that is not multipart is the file itself.
+async fn read_plain(chunks: impl Stream<Item = Result<Bytes, Problem>>) -> Result<Form, Problem> {
+    let bytes = concatenate(chunks).await?;
+    let mut form = Form::default();
+    if !bytes.is_empty() {
+        form.files.push(ReceivedFile { name: UNNAMED.into(), bytes });
+    }
+    Ok(form)
 }
 
-async fn read_whole(request: Request) -> Result<Vec<NamedFile>, Problem> {
-    let bytes = gather(request.into_body().into_data_stream()).await?;
-    Ok(if bytes.is_empty() { Vec::new() } else { vec![NamedFile { name: UNNAMED.into(), bytes: bytes.into() }] })
-}
-
-async fn read_parts(
+async fn read_multipart(
     app: &App,
-    request: Request,
-    fields: &mut Vec<(String, String)>,
-) -> Result<Vec<NamedFile>, Problem> {
-    let (mut parts, mut files, mut count) =
-        (Multipart::from_request(request, &()).await.map_err(malformed)?, Vec::new(), 0);
-    while let Some(part) = parts.next_field().await.map_err(malformed)? {
-        count += 1;
-        if count > app.settings.max_parts {
-            let detail =
-                format!("the upload has more than {} parts; send a zip, or raise --max-parts", app.settings.max_parts);
-            return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "upload_too_large", detail));
+    content_type: &str,
+    chunks: impl Stream<Item = Result<Bytes, Problem>> + Send,
+) -> Result<Form, Problem> {
+    let max_parts = app.settings.max_parts;
+    let mut parts = Multipart::new(chunks, multer::parse_boundary(content_type)?);
+    let mut form = Form::default();
+    while let Some(part) = parts.next_field().await? {
+        if part.index() >= max_parts {
+            let detail = format!("the upload has more than {max_parts} parts; send a zip, or raise --max-parts");
+            return Err(Problem::too_large(detail));
         }
-        let (field, file_name) = (part.name().unwrap_or_default().to_owned(), part.file_name().map(String::from));
+        let field = part.name().unwrap_or_default().to_owned();
+        let file_name = disposition::file_name(&part);
         if field.len().max(file_name.as_ref().map_or(0, String::len)) > LONGEST_FIELD {
-            return Err(Problem::bad_request(format_args!("a part's name is longer than {LONGEST_FIELD} bytes")));
+            return Err(Problem::bad_request(format!("a part's name is longer than {LONGEST_FIELD} bytes")));
         }
-        let bytes = gather(part).await?;
+        form.add(field, file_name, concatenate(part).await?)?;
+    }
+    Ok(form)
+}
+
+impl Form {
+    fn add(&mut self, field: String, file_name: Option<String>, bytes: Vec<u8>) -> Result<(), Problem> {
         match file_name {
-            Some(name) if !name.is_empty() => files.push(NamedFile { name, bytes: bytes.into() }),
+            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, bytes }),
             // A browser sends a file input that was left empty like this.
             _ if bytes.is_empty() => {}
             _ if field == "file" || file_name.is_some() => {
-                files.push(NamedFile { name: UNNAMED.into(), bytes: bytes.into() })
+                self.files.push(ReceivedFile { name: UNNAMED.into(), bytes })
             }
             _ if bytes.len() > LONGEST_FIELD => {
-                return Err(Problem::bad_request(format_args!(
-                    "{field:?} is too long for an option; a file needs a file name, or the field `file`"
-                )));
+                let detail =
+                    format!("{field:?} is too long for an option; a file needs a file name, or the field `file`");
+                return Err(Problem::bad_request(detail));
             }
-            _ => fields.push((field, String::from_utf8_lossy(&bytes).into_owned())),
+            _ => self.fields.push((field, String::from_utf8_lossy(&bytes).into_owned())),
+        }
+        Ok(())
+    }
+}
+
+impl From<multer::Error> for Problem {
+    /// A refusal of ours passes through the parser, and comes out as it went in.
+    fn from(error: multer::Error) -> Self {
+        if let multer::Error::StreamReadFailed(cause) = &error
+            && let Some(ours) = cause.downcast_ref::<Self>()
+        {
+            return ours.clone();
+        }
+        Self::bad_request(format!(
+            "the multipart body is malformed or cut off; let the client set its own Content-Type ({error})"
+        ))
+    }
+}
+
+fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Vec<NamedFile> {
+    struct Permitted {
+        bytes: Vec<u8>,
+        _permit: Arc<UploadPermit>,
+    }
+
+    impl AsRef<[u8]> for Permitted {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
         }
     }
-    Ok(files)
+
+    let permit = Arc::new(permit);
+    let share = |ReceivedFile { name, bytes }| {
+        let owner = Permitted { bytes, _permit: Arc::clone(&permit) };
+        NamedFile { name, bytes: Bytes::from_owner(owner) }
+    };
+    files.into_iter().map(share).collect()
 }

@@ -163,3 +163,25 @@ fn with_each_format_every_option_changes_the_output_or_is_refused_by_name() {
         }
     }
 }
+
+/// Reads a zip from the front, as Java's `ZipInputStream` does: each entry's data must mark its own end.
+#[test]
+fn a_bundle_can_be_read_without_seeking() {
+    let zip = bytes_of(prepare(EMBER, json!({"format": "raw"})));
+    let mut files = std::collections::BTreeMap::new();
+    let mut rest = &zip[..];
+    while let Some(header) = rest.strip_prefix(b"PK\x03\x04") {
+        let [method, name_length, extra_length] =
+            [4, 22, 24].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        assert_eq!(method, 8, "deflate");
+        let (name, after_name) = header[26..].split_at(name_length);
+        let mut decoder = flate2::bufread::DeflateDecoder::new(&after_name[extra_length..]);
+        let mut content = Vec::new();
+        std::io::copy(&mut decoder, &mut content).unwrap();
+        let (descriptor, next) = decoder.into_inner().split_at(16);
+        assert_eq!(descriptor[12..], (content.len() as u32).to_le_bytes());
+        files.insert(String::from_utf8(name.into()).unwrap(), content);
+        rest = next;
+    }
+    assert!(files.len() == 3 && files == unzip(&zip));
+}

@@ -157,6 +157,31 @@ fn names_and_warnings_in_headers_are_short_ascii() {
 }
 
 #[test]
+fn a_file_name_outside_ascii_may_be_sent_as_dotnet_sends_it() {
+    let model = Model::triangle();
+    let part = |disposition: &str, bytes: &[u8]| {
+        [
+            format!("--cut\r\nContent-Disposition: form-data; name=file; {disposition}\r\n\r\n").as_bytes(),
+            bytes,
+            b"\r\n",
+        ]
+        .concat()
+    };
+    let body = [
+        part(
+            "filename=\"=?utf-8?B?5qih5Z6LLmdsdGY=?=\"; filename*=utf-8''%E6%A8%A1%E5%9E%8B.gltf",
+            &model.gltf("é.bin"),
+        ),
+        part("filename=\"=?utf-8?B?w6kuYmlu?=\"", &model.binary),
+        part("filename=\"x; filename*=utf-8''%C3%A9.bin;\"", b"not the buffer"),
+        b"--cut--\r\n".into(),
+    ];
+    let answer = call(form("/bake", &[]).0, &body.concat());
+    assert_eq!(answer.status, 200);
+    assert!(answer.headers["content-disposition"].to_str().unwrap().ends_with("''%E6%A8%A1%E5%9E%8B_baked.json"));
+}
+
+#[test]
 fn gzip_follows_accept_encoding() {
     let ask = |accepted: &str| {
         call(Request::post("/bake?fps=8").header("accept-encoding", accepted).header("x-request-id", "mine"), EMBER)

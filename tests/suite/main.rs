@@ -6,5 +6,6 @@ mod cli;
 mod exports;
 mod http;
 mod inspect;
+mod limits;
 mod service;
 mod support;

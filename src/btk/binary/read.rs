@@ -5,6 +5,7 @@ use byteorder::{BigEndian, ByteOrder};
 use super::{BLOCK_HEADER, Descriptor, END_MARKER, FILE_ALIGNMENT, FILE_HEADER, MATRIX_MODE, SET_HEADERS, SetHeader};
 use super::{decode_name, encode_name, yaz0};
 use crate::btk::{Animation, Btk, Key, Layout, Motion, TRACK_NAMES, Track, degrees_per_step};
+use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Kind, Result};
 
@@ -12,7 +13,7 @@ use crate::{Budget, Error, Kind, Result};
 const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
 const BYTES_PER_ANIMATION: usize = 1024;
 
-pub fn read(file: &[u8], budget: &Budget) -> Result<Btk> {
+pub fn read(file: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Btk> {
     let unpacked = (Kind::of(file) == Kind::Yaz0).then(|| yaz0::decompress(file, budget)).transpose()?;
     let file = unpacked.as_deref().unwrap_or(file);
     match Kind::of(file) {
@@ -22,17 +23,17 @@ pub fn read(file: &[u8], budget: &Budget) -> Result<Btk> {
     let block = Block::find(file)?;
     let header = block.bytes(0, BLOCK_HEADER).at("the TTK1 header")?;
     let (angle_scale, sets) = (header[0x09] as i8, SET_HEADERS.map(|at| SetHeader::read(&header[at..])));
-    let read_set = |set: &SetHeader, name: &str| -> Result<Vec<Animation>> {
+    let mut read_set = |set: &SetHeader, name: &str| -> Result<Vec<Animation>> {
         let count = usize::from(set.axis_records / 3);
-        budget.charge(count, BYTES_PER_ANIMATION, "the animations")?;
+        memory.add(count, BYTES_PER_ANIMATION, "the animations")?;
         let descriptors = block.0.get(set.tracks as usize..).unwrap_or_default().chunks_exact(6).take(9 * count);
-        budget.charge(
+        memory.add(
             descriptors.map(|fields| usize::from(BigEndian::read_u16(fields))).sum(),
             BYTES_PER_KEY,
             "the keys",
         )?;
-        let reader = SetReader { block, set, step: degrees_per_step(angle_scale), budget };
-        (0..count).map(|index| reader.animation(name, index)).collect()
+        let reader = SetReader { block, set, step: degrees_per_step(angle_scale) };
+        (0..count).map(|index| reader.animation(name, index, memory)).collect()
     };
     Ok(Btk {
         loop_mode: header[0x08],
@@ -107,13 +108,12 @@ struct SetReader<'a> {
     block: Block<'a>,
     set: &'a SetHeader,
     step: f64,
-    budget: &'a Budget,
 }
 
 impl SetReader<'_> {
-    fn animation(&self, set: &str, index: usize) -> Result<Animation> {
+    fn animation(&self, set: &str, index: usize, memory: &mut Reservation) -> Result<Animation> {
         let entry = |table, size, field| self.block.entry(table, index, size).at(format_args!("{set}[{index}]{field}"));
-        let name = self.name(index).at(format_args!("{set}[{index}].material_name"))?;
+        let name = self.name(index, memory).at(format_args!("{set}[{index}].material_name"))?;
         let mut animation = Animation::new(decode_name(name));
         animation.material_name_bytes =
             encode_name(&animation).ok().is_none_or(|again| again != name).then(|| name.to_vec());
@@ -135,7 +135,7 @@ impl SetReader<'_> {
         Ok(animation)
     }
 
-    fn name(&self, index: usize) -> Result<&[u8]> {
+    fn name(&self, index: usize, memory: &mut Reservation) -> Result<&[u8]> {
         let table = self.set.names as usize;
         if table == 0 {
             return Ok(&[]);
@@ -147,7 +147,7 @@ impl SetReader<'_> {
         let rest = self.block.0.get(start..).unwrap_or_default();
         let length = memchr::memchr(0, rest).unwrap_or(usize::MAX);
         let name = self.block.bytes(start, length)?;
-        self.budget.charge(length, 16, "its text").map(|()| name)
+        memory.add(length, 16, "its text").map(|()| name)
     }
 
     fn track(&self, descriptor: Descriptor, motion: Motion) -> Result<Track> {

@@ -62,7 +62,7 @@ impl Pooled {
     fn new(set: &str, animations: &[Animation], step: f64, sharing: Sharing, budget: &Budget) -> Result<Self> {
         let mut pooled = Self { descriptors: Vec::new(), pools: [(); 3].map(|()| Pool::new(sharing)) };
         for (index, animation) in animations.iter().enumerate() {
-            budget.keep_going()?;
+            budget.check_cancelled()?;
             for (axis, motion) in (0..3).flat_map(|axis| Motion::ALL.map(|motion| (axis, motion))) {
                 let name = crate::btk::TRACK_NAMES[3 * motion as usize + axis];
                 pooled.add(&animation.of(motion)[axis], motion, step).at(format_args!("{set}[{index}].{name}"))?;

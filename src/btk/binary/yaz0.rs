@@ -1,16 +1,17 @@
 //! Nintendo's Yaz0 compression.
 
 use byteorder::{BigEndian, ByteOrder};
+use bytes::Bytes;
 
 use crate::{Budget, Error, Result};
 
 const HEADER: usize = 16;
 
-pub fn decompress(file: &[u8], budget: &Budget) -> Result<Vec<u8>> {
+pub fn decompress(file: &[u8], budget: &Budget) -> Result<Bytes> {
     let cut_off = || Error::broken("the Yaz0 data is cut off");
     let (header, stream) = file.split_at_checked(HEADER).ok_or_else(cut_off)?;
     let size = BigEndian::read_u32(&header[4..]) as usize;
-    budget.charge(size, 1, "the Yaz0 data")?;
+    let memory = budget.reserve(size, 1, "the Yaz0 data")?;
     let (mut out, mut stream) = (Vec::new(), stream.iter().copied());
     let mut next = || stream.next().ok_or_else(cut_off);
     while out.len() < size {
@@ -33,5 +34,5 @@ pub fn decompress(file: &[u8], budget: &Budget) -> Result<Vec<u8>> {
             (start..start + length.min(size - out.len())).for_each(|from| out.push(out[from]));
         }
     }
-    Ok(out)
+    Ok(memory.attach(out))
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::Budget;
 use crate::btk::{Key, Motion};
+use crate::budget::Reservation;
 
 /// How far a cubic strays from its chord, for each frame of its length and each step of error in its tangents: √3 / 18.
 const STRAY_PER_FRAME: f64 = 0.0963;
@@ -44,7 +44,7 @@ impl TypedTrack {
     }
 
     /// The checked keys of a rotation in whole steps of `step` degrees, with keys added to keep straight lines straight.
-    pub fn rotation_steps(&self, step: f64, budget: &Budget) -> crate::Result<Vec<Key>> {
+    pub fn rotation_steps(&self, step: f64, memory: &mut Reservation) -> crate::Result<Vec<Key>> {
         let (keys, mut out) = (self.keys(), Vec::new());
         for (index, &to) in keys.iter().enumerate() {
             let line = index
@@ -57,7 +57,7 @@ impl TypedTrack {
                 }
                 None => out.push(stored),
             }
-            budget.charge(out.len() - before, 4 * size_of::<Key>(), "the keys that keep a rotation straight")?;
+            memory.add(out.len() - before, 4 * size_of::<Key>(), "the keys that keep a rotation straight")?;
         }
         Ok(out)
     }

@@ -6,21 +6,19 @@ use serde::de::IgnoredAny;
 
 use super::document::{Document, TypedAnimation};
 use crate::btk::{Animation, Btk, Key, Layout, Motion, TRACK_NAMES, degrees_per_step};
+use crate::budget::Reservation;
 use crate::error::At;
+use crate::json::ParsedCost;
 use crate::warning::Warnings;
 use crate::{Budget, Error, Result, Warning, input};
 
 /// What an animation and a key cost, typed and stored.
-const BYTES_PER_OBJECT: usize = 2048;
-const BYTES_PER_LIST: usize = 256;
+const COST: ParsedCost = ParsedCost { per_object: 2048, per_list: 256, per_value: 32, per_byte: 3 };
 
-pub fn read(bytes: &[u8], budget: &Budget) -> Result<(Btk, Vec<Warning>)> {
-    let count = |byte| memchr::memchr_iter(byte, bytes).count();
-    budget.charge_briefly(
-        count(b'{') * BYTES_PER_OBJECT + count(b'[') * BYTES_PER_LIST + count(b',') * 32 + 3 * bytes.len(),
-        1,
-        "the JSON",
-    )?;
+/// What the result holds is added to `memory`.
+pub fn read(bytes: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<(Btk, Vec<Warning>)> {
+    budget.check_cancelled()?;
+    COST.reserve(bytes, memory)?;
     let document: Document = crate::json::parse(&input::text(bytes))?;
 
     let mut warnings = Warnings::default();
@@ -62,7 +60,7 @@ pub fn read(bytes: &[u8], budget: &Budget) -> Result<(Btk, Vec<Warning>)> {
             match typed.filter(|_| motion == Motion::Rotation) {
                 Some(typed) => {
                     track.keys = typed
-                        .rotation_steps(step, budget)?
+                        .rotation_steps(step, memory)?
                         .into_iter()
                         .map(|key| key.map(|steps| steps * step))
                         .collect()

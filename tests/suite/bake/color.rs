@@ -1,5 +1,6 @@
 //! Vertex and face colours.
 
+use framekiln::Limit;
 use serde_json::json;
 
 use crate::support::model::*;
@@ -119,7 +120,7 @@ fn a_ktx2_that_claims_a_huge_size_is_refused() {
     for field in [20, 100] {
         let mut image = ktx2([0; 3], [0; 3]);
         image[field..field + 4].copy_from_slice(&0x4000_0000_u32.to_le_bytes());
-        Model::triangle().textured(image, &[[0.5; 2]; 3]).is_refused(&["images[0]", "--max-decoded"]);
+        Model::triangle().textured(image, &[[0.5; 2]; 3]).is_past_limit(Limit::Decoded, &["images[0]"]);
     }
 }
 

@@ -28,7 +28,7 @@ fn every_feature() -> Model {
 }
 
 fn survives(glb: Vec<u8>, format: &str) {
-    let budget = Budget::new(Limits { max_decoded: 8 << 20, max_output: 1 << 20 });
+    let budget = Budget::new(Limits { max_decoded: 8 << 20, max_output: 1 << 20, max_work: 1 << 20 });
     let options: BakeOptions =
         serde_json::from_value(json!({"format": format, "uvs": true, "weld": true, "trim": true})).unwrap();
     if let Ok(bake) =

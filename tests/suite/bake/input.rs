@@ -1,5 +1,6 @@
 //! Every way in which the same triangle can be stored.
 
+use framekiln::Limit;
 use serde_json::json;
 
 use crate::support::model::*;
@@ -140,7 +141,7 @@ fn draco_whatever_counts_its_accessors_state() {
         |count: u64| model.clone().set("accessors/0", json!({"count": count, "type": "VEC3", "componentType": 5126}));
     assert_bakes_as_the_triangle(stating(3));
     assert_bakes_as_the_triangle(stating(1));
-    stating(4_000_000_000).is_refused(&["Draco", "--max-decoded"]);
+    stating(4_000_000_000).is_past_limit(Limit::Decoded, &["Draco"]);
     model.set("bufferViews/1/byteLength", 12).is_refused(&["meshes[0].primitives[0]", "Draco"]);
 }
 

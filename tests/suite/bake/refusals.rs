@@ -1,5 +1,6 @@
 //! Each refusal names the file, the place and the cause.
 
+use framekiln::Limit;
 use serde_json::json;
 
 use crate::support::model::*;
@@ -108,15 +109,15 @@ fn nothing_to_bake_and_unknown_extensions() {
 #[test]
 fn a_small_file_that_claims_a_huge_size() {
     let zeros = |count: u64| json!({"count": count, "type": "VEC3", "componentType": 5126});
-    Model::triangle().set("accessors/0", zeros(1 << 40)).is_refused(&["meshes[0].primitives[0]", "--max-decoded"]);
+    Model::triangle().set("accessors/0", zeros(1 << 40)).is_past_limit(Limit::Decoded, &["meshes[0].primitives[0]"]);
     let instanced = |count| {
         Model::triangle()
             .with("accessors", zeros(count))
             .set("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", 1)
     };
-    instanced(50_000_000).is_refused(&["instances", "--max-decoded"]);
-    instanced(10_000).set("accessors/0", zeros(30_000)).is_refused(&["all parts", "--max-decoded"]);
-    Model::triangle().slide(&[0.0, 1e8], &[0.0; 2]).is_refused(&["--max-output", "`fps`"]);
+    instanced(50_000_000).is_past_limit(Limit::Decoded, &["instances"]);
+    instanced(10_000).set("accessors/0", zeros(30_000)).is_past_limit(Limit::Decoded, &["all parts"]);
+    Model::triangle().slide(&[0.0, 1e8], &[0.0; 2]).is_past_limit(Limit::Output, &["`fps`"]);
     Model::triangle().slide(&[0.0, 1e30], &[0.0; 2]).is_refused(&["too many frames"]);
 }
 

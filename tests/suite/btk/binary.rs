@@ -1,5 +1,6 @@
 //! The bytes of the binary form.
 
+use framekiln::Limit;
 use serde_json::json;
 
 use super::*;
@@ -87,7 +88,7 @@ fn yaz0_is_unpacked() {
     .concat();
     assert_eq!(round_trip(&packed), file);
     assert_refused(convert(&packed[..100], json!({})), &["Yaz0", "cut off"]);
-    assert_refused(convert(b"Yaz0\xff\xff\xff\xff\0\0\0\0\0\0\0\0", json!({})), &["--max-decoded"]);
+    assert_past_limit(convert(b"Yaz0\xff\xff\xff\xff\0\0\0\0\0\0\0\0", json!({})), Limit::Decoded, &[]);
 }
 
 #[test]
@@ -110,5 +111,5 @@ fn tracks_that_share_keys_cannot_claim_unbounded_memory() {
         .copy_from_slice(&[tracks, zeros, 0, zeros, zeros, zeros, zeros, zeros].map(u32::to_be_bytes).concat());
     file.extend([16_000_u16, 0, 1].map(u16::to_be_bytes).concat().repeat(9 * 2000));
     file.resize(file.len() + 256_000, 0);
-    assert_refused(convert(&file, json!({})), &["keys", "--max-decoded"]);
+    assert_past_limit(convert(&file, json!({})), Limit::Decoded, &["keys"]);
 }

@@ -8,7 +8,7 @@ pub mod writer;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
-use framekiln::{Bake, BakeOptions, Budget, Error, NamedFile, Prepared, Source};
+use framekiln::{Bake, BakeOptions, Budget, Error, Limit, NamedFile, Prepared, Remedy, Source};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -53,6 +53,13 @@ pub fn assert_mentions(message: impl ToString, words: &[&str]) {
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T, Error>, words: &[&str]) {
     assert_mentions(result.err().expect("it was accepted"), words);
+}
+
+#[track_caller]
+pub fn assert_past_limit<T>(result: Result<T, Error>, limit: Limit, words: &[&str]) {
+    let error = result.err().expect("it was accepted");
+    assert_eq!(error.remedy(), Some(&Remedy::RaiseLimit(limit)), "{error}");
+    assert_mentions(error, words);
 }
 
 pub fn numbers(list: &Value) -> Vec<f64> {

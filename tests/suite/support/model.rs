@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::ops::{Deref, DerefMut};
 
-use framekiln::{Error, Prepared};
+use framekiln::{Error, Limit, Prepared};
 use image::{ImageFormat, RgbImage};
 use serde_json::{Value, json};
 
@@ -57,6 +57,14 @@ impl Model {
             Err(_) => &mut place[key],
         }) = value.into();
         self
+    }
+
+    /// Appends to the list that a path leads to.
+    pub fn list(self, path: &str, item: Value) -> Self {
+        let pointer = format!("/{}", path.replace('~', "meshes/0/primitives/0"));
+        let mut items = self.json.pointer(&pointer).and_then(Value::as_array).cloned().unwrap_or_default();
+        items.push(item);
+        self.set(path, items)
     }
 
     /// Sets a path to a new accessor.
@@ -150,6 +158,11 @@ impl Model {
 
     pub fn bake(&self) -> Value {
         self.bake_with(json!({}))
+    }
+
+    #[track_caller]
+    pub fn is_past_limit(&self, limit: Limit, words: &[&str]) {
+        super::assert_past_limit(self.prepare(json!({})), limit, &[&["model.glb: "], words].concat());
     }
 
     #[track_caller]

@@ -91,18 +91,29 @@ pub struct Service {
 
 impl Service {
     pub fn start(flags: &str) -> Self {
-        let folder = Folder::with(&[]);
-        let mut command = folder.command(&format!("serve --address 127.0.0.1:0 {flags}"));
-        let (mut child, mut line) =
-            (command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), String::new());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_framekiln"));
+        command.args(["serve", "--address", "127.0.0.1:0"]).args(flags.split_whitespace());
+        Self::from_command(command)
+    }
+
+    /// Nobody reads its standard error until it has ended.
+    pub fn from_command(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         Self { child, address: line.split('/').nth(2).unwrap().into() }
     }
 
+    pub fn connect(&self) -> TcpStream {
+        let socket = TcpStream::connect(&self.address).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_write_timeout(Some(PATIENCE)).unwrap();
+        socket
+    }
+
     /// Sends a request that states `length` bytes and has `body` so far.
     pub fn send(&self, request: &str, length: usize, body: &[u8]) -> TcpStream {
-        let mut socket = TcpStream::connect(&self.address).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut socket = self.connect();
         write!(socket, "{request} HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n")
             .unwrap();
         socket.write_all(body).unwrap();
@@ -111,6 +122,12 @@ impl Service {
 
     pub fn ask(&self, request: &str, body: &[u8]) -> String {
         answer(self.send(request, body.len(), body))
+    }
+
+    pub fn metric(&self, name: &str) -> u64 {
+        let text = self.ask("GET /metrics", b"");
+        let start = format!("framekiln_{name} ");
+        text.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap()
     }
 
     pub fn has_metric(&self, line: &str) -> bool {

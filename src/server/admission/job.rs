@@ -1,0 +1,128 @@
+//! The memory of a job. Its size is not known in advance, so a job may take several attempts.
+
+use std::sync::{Arc, Mutex};
+
+use rayon::ThreadPool;
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::pool::{Claim, Permit};
+use super::{Admission, Lane, SMALL_OUTPUT, SMALL_UPLOAD, SMALL_WORK, UploadPermit};
+use crate::budget::SharedMemory;
+use crate::parallel::lock;
+use crate::server::problem::Problem;
+use crate::{Error, Limit, Limits, Remedy};
+
+/// A job first asks for this much, and so many times its upload. It takes more as it goes, while that is free.
+const FIRST_ESTIMATE: u64 = 2 << 20;
+const ESTIMATE_PER_UPLOADED: u64 = 4;
+/// One small job may have this part of its pool.
+const SMALL_JOB_DIVISOR: u64 = 2;
+
+/// What a job queues for.
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    is_small: bool,
+    memory: u64,
+    /// What its upload holds of the large jobs' pool, and so the job cannot have.
+    taken_by_upload: u64,
+}
+
+impl Attempt {
+    pub fn first(upload: &UploadPermit) -> Self {
+        Self {
+            is_small: upload.bytes() <= SMALL_UPLOAD,
+            memory: FIRST_ESTIMATE + ESTIMATE_PER_UPLOADED * upload.bytes(),
+            taken_by_upload: upload.bytes_from_jobs(),
+        }
+    }
+
+    /// The attempt that may get past `error`, if there is one. `limits` are those that this attempt had.
+    pub fn after(self, error: &Error, limits: Limits) -> Option<Self> {
+        match (error.memory_wanted(), error.remedy()) {
+            (Some(wanted), _) if wanted <= limits.max_decoded => Some(self.needing(wanted)),
+            (Some(wanted), _) if self.is_small => Some(Self { is_small: false, ..self.needing(wanted) }),
+            (_, Some(Remedy::RaiseLimit(Limit::Work))) if self.is_small => Some(Self { is_small: false, ..self }),
+            _ => None,
+        }
+    }
+
+    /// Asking for twice as much each time keeps the attempts few.
+    fn needing(self, bytes: u64) -> Self {
+        Self { memory: bytes.max(self.memory).saturating_mul(2), ..self }
+    }
+}
+
+/// A running job's memory. Its [`Budget`](crate::Budget) grows it.
+pub struct JobPermit {
+    attempt: Attempt,
+    permit: Mutex<Permit>,
+}
+
+impl SharedMemory for JobPermit {
+    fn try_hold(&self, total: u64) -> bool {
+        let mut permit = lock(&self.permit);
+        total <= permit.bytes() || permit.try_resize(total)
+    }
+}
+
+impl Admission {
+    fn lane(&self, is_small: bool) -> &Lane {
+        if is_small { &self.small } else { &self.large }
+    }
+
+    /// The most that an attempt can ever get.
+    fn most_memory(&self, attempt: Attempt) -> u64 {
+        match attempt.is_small {
+            true => self.small.jobs.capacity() / SMALL_JOB_DIVISOR,
+            false => self.large.jobs.capacity() - attempt.taken_by_upload,
+        }
+    }
+
+    /// What an attempt is held to. `buffers` is the most that writing its output needs beside its decoded data.
+    pub fn limits(&self, attempt: Attempt, buffers: u64) -> Limits {
+        let memory = self.most_memory(attempt);
+        let (max_decoded, max_work) = match attempt.is_small {
+            true => (memory, SMALL_WORK),
+            false => (memory - buffers.min(memory / 2), u64::MAX),
+        };
+        Limits {
+            max_decoded: self.limits.max_decoded.min(max_decoded),
+            max_work: self.limits.max_work.min(max_work),
+            ..self.limits
+        }
+    }
+
+    /// Waits for an attempt's memory, and then for a turn at preparing.
+    pub async fn admit(&self, attempt: Attempt) -> Result<(JobPermit, OwnedSemaphorePermit), Problem> {
+        let lane = self.lane(attempt.is_small);
+        let bytes = attempt.memory.min(self.most_memory(attempt));
+        let mut permit = lane.jobs.permit();
+        permit.take(Claim { bytes, still_needed: bytes, is_holder: attempt.taken_by_upload > 0 }).await?;
+        let turn = Arc::clone(&lane.turns).acquire_owned().await.map_err(|_| Problem::internal())?;
+        Ok((JobPermit { attempt, permit: Mutex::new(permit) }, turn))
+    }
+
+    /// The threads on which an attempt is prepared.
+    pub fn threads(&self, attempt: Attempt) -> Option<Arc<ThreadPool>> {
+        self.lane(attempt.is_small).threads.clone()
+    }
+
+    /// Leaves a prepared job with only the `memory` that writing needs, and returns the threads to write on.
+    ///
+    /// Slow readers of large outputs would fill the small lane, so those move over. If the memory is not free, the
+    /// error is the next attempt.
+    pub fn start_writing(&self, job: &JobPermit, memory: u64, output: u64) -> Result<Option<Arc<ThreadPool>>, Attempt> {
+        let was_small = job.attempt.is_small;
+        let is_small = was_small && output <= SMALL_OUTPUT && memory <= self.most_memory(job.attempt);
+        let attempt = Attempt { is_small, ..job.attempt };
+        let mut permit = lock(&job.permit);
+        let held_so_far = permit.bytes();
+        if is_small != was_small {
+            *permit = self.large.jobs.permit();
+        }
+        match permit.try_resize(memory.min(self.most_memory(attempt))) {
+            true => Ok(self.threads(attempt)),
+            false => Err(attempt.needing(memory.max(held_so_far))),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Decides by memory what the service takes on.
+//!
+//! There are two lanes, for small requests and for large ones. Each has a pool of memory for uploads, a pool for jobs,
+//! and threads. A request starts as small unless its upload is known to be large, and moves over if it outgrows that.
+//!
+//! It cannot deadlock. A request goes through the pools in one order, uploads before jobs and small before large, so
+//! no cycle of waiting spans two pools. An upload takes memory as its bytes arrive, but only while all that it still
+//! needs is free; so the one that took last can always finish. A job never waits while it holds memory: if it needs
+//! more than is free, it gives all back and queues again for more. So what a queue waits for is always held by
+//! requests that need only their own client to finish, and those clients have timeouts.
+
+mod job;
+mod pool;
+#[cfg(test)]
+mod tests;
+mod upload;
+
+use std::io;
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tokio::sync::Semaphore;
+
+pub use job::{Attempt, JobPermit};
+pub use upload::UploadPermit;
+
+use super::Settings;
+use crate::{Limits, parallel};
+use pool::{Pool, QueueLimits};
+
+const LEAST_MEMORY: u64 = 128 << 20;
+/// The most that a small request uploads, works and writes. It is prepared in a fraction of a second.
+const SMALL_UPLOAD: u64 = 1 << 20;
+const SMALL_WORK: u64 = 20_000_000;
+const SMALL_OUTPUT: u64 = 16 << 20;
+/// Preparing runs partly on a job's own thread. Far more of those than cores would only starve the health checks.
+const PREPARING_PER_THREAD: usize = 4;
+
+pub struct Admission {
+    small: Lane,
+    large: Lane,
+    limits: Limits,
+    largest_upload: u64,
+}
+
+struct Lane {
+    uploads: Arc<Pool>,
+    jobs: Arc<Pool>,
+    /// A job holds one of these while it is prepared.
+    turns: Arc<Semaphore>,
+    /// `None` for rayon's global pool.
+    threads: Option<Arc<ThreadPool>>,
+}
+
+impl Admission {
+    /// Of sixteen parts of the memory, two are left for the program itself, its connections and the gaps in its heap.
+    pub fn new(settings: &Settings) -> io::Result<Self> {
+        let memory = settings.max_memory.as_u64();
+        if memory < LEAST_MEMORY {
+            return Err(io::Error::other("--max-memory must be at least 128 MiB"));
+        }
+        let queue = QueueLimits { max_waiting: settings.max_waiting, patience: *settings.wait_timeout };
+        let pool_of = |sixteenths: u64| Pool::new(memory / 16 * sixteenths, queue);
+        let turns = || Arc::new(Semaphore::new(PREPARING_PER_THREAD * parallel::thread_count()));
+        // Decoding one large image can keep a thread for seconds, so small jobs must not queue for the same threads.
+        let threads = ThreadPoolBuilder::new().num_threads(parallel::thread_count()).build();
+        let threads = Arc::new(threads.map_err(io::Error::other)?);
+        Ok(Self {
+            small: Lane { uploads: pool_of(1), jobs: pool_of(1), turns: turns(), threads: Some(threads) },
+            large: Lane { uploads: pool_of(4), jobs: pool_of(8), turns: turns(), threads: None },
+            limits: settings.limits,
+            largest_upload: settings.max_upload.as_u64().min(memory / 2),
+        })
+    }
+
+    fn pools(&self) -> [&Pool; 4] {
+        [&self.small.uploads, &self.small.jobs, &self.large.uploads, &self.large.jobs]
+    }
+
+    pub fn reserved(&self) -> u64 {
+        self.pools().into_iter().map(Pool::reserved).sum()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.pools().into_iter().map(Pool::waiting).sum()
+    }
+}
