@@ -55,3 +55,11 @@ def test_blender_plays_vat_and_pc2(model: Path, tmp_path: Path) -> None:
     faces = columns(document["faces"])
     drawn = np.isin(np.unique(faces), faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)])
     assert (np.abs(np.load(tmp_path / "vat.npy") - expected)[:, drawn] <= half_float_step + 1e-6 * height).all()
+
+
+def test_funzip_reads_a_bundle_from_a_pipe(tmp_path: Path) -> None:
+    """It cannot seek, like Java's ZipInputStream. It gives the first file."""
+    framekiln("bake", SAMPLE, "--format", "raw", "--out", tmp_path)
+    bundle = framekiln("bake", SAMPLE, "--format", "raw", "--out", "-")
+    first = subprocess.run("funzip", input=bundle, capture_output=True, check=True).stdout
+    assert first == (tmp_path / "model.json").read_bytes()

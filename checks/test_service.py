@@ -23,6 +23,8 @@ from product import BINARY, CORPUS, ROOT, SAMPLE, serving
 SECONDS = float(os.environ.get("LOAD_SECONDS", 6))
 KNIGHT = CORPUS / "gltf/KayKit-Knight/Knight.glb"
 MIB = 1 << 20
+# 64 clients fit the queues, and the queues keep moving, so hardly any request has a reason to be turned away.
+MOST_BUSY = 0.01
 
 
 def light_jobs() -> list[Job]:
@@ -45,7 +47,8 @@ def test_64_clients_get_whole_answers_within_the_memory_setting(mib: int) -> Non
         peak, after = server.memory("VmHWM"), server.memory()
     print(f"{dict(outcomes)}; MiB of {mib}: idle {idle // MIB}, peak {peak // MIB}, after {after // MIB}; ", end="")
     print(f"/healthz p99 {times[len(times) * 99 // 100] * 1e3:.1f} ms")
-    assert outcomes["whole"] > 0 and set(outcomes) <= {"whole", "busy"}
+    assert set(outcomes) <= {"whole", "busy"} and outcomes["whole"] >= 64
+    assert outcomes["busy"] <= MOST_BUSY * outcomes.total()
     assert peak < mib * MIB and after - idle < 64e6
 
 
@@ -71,7 +74,7 @@ def test_clients_that_never_read_or_barely_write_hold_nobody_up() -> None:
 @pytest.mark.parametrize("stage", ["prepares", "writes"])
 def test_a_client_that_leaves_stops_its_job(stage: str) -> None:
     job = Job("/bake?fps=1000", worm(vertices=64, clips=1, seconds=1e5 if stage == "prepares" else 99).finish(), 0)
-    with serving("--max-output=100TB") as server:
+    with serving("--max-output=100TB", "--max-work=1e14") as server:
         with connect(server.address) as client:
             client.sendall(job.head() + job.body)
             wait_for_metric(server.address, "jobs_running 1")

@@ -14,6 +14,9 @@ use crate::{Error, Result};
 pub trait SharedMemory: Send + Sync {
     /// Whether the job may hold `total` bytes from now on. It never waits.
     fn try_hold(&self, total: u64) -> bool;
+
+    /// Whether other jobs are likely to need what is left.
+    fn is_scarce(&self) -> bool;
 }
 
 /// What all the reservations of one job add up to.
@@ -101,7 +104,8 @@ impl Reservation {
     ///
     /// Such memory stops at half of the limit, so that it seldom takes what the job turns out to need.
     pub fn add_if_spare(&mut self, bytes: u64) -> bool {
-        let added = self.ledger.add(bytes, self.ledger.limit / 2).is_ok();
+        let is_scarce = self.ledger.shared.as_ref().is_some_and(|shared| shared.is_scarce());
+        let added = !is_scarce && self.ledger.add(bytes, self.ledger.limit / 2).is_ok();
         if added {
             self.bytes += bytes;
         }

@@ -63,6 +63,10 @@ impl SharedMemory for JobPermit {
         let mut permit = lock(&self.permit);
         total <= permit.bytes() || permit.try_resize(total)
     }
+
+    fn is_scarce(&self) -> bool {
+        lock(&self.permit).pool().is_half_full()
+    }
 }
 
 impl Admission {

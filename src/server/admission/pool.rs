@@ -70,6 +70,10 @@ impl Pool {
         self.capacity - lock(&self.state).free
     }
 
+    pub fn is_half_full(&self) -> bool {
+        self.reserved() > self.capacity / 2
+    }
+
     pub fn waiting(&self) -> usize {
         lock(&self.state).queue.len()
     }
@@ -152,6 +156,10 @@ pub struct Permit {
 impl Permit {
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    pub fn pool(&self) -> &Pool {
+        &self.pool
     }
 
     /// Takes more, waiting in the queue if need be.
