@@ -15,21 +15,25 @@ pub enum Stop {
     Terminate,
 }
 
-pub struct Signals(Interrupt, Terminate);
+/// Listens for both. SIGHUP is left alone, so that it ends the service at once, or not at all under `nohup`.
+pub struct Signals {
+    interrupt: Interrupt,
+    terminate: Terminate,
+}
 
 impl Signals {
     /// Must be called inside a tokio runtime.
     pub fn listen() -> io::Result<Self> {
         #[cfg(unix)]
-        return Ok(Self(signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?));
+        return Ok(Self { interrupt: signal(SignalKind::interrupt())?, terminate: signal(SignalKind::terminate())? });
         #[cfg(windows)]
-        return Ok(Self(ctrl_c()?, ctrl_break()?));
+        return Ok(Self { interrupt: ctrl_c()?, terminate: ctrl_break()? });
     }
 
     pub async fn next(&mut self) -> Stop {
         tokio::select! {
-            _ = self.0.recv() => Stop::Interrupt,
-            _ = self.1.recv() => Stop::Terminate,
+            _ = self.interrupt.recv() => Stop::Interrupt,
+            _ = self.terminate.recv() => Stop::Terminate,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Side files on disk, kept inside one folder.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::Mutex;
 use std::{fs, io};
 
@@ -10,22 +10,24 @@ use super::uri;
 use crate::parallel::lock;
 use crate::{Budget, Error, Remedy, Result};
 
+/// The folder of a model, and the side files that have been read from it.
 #[derive(Debug)]
 pub struct Folder {
     /// Where relative URIs start.
     base: PathBuf,
+    /// A second folder under which side files may lie.
     root: Option<PathBuf>,
-    read: Mutex<Vec<PathBuf>>,
+    paths_read: Mutex<Vec<PathBuf>>,
 }
 
 impl Folder {
     pub fn around(model: &Path, root: Option<&Path>) -> Self {
         let base = Path::new(".").join(model.parent().unwrap_or(model));
-        Self { base, root: root.map(Path::to_owned), read: Mutex::default() }
+        Self { base, root: root.map(Path::to_owned), paths_read: Mutex::default() }
     }
 
     pub fn paths_read(&self) -> Vec<PathBuf> {
-        lock(&self.read).clone()
+        lock(&self.paths_read).clone()
     }
 
     pub fn read(&self, uri: &str, budget: &Budget) -> Result<Option<Bytes>> {
@@ -38,7 +40,7 @@ impl Folder {
         let size = path.metadata().map_err(failed)?.len();
         let memory = budget.reserve(size as usize, 1, format_args!("{uri:?}"))?;
         let bytes = fs::read(&path).map_err(failed)?;
-        lock(&self.read).push(path);
+        lock(&self.paths_read).push(path);
         Ok(Some(memory.attach(bytes)))
     }
 
@@ -47,7 +49,7 @@ impl Folder {
         let mut path = self.base.clone();
         for segment in relative.components() {
             // On Windows, merely looking at `//host/share` would call that host.
-            if matches!(segment, Component::Prefix(prefix) if !matches!(prefix.kind(), std::path::Prefix::Disk(_))) {
+            if is_network_or_device_prefix(segment) {
                 return None;
             }
             let exact = path.join(segment);
@@ -56,23 +58,40 @@ impl Folder {
         path.is_file().then_some(path)
     }
 
+    /// Refuses the real `path` of a side file unless it is under the model's folder or under the root.
     fn check_inside(&self, uri: &str, path: &Path) -> Result<()> {
-        let resolved = |folder: &Path| folder.canonicalize().map_err(|error| Error::from(error).at(folder.display()));
-        let base = resolved(&self.base)?;
-        if path.starts_with(&base)
-            || self.root.as_deref().map(resolved).transpose()?.is_some_and(|root| path.starts_with(root))
+        let base = real_path(&self.base)?;
+        if path.starts_with(&base) {
+            return Ok(());
+        }
+        if let Some(root) = &self.root
+            && path.starts_with(real_path(root)?)
         {
             return Ok(());
         }
-        let shared = path.ancestors().find(|folder| base.starts_with(folder)).or(path.parent()).unwrap_or(path);
+        let common_ancestor = path.ancestors().find(|folder| base.starts_with(folder));
+        let shared = common_ancestor.or(path.parent()).unwrap_or(path);
         let refusal = Error::broken(format_args!("{uri:?} lies outside the model's folder"));
         Err(refusal.with_remedy(Remedy::AllowFolder(shared.into())))
     }
 }
 
+fn real_path(folder: &Path) -> Result<PathBuf> {
+    folder.canonicalize().map_err(|error| Error::from(error).at(folder.display()))
+}
+
+fn is_network_or_device_prefix(segment: Component) -> bool {
+    match segment {
+        Component::Prefix(prefix) => !matches!(prefix.kind(), Prefix::Disk(_)),
+        _ => false,
+    }
+}
+
+/// The entry of `folder` that has `name` in any letter case, if there is exactly one.
 fn only_entry_named_like(folder: &Path, name: Component) -> Option<PathBuf> {
     let wanted = name.as_os_str().to_string_lossy().to_lowercase();
-    let mut alike =
-        folder.read_dir().ok()?.flatten().filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted);
-    alike.next().filter(|_| alike.next().is_none()).map(|entry| entry.path())
+    let entries = folder.read_dir().ok()?.flatten();
+    let mut matches = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted);
+    let first = matches.next()?;
+    matches.next().is_none().then(|| first.path())
 }
