@@ -1,14 +1,14 @@
 //! What can be typed.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Args, Parser, Subcommand, ValueEnum};
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
+use super::implied;
 use crate::server::Settings;
-use crate::{BakeOptions, BtkOptions, Error, Limits, Result};
+use crate::{BakeOptions, BtkOptions, Limits};
 
 /// Bakes animated glTF models into integer vertex frames, and converts BTK texture animations to JSON and back.
 ///
@@ -47,11 +47,7 @@ pub enum Command {
     /// Describe a model or a BTK.
     Inspect(Inspect),
     /// Convert each file by its content, beside itself. The word `convert` may be left out.
-    Convert {
-        /// Models, BTKs and their JSON.
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<PathBuf>,
-    },
+    Convert(Convert),
     /// Ask a running service for /healthz, as a container's health check does.
     Healthcheck {
         /// Where the service listens.
@@ -89,9 +85,11 @@ pub struct Bake {
     pub inputs: Vec<PathBuf>,
     /// The same, as gltfextract spells it.
     #[arg(id = "in", short = 'i', long = "in", value_name = "INPUT")]
-    pub r#in: Vec<PathBuf>,
+    pub flagged_inputs: Vec<PathBuf>,
     #[command(flatten)]
-    pub places: Places,
+    pub paths: Paths,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     #[command(flatten)]
     pub options: BakeOptions,
 }
@@ -103,13 +101,32 @@ pub struct Btk {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub places: Places,
+    pub paths: Paths,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     #[command(flatten)]
     pub options: BtkOptions,
 }
 
+#[derive(Args)]
+#[command(mut_args = switch)]
+pub struct Convert {
+    /// Models, BTKs and their JSON.
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+}
+
+#[derive(Args)]
+pub struct Overwrite {
+    /// Replace a file of another kind, and keep no backup of an animation's JSON. An input is never replaced.
+    #[arg(long)]
+    pub force: bool,
+}
+
 #[derive(Args, Default)]
-pub struct Places {
+pub struct Paths {
     /// The output; for many inputs, their folder. `-` is standard output.
     #[arg(short, long, value_name = "PATH")]
     pub out: Option<PathBuf>,
@@ -137,23 +154,28 @@ pub struct Inspect {
 }
 
 /// Lets every switch be `--pretty` as well as `--legacy=false`.
-fn switch(arg: Arg) -> Arg {
+fn switch(mut arg: Arg) -> Arg {
     if !matches!(arg.get_action(), ArgAction::SetTrue) {
         return arg;
     }
-    let arg =
-        if arg.get_default_values().is_empty() { arg.default_value("false").hide_default_value(true) } else { arg };
-    let arg = arg.action(ArgAction::Set).num_args(0..=1).require_equals(true).default_missing_value("true");
-    arg.value_parser(BoolishValueParser::new()).value_name("BOOL").hide_possible_values(true)
+    if arg.get_default_values().is_empty() {
+        arg = arg.default_value("false").hide_default_value(true);
+    }
+    arg.action(ArgAction::Set)
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("true")
+        .value_parser(BoolishValueParser::new())
+        .value_name("BOOL")
+        .hide_possible_values(true)
 }
 
 impl Arguments {
-    pub fn from_environment() -> Self {
-        let mut words: Vec<_> = std::env::args_os().collect();
-        if let Some(command) = words.get(1..).and_then(implied_command) {
-            words.insert(1, command.into());
-        }
-        Self::parse_from(words)
+    /// The error may also be a request for help or for the version.
+    pub fn from_environment() -> Result<Self, clap::Error> {
+        let program = Self::command();
+        let words = implied::with_subcommand_first(&program, std::env::args_os().collect());
+        Self::from_arg_matches(&program.try_get_matches_from(words)?)
     }
 
     pub fn limits(&self) -> Limits {
@@ -161,47 +183,6 @@ impl Arguments {
             max_decoded: self.max_decoded.as_u64(),
             max_work: self.max_work as u64,
             max_output: self.max_output.as_u64(),
-        }
-    }
-}
-
-/// The subcommand that was left out, if one was. The flags of gltfextract and btk-conv imply theirs.
-fn implied_command(words: &[OsString]) -> Option<&'static str> {
-    let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-    let has = |flags: &[&str]| texts.iter().any(|text| flags.contains(&text.split('=').next().unwrap_or_default()));
-    match texts.first() {
-        None => Some("serve"),
-        _ if texts.iter().any(|text| Command::has_subcommand(text))
-            || has(&["help", "-h", "--help", "-V", "--version"]) =>
-        {
-            None
-        }
-        _ if has(&["-i", "--in"]) => Some("bake"),
-        _ if has(&["--ndigits"]) => Some("btk"),
-        Some(first) if first.starts_with('-') => Some("serve"),
-        // Any other bare word is more likely a slip in a subcommand, for which clap has a hint.
-        Some(first) => (first.contains(['.', '/', '\\']) || Path::new(&words[0]).exists()).then_some("convert"),
-    }
-}
-
-impl Bake {
-    pub fn is_of_one_file(&self) -> bool {
-        self.inputs.len() + self.r#in.len() == 1 && !self.inputs.iter().chain(&self.r#in).any(|path| path.is_dir())
-    }
-}
-
-impl Btk {
-    /// Moves the output of `btk INPUT OUTPUT` to `--out`. Returns whether there was one.
-    pub fn take_output(&mut self) -> Result<bool> {
-        match (self.files.len(), &self.places.out) {
-            (1, _) | (_, Some(_)) => Ok(false),
-            (2, None) => {
-                self.places.out = self.files.pop();
-                Ok(true)
-            }
-            _ => {
-                Err(Error::option("there are more files than an input and its output; for many inputs, give --out DIR"))
-            }
         }
     }
 }

@@ -1,130 +1,123 @@
 //! Converts one input to one output.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::inputs::{self, is_dash};
-use super::terminal;
+use super::outcome::Converted;
+use super::plan::{self, PathId};
+use super::request::{Destination, Request};
+use super::search::Input;
+use super::{inputs, interrupt, terminal};
 use crate::job::Inputs;
-use crate::{
-    Bake, BakeOptions, BtkOptions, Budget, Error, ErrorCode, Kind, Limits, Prepared, Result, Source, convert_btk,
-};
+use crate::output::FileKind;
+use crate::parallel::lock;
+use crate::{Budget, Error, ErrorCode, Limits, Prepared, Result, Source};
 
-/// Enough of an existing file to tell its kind.
-const HEAD_BYTES: u64 = 1 << 20;
-/// A smaller file is written sooner than a watch for Ctrl-C could be set up.
-const WRITTEN_AT_ONCE: u64 = 256 << 10;
+/// A smaller file is written sooner than a watch for signals could be set up.
+const WATCHED_OUTPUT_BYTES: u64 = 256 << 10;
+pub const FORCE_REMEDY: &str = "give --force to replace it";
 
-pub enum Task {
-    Bake(BakeOptions),
-    /// The flag says that the output was given as the second file, and so is never a folder.
-    Btk(BtkOptions, bool),
-    /// What dropping files on the program does.
-    ByContent,
+/// What the conversions of one command share.
+pub struct Converter<'a> {
+    request: &'a Request,
+    limits: Limits,
+    all_inputs: &'a Inputs,
+    /// With `--report`: the files that have been read, side files included, which the report must not replace.
+    paths_read: Mutex<Vec<PathBuf>>,
 }
 
-/// Where an output goes.
-pub enum Target {
-    Exactly(PathBuf),
-    /// Under its usual name, in this folder.
-    In(PathBuf),
-}
-
-pub struct Conversion {
-    pub input: PathBuf,
-    pub target: Target,
-}
-
-impl Task {
-    fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
-        let bake = |options: &BakeOptions| Bake::new(source, options, budget).map(Bake::into_prepared);
-        match self {
-            Self::Bake(options) => bake(options),
-            Self::Btk(options, _) => convert_btk(source, options, budget),
-            Self::ByContent if source.kind().is_model() => bake(&BakeOptions::default()),
-            Self::ByContent => convert_btk(source, &BtkOptions::default(), budget),
-        }
+impl<'a> Converter<'a> {
+    pub fn new(request: &'a Request, limits: Limits, all_inputs: &'a Inputs) -> Self {
+        Self { request, limits, all_inputs, paths_read: Mutex::default() }
     }
 
-    /// `NAME_baked.json`, the folder `NAME_baked`, `INPUT.json` or `INPUT.btk`. `kind` is asked only if it matters.
-    fn output_name(&self, input: &Path, kind: impl FnOnce() -> Kind) -> PathBuf {
-        let baked =
-            |options: &BakeOptions| (input.file_stem(), if options.is_bundle() { "_baked" } else { "_baked.json" });
-        let (start, suffix) = match self {
-            Self::Bake(options) => baked(options),
-            Self::Btk(options, _) => (input.file_name(), options.format_for(kind()).suffix()),
-            Self::ByContent => match kind() {
-                kind if kind.is_model() => baked(&BakeOptions::default()),
-                kind => (input.file_name(), BtkOptions::default().format_for(kind).suffix()),
-            },
-        };
-        let mut name = start.unwrap_or_default().to_owned();
-        name.push(suffix);
-        name.into()
-    }
-}
-
-impl Conversion {
-    pub fn output(&self, task: &Task, kind: impl FnOnce() -> Kind) -> PathBuf {
-        match &self.target {
-            Target::Exactly(path) => path.clone(),
-            Target::In(folder) => folder.join(task.output_name(&self.input, kind)),
-        }
+    pub fn files_read(&self) -> Inputs {
+        Inputs::new(lock(&self.paths_read).iter())
     }
 
-    /// Returns the job and where it went. `all_inputs` are those of the whole command.
-    pub fn run(
-        &self,
-        task: &Task,
-        root: Option<&Path>,
-        limits: Limits,
-        all_inputs: &Inputs,
-        with_bar: bool,
-    ) -> Result<(Prepared, PathBuf)> {
-        let budget = Budget::new(limits);
-        let source = inputs::open(&self.input, root, &budget)?;
-        let (prepared, output) = (task.prepare(&source, &budget)?, self.output(task, || source.kind()));
-        if is_dash(&output) {
+    pub fn convert(&self, input: &Input) -> Result<Converted> {
+        let budget = Budget::new(self.limits);
+        let source = inputs::open(&input.path, self.request.root.as_deref(), &budget)?;
+        let prepared = self.prepare(&source, &budget)?;
+        let name = self.request.task.output_name(&input.path, source.kind());
+        let Some(output) = plan::output_path(&self.request.destination, input, name) else {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
-            return Ok((prepared, output));
-        }
-        let paths = prepared.paths(&output);
-        all_inputs.refuse_as_outputs(&paths)?;
-        Inputs::of(&source).refuse_as_outputs(&paths)?;
-        paths.iter().try_for_each(|path| refuse_own_kind(path, source.kind()))?;
+            return Ok(Converted::new(&prepared, Path::new("-"), None, &[]));
+        };
+        self.check_output(&source, &prepared, &output)?;
+        // The input's bytes are freed before the output's buffers are allocated.
         drop(source);
-        if prepared.expected_size() > WRITTEN_AT_ONCE || prepared.is_bundle() {
-            super::interrupt::clean_up_when_stopped();
+        let backup = self.save(&prepared, &output)?;
+        Ok(Converted::new(&prepared, &output, backup.as_deref(), &prepared.stale_files(&output)))
+    }
+
+    fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
+        let prepared = self.request.task.prepare(source, budget);
+        if self.request.report.is_some() {
+            lock(&self.paths_read).extend(source.paths());
         }
-        let bar = with_bar
-            .then(|| terminal::progress_bar(prepared.expected_size(), "{bytes} of about {total_bytes}"))
-            .flatten();
-        prepared.save_with_progress(&output, &|bytes| bar.iter().for_each(|bar| bar.inc(bytes as u64)))?;
-        Ok((prepared, output))
+        prepared
+    }
+
+    fn check_output(&self, source: &Source, prepared: &Prepared, output: &Path) -> Result<()> {
+        let paths = prepared.paths(output);
+        self.all_inputs.refuse_as_outputs(&paths)?;
+        Inputs::of(source).refuse_as_outputs(&paths)?;
+        // The plan knows a bundle's folder, but not the files in it.
+        if let Some(report) = &self.request.report
+            && prepared.is_bundle()
+        {
+            let report_id = PathId::of(report);
+            if paths.iter().any(|path| PathId::of(path) == report_id) {
+                return Err(plan::two_writers(Path::new("--report"), Path::new(source.name()), report));
+            }
+        }
+        if self.request.force {
+            return Ok(());
+        }
+        if matches!(self.request.destination, Destination::Path(_)) {
+            refuse_second_input(source, output)?;
+        }
+        prepared.check_replacing(output).map_err(|conflict| conflict.into_error(FORCE_REMEDY))
+    }
+
+    /// Returns the backup of the old output, if one was made.
+    fn save(&self, prepared: &Prepared, output: &Path) -> Result<Option<PathBuf>> {
+        if prepared.expected_size() > WATCHED_OUTPUT_BYTES || prepared.is_bundle() {
+            interrupt::clean_up_when_stopped();
+        }
+        // A batch has one bar for all its inputs.
+        let bar = if self.request.is_batch {
+            None
+        } else {
+            terminal::progress_bar(prepared.expected_size(), "{bytes} of about {total_bytes}")
+        };
+        let progress = |bytes: usize| {
+            if let Some(bar) = &bar {
+                bar.inc(bytes as u64);
+            }
+        };
+        if self.request.force {
+            prepared.write_drafts(output, &progress)?.publish()?;
+            return Ok(None);
+        }
+        prepared.save_with_backup(output, &progress)
     }
 }
 
-/// `btk *.btk` with two matches would write the first one's JSON over the second.
-pub fn refuse_own_kind(output: &Path, input: Kind) -> Result<()> {
-    let mut head = Vec::new();
-    if !output.is_file() || File::open(output).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_err() {
+/// An output of the input's own kind was probably meant as an input, as when `btk *.btk` has two matches.
+fn refuse_second_input(source: &Source, output: &Path) -> Result<()> {
+    if !output.is_file() {
         return Ok(());
     }
-    let beside =
-        |suffix: &str| output.with_file_name(format!("{}{suffix}", output.file_stem().unwrap_or_default().display()));
-    let is_at_risk = match (Kind::of(&head), input) {
-        // An earlier `vat` mesh, and earlier sampled frames, only look like inputs.
-        (Kind::Glb | Kind::Gltf, Kind::Glb | Kind::Gltf) => !beside("_vat.exr").exists(),
-        (Kind::BtkJson, Kind::BtkJson) => memchr::memmem::find(&head, b"\"matrices\": [").is_none(),
-        (Kind::Btk | Kind::Yaz0, Kind::Btk | Kind::Yaz0) => true,
-        _ => false,
-    };
-    if is_at_risk {
-        let cause = format!(
-            "this output exists and is {input}, like the input; remove it first, or for many inputs give --out DIR"
-        );
-        return Err(Error::new(ErrorCode::WrongFiles, cause).in_file(output.display()));
+    let Ok(existing) = FileKind::at(output) else { return Ok(()) };
+    let could_be_input =
+        matches!(existing, FileKind::Model | FileKind::GeneratedGlb | FileKind::Btk | FileKind::AnimationJson);
+    if !could_be_input || existing != FileKind::of(source.bytes()) {
+        return Ok(());
     }
-    Ok(())
+    let cause = format!(
+        "this output exists and is {existing}, like the input; for many inputs give --out DIR, or {FORCE_REMEDY}"
+    );
+    Err(Error::new(ErrorCode::WrongFiles, cause).in_file(output.display()))
 }

@@ -7,85 +7,125 @@ use super::arguments::Inspect;
 use super::{inputs, terminal};
 use crate::inspection::{BtkInfo, ModelInfo};
 use crate::text::{Printable, counted};
-use crate::{Budget, Inspection, Limits, Result};
+use crate::{Budget, Error, Inspection, Limits, Result};
+use Column::{Number, Text};
 
 pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
+    let files = inputs::expand_wildcards(vec![arguments.file.clone()]);
+    let [file] = &files[..] else {
+        return Err(
+            Error::option("this matches several files; inspect one at a time").in_file(arguments.file.display())
+        );
+    };
     let budget = Budget::new(limits);
-    let inspection = crate::inspect(
-        &inputs::open(&arguments.file, arguments.root.as_deref(), &budget)?,
-        &arguments.options,
-        &budget,
-    )?;
+    let source = inputs::open(file, arguments.root.as_deref(), &budget)?;
+    let inspection = crate::inspect(&source, &arguments.options, &budget)?;
     if arguments.json {
         return inspection.into_prepared().write(std::io::stdout()).map_err(terminal::not_printed);
     }
-    let mut sections = match &inspection {
-        Inspection::Model(model) => describe_model(model),
-        Inspection::Btk(btk) => describe_btk(btk),
+    terminal::print(describe(&inspection).as_bytes())
+}
+
+fn describe(inspection: &Inspection) -> String {
+    let mut sections = match inspection {
+        Inspection::Model(model) => {
+            vec![model_overview(model), scene_table(model), node_table(model), clip_table(model)]
+        }
+        Inspection::Btk(btk) => vec![btk_overview(btk), animation_table(btk)],
     };
     sections.push(inspection.warnings().iter().map(|warning| format!("warning: {warning}\n")).collect());
     sections.retain(|section| !section.is_empty());
-    terminal::print(sections.join("\n").as_bytes())
+    sections.join("\n")
 }
 
-/// Empty without rows. A heading that starts with `>` has its column on the right.
-fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+fn model_overview(model: &ModelInfo) -> String {
+    let name = Printable(&model.name);
+    let vertices = counted(model.vertices, "vertex");
+    let faces = counted(model.faces, "face");
+    let frames = counted(model.frames, "frame");
+    let [x, y, z] = model.size;
+    let scale = model.qscale;
+    let output_size = ByteSize(model.expected_bytes).display().si();
+    format!(
+        "{name}: {vertices}, {faces}, {frames}\n\
+         size {x} x {y} x {z} glTF units, at {scale} output units each\n\
+         the output would be about {output_size}\n"
+    )
+}
+
+fn scene_table(model: &ModelInfo) -> String {
+    let scenes = model.scenes.iter().enumerate();
+    let rows = scenes.map(|(index, name)| [index.to_string(), name.clone(), yes_or_blank(model.scene == Some(index))]);
+    table([Number("scene"), Text("name"), Text("chosen")], rows)
+}
+
+fn node_table(model: &ModelInfo) -> String {
+    let rows = model.nodes.iter().map(|node| {
+        [
+            node.index.to_string(),
+            node.name.clone(),
+            node.vertices.to_string(),
+            node.faces.to_string(),
+            node.morphs.to_string(),
+            yes_or_blank(node.skinned),
+        ]
+    });
+    table([Number("node"), Text("name"), Number("vertices"), Number("faces"), Number("morphs"), Text("skinned")], rows)
+}
+
+fn clip_table(model: &ModelInfo) -> String {
+    let rows = model.clips.iter().map(|clip| {
+        [
+            clip.index.to_string(),
+            clip.name.clone(),
+            format!("{:.3}", clip.duration_seconds),
+            clip.frames.to_string(),
+            format!("{:.1}", clip.key_rate),
+            yes_or_blank(clip.loops),
+        ]
+    });
+    table([Number("clip"), Text("name"), Number("seconds"), Number("frames"), Number("keys/s"), Text("loops")], rows)
+}
+
+fn btk_overview(btk: &BtkInfo) -> String {
+    let BtkInfo { loop_mode, angle_scale, .. } = btk;
+    let name = Printable(&btk.name);
+    let frames = counted(btk.duration.into(), "frame");
+    let matrix = if btk.maya { "Maya's" } else { "the basic" };
+    format!("{name}: {frames}, loop mode {loop_mode}, angle scale {angle_scale}, {matrix} matrix\n")
+}
+
+fn animation_table(btk: &BtkInfo) -> String {
+    let rows = btk.animations.iter().map(|animation| {
+        let tracks: Vec<_> = animation.keys.iter().map(|(track, keys)| format!("{track} ({keys})")).collect();
+        [animation.material.clone(), animation.slot.to_string(), tracks.join(", ")]
+    });
+    table([Text("material"), Number("slot"), Text("tracks that move (keys)")], rows)
+}
+
+/// A column with its heading. Text is aligned left, and numbers right.
+#[derive(Clone, Copy)]
+enum Column {
+    Text(&'static str),
+    Number(&'static str),
+}
+
+/// Empty if there are no rows.
+fn table<const N: usize>(columns: [Column; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(headings.map(|heading| heading.trim_start_matches('>')));
-    table.add_rows(rows.map(|row| row.map(|cell| Printable(&cell).to_string())));
-    for (column, _) in table.column_iter_mut().zip(headings).filter(|(_, heading)| heading.starts_with('>')) {
-        column.set_cell_alignment(CellAlignment::Right);
+    table.load_preset(presets::NOTHING);
+    table.set_header(columns.map(|(Text(heading) | Number(heading))| heading));
+    for row in rows {
+        table.add_row(row.map(|cell| Printable(&cell).to_string()));
+    }
+    for (cells, column) in table.column_iter_mut().zip(columns) {
+        if matches!(column, Number(_)) {
+            cells.set_cell_alignment(CellAlignment::Right);
+        }
     }
     if table.is_empty() { String::new() } else { table.trim_fmt() + "\n" }
 }
 
-fn yes_or_nothing(yes: bool) -> String {
-    if yes { "yes" } else { "" }.into()
-}
-
-fn describe_model(model: &ModelInfo) -> Vec<String> {
-    let [vertices, faces, frames] =
-        [(model.vertices, "vertex"), (model.faces, "face"), (model.frames, "frame")].map(|(n, noun)| counted(n, noun));
-    let ([x, y, z], size) = (model.size, ByteSize(model.expected_bytes).display().si());
-    let overview = format!(
-        "{}: {vertices}, {faces}, {frames}\nsize {x} x {y} x {z} glTF units, at {} output units each\nthe output would be about {size}\n",
-        Printable(&model.name),
-        model.qscale,
-    );
-    let scenes = model
-        .scenes
-        .iter()
-        .enumerate()
-        .map(|(k, name)| [k.to_string(), name.clone(), yes_or_nothing(model.scene == Some(k))]);
-    let nodes = model.nodes.iter().map(|node| {
-        let [index, vertices, faces, morphs] =
-            [node.index, node.vertices, node.faces, node.morphs].map(|number| number.to_string());
-        [index, node.name.clone(), vertices, faces, morphs, yes_or_nothing(node.skinned)]
-    });
-    let clips = model.clips.iter().map(|clip| {
-        let (seconds, rate) = (format!("{:.3}", clip.duration_seconds), format!("{:.1}", clip.key_rate));
-        [clip.index.to_string(), clip.name.clone(), seconds, clip.frames.to_string(), rate, yes_or_nothing(clip.loops)]
-    });
-    vec![
-        overview,
-        table([">scene", "name", "chosen"], scenes),
-        table([">node", "name", ">vertices", ">faces", ">morphs", "skinned"], nodes),
-        table([">clip", "name", ">seconds", ">frames", ">keys/s", "loops"], clips),
-    ]
-}
-
-fn describe_btk(btk: &BtkInfo) -> Vec<String> {
-    let BtkInfo { loop_mode, angle_scale, .. } = btk;
-    let (frames, matrix) = (counted(btk.duration.into(), "frame"), if btk.maya { "Maya's" } else { "the basic" });
-    let animations = btk.animations.iter().map(|animation| {
-        let tracks: Vec<_> = animation.keys.iter().map(|(track, keys)| format!("{track} ({keys})")).collect();
-        [animation.material.clone(), animation.slot.to_string(), tracks.join(", ")]
-    });
-    vec![
-        format!(
-            "{}: {frames}, loop mode {loop_mode}, angle scale {angle_scale}, {matrix} matrix\n",
-            Printable(&btk.name)
-        ),
-        table(["material", ">slot", "tracks that move (keys)"], animations),
-    ]
+fn yes_or_blank(is_yes: bool) -> String {
+    if is_yes { "yes".into() } else { String::new() }
 }

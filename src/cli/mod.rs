@@ -4,61 +4,88 @@ mod arguments;
 mod batch;
 mod convert;
 mod heap;
+mod implied;
 mod inputs;
 mod inspect;
 mod interrupt;
+mod outcome;
+mod plan;
 mod log;
 mod report;
+mod request;
+mod search;
 mod serve;
+mod task;
 mod terminal;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use crate::{ErrorCode, Result};
+use crate::{ErrorCode, Limits, Result};
 use arguments::{Arguments, Command};
-use convert::Task;
+use request::Request;
+use task::Task;
 
 const WRONG_USAGE: u8 = 2;
 
 /// Runs the program. It exits with 0, with 1 for a refusal or a failure, or with 2 for wrong usage.
 pub fn main() -> ExitCode {
-    run(Arguments::from_environment()).unwrap_or_else(|error| {
-        terminal::say(format_args!("error: {}", crate::flags::explain(&error)));
-        if error.code() == ErrorCode::InvalidOption { WRONG_USAGE.into() } else { ExitCode::FAILURE }
-    })
+    let arguments = match Arguments::from_environment() {
+        Ok(arguments) => arguments,
+        Err(usage) => terminal::exit_with_usage(&usage),
+    };
+    match run(arguments) {
+        Ok(code) => code,
+        Err(error) => {
+            terminal::say(format_args!("error: {}", terminal::error_message(&error)));
+            if error.code() == ErrorCode::InvalidOption { WRONG_USAGE.into() } else { ExitCode::FAILURE }
+        }
+    }
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let limits = arguments.limits();
-    match &arguments.command {
-        Command::Bake(bake) if bake.is_of_one_file() => heap::use_huge_pages(),
-        Command::Serve(_) => heap::give_memory_back(),
-        _ => {}
-    }
-    if let Some(threads) = arguments.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(std::io::Error::other)?;
-    }
+    let threads = arguments.threads;
     match arguments.command {
-        Command::Serve(serve) => serve::run(serve, limits)?,
+        Command::Bake(bake) => return convert(&Request::bake(bake)?, limits, threads),
+        Command::Btk(btk) => return convert(&Request::btk(btk)?, limits, threads),
+        Command::Convert(files) => return convert(&Request::by_content(files)?, limits, threads),
+        Command::Serve(serve) => {
+            heap::give_memory_back();
+            start_thread_pool(threads)?;
+            serve::run(serve, limits)?;
+        }
+        Command::Inspect(inspect) => {
+            start_thread_pool(threads)?;
+            inspect::run(&inspect, limits)?;
+        }
         Command::Healthcheck { address } => serve::check_health(&address)?,
-        Command::Bake(bake) => {
-            bake.options.check()?;
-            return batch::run(&Task::Bake(bake.options), &[bake.r#in, bake.inputs].concat(), bake.places, limits);
-        }
-        Command::Btk(mut btk) => {
-            btk.options.check()?;
-            let exact_output = btk.take_output()?;
-            return batch::run(&Task::Btk(btk.options, exact_output), &btk.files, btk.places, limits);
-        }
-        Command::Convert { files } => return batch::run(&Task::ByContent, &files, Default::default(), limits),
-        Command::Inspect(inspect) => inspect::run(&inspect, limits)?,
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "framekiln", &mut script);
-            terminal::print(&script)?;
-        }
+        Command::Completions { shell } => print_completions(shell)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn convert(request: &Request, limits: Limits, threads: Option<u16>) -> Result<ExitCode> {
+    // The allocator can be tuned only while there is one thread.
+    if matches!(request.task, Task::Bake(_)) && !request.is_batch {
+        heap::use_huge_pages();
+    }
+    start_thread_pool(threads)?;
+    batch::run(request, limits)
+}
+
+/// Without a number, rayon starts a thread for each core when it is first used.
+fn start_thread_pool(threads: Option<u16>) -> Result<()> {
+    if let Some(threads) = threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(io::Error::other)?;
+    }
+    Ok(())
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "framekiln", &mut script);
+    terminal::print(&script)
 }

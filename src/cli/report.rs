@@ -1,103 +1,88 @@
-//! What became of each input: for standard error, and for `--report`.
+//! The totals of a command, and the file that `--report` writes.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::{fmt, io};
 
 use serde::Serialize;
 
+use super::convert::FORCE_REMEDY;
 use super::inputs::is_dash;
+use super::outcome::{Outcome, Status};
 use super::terminal;
+use crate::job::Inputs;
 use crate::output::OutputFile;
-use crate::text::{Printable, counted};
-use crate::{Prepared, Result, Warning};
+use crate::text::counted;
+use crate::{Prepared, Result};
 
-#[derive(Serialize)]
-pub struct Outcome {
-    input: String,
-    status: Status,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    summary: Option<String>,
-    warnings: Vec<Warning>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Failure>,
+/// How many inputs have each status.
+#[derive(Default, Serialize)]
+pub struct Totals {
+    ok: usize,
+    warning: usize,
+    failed: usize,
+    skipped: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Ok,
-    Warning,
-    Failed,
-}
-
-#[derive(Serialize)]
-struct Failure {
-    code: &'static str,
-    message: String,
-}
-
-impl Outcome {
-    pub fn new(input: &Path, result: Result<(Prepared, PathBuf)>) -> Self {
-        let input = input.display().to_string();
-        match result {
-            Ok((prepared, output)) => Self {
-                input,
-                status: if prepared.warnings().is_empty() { Status::Ok } else { Status::Warning },
-                output: Some(output.display().to_string()),
-                summary: Some(prepared.summary().into()),
-                warnings: prepared.warnings().to_vec(),
-                error: None,
-            },
-            Err(error) => {
-                let error = Some(Failure { code: error.code().name(), message: crate::flags::explain(&error) });
-                Self { input, status: Status::Failed, output: None, summary: None, warnings: Vec::new(), error }
+impl Totals {
+    pub fn of(outcomes: &[Outcome]) -> Self {
+        let mut totals = Self::default();
+        for outcome in outcomes {
+            match outcome.status() {
+                Status::Ok => totals.ok += 1,
+                Status::Warning => totals.warning += 1,
+                Status::Failed => totals.failed += 1,
+                Status::Skipped => totals.skipped += 1,
             }
         }
-    }
-
-    pub fn failed(&self) -> bool {
-        self.status == Status::Failed
+        totals
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Some(error) = &self.error {
-            return write!(f, "error: {}", error.message);
+        let Self { ok, warning, failed, skipped } = *self;
+        let inputs = counted(ok + warning + failed + skipped, "input");
+        write!(f, "{inputs}: {ok} ok, {warning} with warnings, {failed} failed")?;
+        if skipped > 0 {
+            write!(f, ", {skipped} skipped")?;
         }
-        let (input, [output, summary]) =
-            (Printable(&self.input), [&self.output, &self.summary].map(|text| text.as_deref().unwrap_or_default()));
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {input}: {warning}"))?;
-        write!(f, "{input} -> {}: {summary}", Printable(output))
+        Ok(())
     }
 }
 
-fn count(outcomes: &[Outcome], status: Status) -> usize {
-    outcomes.iter().filter(|outcome| outcome.status == status).count()
+/// It holds no times, so that the same results give the same bytes.
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    totals: Totals,
+    results: &'a [Outcome],
 }
 
-pub fn totals(outcomes: &[Outcome]) -> String {
-    let [ok, warned, failed] = [Status::Ok, Status::Warning, Status::Failed].map(|status| count(outcomes, status));
-    format!("{}: {ok} ok, {warned} with warnings, {failed} failed", counted(outcomes.len(), "input"))
-}
-
-/// It holds no times, so that a second run gives the same bytes.
-pub fn write(outcomes: &[Outcome], path: &Path) -> Result<()> {
-    #[derive(Serialize)]
-    struct Report<'a> {
-        ok: usize,
-        warning: usize,
-        failed: usize,
-        results: &'a [Outcome],
-    }
-    let [ok, warning, failed] = [Status::Ok, Status::Warning, Status::Failed].map(|status| count(outcomes, status));
-    let json = serde_json::to_string_pretty(&Report { ok, warning, failed, results: outcomes })
-        .map_err(std::io::Error::from)?
-        + "\n";
+/// Refuses, before any work is done, a report that would replace an input or a file of another kind.
+pub fn check_path(path: &Path, inputs: &Inputs, force: bool) -> Result<()> {
     if is_dash(path) {
-        return terminal::print(json.as_bytes());
+        return Ok(());
     }
-    Prepared::file(OutputFile::in_memory("report.json", json), "application/json", String::new(), Vec::new()).save(path)
+    inputs.refuse_as_output(path)?;
+    if force {
+        return Ok(());
+    }
+    prepare(&[])?.check_replacing(path).map_err(|conflict| conflict.into_error(FORCE_REMEDY))
+}
+
+/// `files_read` has the side files too, which are not known until their models have been read.
+pub fn write(outcomes: &[Outcome], path: &Path, files_read: &Inputs) -> Result<()> {
+    let report = prepare(outcomes)?;
+    if is_dash(path) {
+        return report.write(io::stdout()).map_err(terminal::not_printed);
+    }
+    files_read.refuse_as_output(path)?;
+    report.save(path)
+}
+
+fn prepare(outcomes: &[Outcome]) -> Result<Prepared> {
+    let report = Report { totals: Totals::of(outcomes), results: outcomes };
+    let mut json = serde_json::to_string_pretty(&report).map_err(io::Error::from)?;
+    json.push('\n');
+    Ok(Prepared::file(OutputFile::in_memory("report.json", json), "application/json", String::new(), Vec::new()))
 }

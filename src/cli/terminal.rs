@@ -6,10 +6,31 @@ use std::io::{self, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::text::{Printable, is_display_control};
 use crate::{Error, Result};
 
+/// Writes a line to standard error in one piece, so that threads do not mix their lines.
 pub fn say(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    // If standard error is closed, there is nowhere to report that.
+    io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+}
+
+/// An error as the command line words it, on standard error and in a report.
+pub fn error_message(error: &Error) -> String {
+    error.to_string()
+}
+
+/// Prints the help, the version or a mistake in usage, and exits.
+pub fn exit_with_usage(usage: &clap::Error) -> ! {
+    // clap repeats a word that it does not understand, which may be any file's name.
+    let text = usage.to_string();
+    if !text.lines().any(|line| line.contains(is_display_control)) {
+        usage.exit();
+    }
+    for line in text.lines() {
+        say(Printable(line));
+    }
+    std::process::exit(usage.exit_code())
 }
 
 pub fn print(bytes: &[u8]) -> Result<()> {
@@ -30,7 +51,9 @@ pub fn unbuffered_output() -> io::Result<File> {
 
 /// A bar on a terminal, and nothing elsewhere. `counts` is the part of its template that follows the bar.
 pub fn progress_bar(length: u64, counts: &str) -> Option<ProgressBar> {
-    let style =
-        io::stderr().is_terminal().then(|| ProgressStyle::with_template(&format!("{{wide_bar}} {counts}")))?.ok()?;
+    if !io::stderr().is_terminal() {
+        return None;
+    }
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {counts}")).ok()?;
     Some(ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear))
 }

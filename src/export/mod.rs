@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use crate::bake::{Format, Plan, Take};
 use crate::budget::Reservation;
+use crate::output::names::{BUNDLE_SUFFIX, DOCUMENT_SUFFIX, with_suffix};
 use crate::output::{FileNames, OutputFile};
 use crate::text::counted;
 use crate::{Budget, Prepared, Result, parallel};
@@ -69,7 +70,7 @@ impl Export {
             budget.check_cancelled()?;
             recipes.extend(match plan.options.format {
                 Format::Json if split => vec![json::recipe(format!("{name}.json"), take, longest_names)],
-                Format::Json => vec![json::recipe(format!("{stem}_baked.json"), take, longest_names)],
+                Format::Json => vec![json::recipe(with_suffix(stem, DOCUMENT_SUFFIX), take, longest_names)],
                 Format::Raw => raw::recipes(plan, take, split.then_some(&name), longest_names),
                 Format::Vat => vat::recipes(plan, take, &name, &mut bands, budget)?,
                 Format::Pc2 => pc2::recipes(plan, &mut memory)?,
@@ -88,7 +89,7 @@ impl Export {
         // An item's buffer grows by doubling.
         let task_bytes = largest_item.saturating_mul(2).saturating_add(plan.scratch_bytes());
         memory.add(parallel::LEAST_AHEAD, task_bytes, "writing the frames")?;
-        Ok(Self { stem: format!("{stem}_baked"), files, budget: budget.clone(), memory })
+        Ok(Self { stem: with_suffix(stem, BUNDLE_SUFFIX), files, budget: budget.clone(), memory })
     }
 
     pub fn expected_size(&self) -> u64 {

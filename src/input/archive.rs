@@ -23,7 +23,7 @@ pub struct Archive {
     _memory: Reservation,
 }
 
-fn unreadable(cause: impl Display) -> Error {
+pub fn unreadable(cause: impl Display) -> Error {
     Error::broken(format_args!("the zip cannot be read: {cause}"))
 }
 
@@ -54,7 +54,7 @@ impl Archive {
         self.read_up_to(index, u64::MAX, budget)
     }
 
-    fn read_up_to(&self, index: usize, most: u64, budget: &Budget) -> Result<Bytes> {
+    pub fn read_up_to(&self, index: usize, most: u64, budget: &Budget) -> Result<Bytes> {
         let read = || {
             let mut zip = self.zip.clone();
             let entry = zip.by_index(index).map_err(unreadable)?;

@@ -40,38 +40,66 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"J3D2bmd", Kind::Other("a BMD (a J3D model)")),
     (b"J3D2bdl", Kind::Other("a BDL (a J3D model)")),
     (b"J3D", Kind::Other("a J3D file of another type")),
+    (b"Yay0", Kind::Other("a Yay0-compressed file (unpack it first)")),
     (b"RARC", Kind::Other("a RARC archive (extract its files first)")),
     (b"version https://git-lfs", Kind::Other("a Git LFS pointer (`git lfs pull` fetches the real file)")),
     (b"Kaydara FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
     (b"; FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
     (b"BLENDER", Kind::Other("a Blender project (export it as glTF 2.0)")),
     (b"\x1f\x8b", Kind::Other("a gzip file (unpack it first)")),
+    (b"\x28\xb5\x2f\xfd", Kind::Other("a Zstandard-compressed file (unpack it first)")),
     (b"\x89PNG", Kind::Other("a PNG image")),
     (b"\xff\xd8\xff", Kind::Other("a JPEG image")),
 ];
 
 const GLTF_KEYS: &[&str] = &["asset", "accessors", "buffers", "bufferViews", "meshes", "nodes", "scene", "scenes"];
 const BTK_KEYS: &[&str] = &["loop_mode", "angle_scale", "duration", "unknown", "post_animations"];
+/// How far the first character of a text is looked for.
+const LEADING_SPACE_BYTES: usize = 4096;
 
 impl Kind {
+    pub(crate) const EMPTY: Self = Self::Other("an empty file");
+    pub(crate) const UNKNOWN: Self = Self::Other("a file of an unknown kind");
+
     /// Looks at the start of `bytes`; for JSON, at its top-level keys until one tells.
     pub fn of(bytes: &[u8]) -> Self {
-        if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-            return kind;
-        }
-        match super::text(&bytes[..bytes.len().min(4096)]).trim_start().chars().next() {
-            None => Self::Other("an empty file"),
+        Self::by_signature(bytes).unwrap_or_else(|| Self::of_text(bytes))
+    }
+
+    /// The kind whose magic number `bytes` start with.
+    pub(crate) fn by_signature(bytes: &[u8]) -> Option<Self> {
+        SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)).map(|&(_, kind)| kind)
+    }
+
+    fn of_text(bytes: &[u8]) -> Self {
+        let start = super::text(&bytes[..bytes.len().min(LEADING_SPACE_BYTES)]);
+        match start.trim_start().chars().next() {
+            None => Self::EMPTY,
             Some('<') => Self::Other("an HTML or XML file"),
             Some('/' | '#') => Self::Other("text that starts with a comment (JSON has none; remove it)"),
             Some('`') => Self::Other("text in a Markdown fence (remove the ``` lines)"),
             Some('[') => Self::Other("a JSON list (the top level must be an object)"),
-            Some('{') => {
-                let mut kind = Self::Json;
-                // The visitor leaves by an error as soon as it knows, and a syntax error is the reader's to report.
-                let _ = serde_json::Deserializer::from_str(&super::text(bytes)).deserialize_map(TellingKey(&mut kind));
-                kind
-            }
-            Some(_) => Self::Other("a file of an unknown kind"),
+            Some('{') => Self::of_json_object(&super::text(bytes)),
+            Some(_) => Self::UNKNOWN,
+        }
+    }
+
+    fn of_json_object(text: &str) -> Self {
+        let mut found = None;
+        // The result says nothing: the visitor stops the parser with an error once it knows, and a syntax error is
+        // for the file's reader to report.
+        serde_json::Deserializer::from_str(text).deserialize_map(KeyVisitor { found: &mut found }).ok();
+        found.unwrap_or(Self::Json)
+    }
+
+    /// The kind of JSON that has this top-level key.
+    fn with_key(key: &str) -> Option<Self> {
+        if GLTF_KEYS.contains(&key) {
+            Some(Self::Gltf)
+        } else if BTK_KEYS.contains(&key) {
+            Some(Self::BtkJson)
+        } else {
+            None
         }
     }
 
@@ -105,9 +133,12 @@ impl fmt::Display for Kind {
     }
 }
 
-struct TellingKey<'a>(&'a mut Kind);
+/// Reads an object's keys up to the first that identifies the kind.
+struct KeyVisitor<'a> {
+    found: &'a mut Option<Kind>,
+}
 
-impl<'de> Visitor<'de> for TellingKey<'_> {
+impl<'de> Visitor<'de> for KeyVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -116,11 +147,9 @@ impl<'de> Visitor<'de> for TellingKey<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<String>()? {
-            for (keys, kind) in [(GLTF_KEYS, Kind::Gltf), (BTK_KEYS, Kind::BtkJson)] {
-                if keys.contains(&key.as_str()) {
-                    *self.0 = kind;
-                    return Err(de::Error::custom("known"));
-                }
+            *self.found = Kind::with_key(&key);
+            if self.found.is_some() {
+                return Err(de::Error::custom("the kind is known"));
             }
             map.next_value::<IgnoredAny>()?;
         }

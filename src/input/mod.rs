@@ -1,8 +1,11 @@
 //! A job's input: one model or BTK, and the side files that it may name.
 
 mod archive;
+mod disk;
 mod folder;
+mod head;
 mod kind;
+mod main_file;
 mod uri;
 
 use std::borrow::Cow;
@@ -10,11 +13,14 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
+#[cfg(feature = "cli")]
+pub(crate) use disk::kind_at;
+pub(crate) use head::Head;
 pub use kind::Kind;
 
-use crate::text::quoted_list;
-use crate::{Budget, Error, ErrorCode, Result};
+use crate::{Budget, Result};
 use archive::Archive;
+use disk::Content;
 use folder::Folder;
 use uri::Names;
 
@@ -38,12 +44,13 @@ pub struct Source {
     main: NamedFile,
     kind: Kind,
     side_files: SideFiles,
+    /// Where the main file, or its zip, was read from.
     path: Option<PathBuf>,
 }
 
 #[derive(Debug)]
 enum SideFiles {
-    Given(Names, Vec<Bytes>),
+    Given { names: Names, contents: Vec<Bytes> },
     Archive(Archive),
     Folder(Folder),
 }
@@ -53,9 +60,13 @@ impl Source {
     pub fn from_files(files: Vec<NamedFile>, budget: &Budget) -> Result<Self> {
         let kinds: Vec<_> = files.iter().map(|file| Kind::of(&file.bytes)).collect();
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
-        let main = if files.len() == 1 { 0 } else { pick_main(&names, &kinds)? };
-        let side_files = SideFiles::Given(names, files.iter().map(|file| file.bytes.clone()).collect());
-        Self { main: files[main].clone(), kind: kinds[main], side_files, path: None }.unzipped(budget)
+        let contents: Vec<_> = files.iter().map(|file| file.bytes.clone()).collect();
+        let index = match files.len() {
+            1 => 0,
+            _ => main_file::choose(&names, &kinds, |index| Ok(Head::of(&contents[index])))?,
+        };
+        let side_files = SideFiles::Given { names, contents };
+        Self { main: files[index].clone(), kind: kinds[index], side_files, path: None }.unzipped(budget)
     }
 
     /// A file that stands alone.
@@ -64,30 +75,51 @@ impl Source {
     }
 
     /// Reads a file. Its side files may lie under `root`, which by default is the file's own folder, and nowhere else.
+    ///
+    /// Of a large file that no job takes, only the start is read.
     pub fn from_path(path: &Path, root: Option<&Path>, budget: &Budget) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::from(error).in_file(path.display()))?;
-        Self::from_bytes_at(path, bytes, root, budget)
+        let content = disk::read_path(path, budget).map_err(|error| error.in_file(path.display()))?;
+        Self::in_folder(path, content, root, budget)
     }
 
-    /// Like [`Source::from_path`], for content that is already in memory.
-    pub(crate) fn from_bytes_at(path: &Path, bytes: Vec<u8>, root: Option<&Path>, budget: &Budget) -> Result<Self> {
-        let (kind, side_files) = (Kind::of(&bytes), SideFiles::Folder(Folder::around(path, root)));
-        let main = NamedFile { name: path.display().to_string(), bytes: bytes.into() };
-        Self { main, kind, side_files, path: Some(path.into()) }.unzipped(budget)
+    /// Reads a stream, such as standard input. It has no folder, so its side files can only lie under `root`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn from_stream(
+        name: &str,
+        stream: impl std::io::Read,
+        root: Option<&Path>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let content = disk::read_stream(stream).map_err(|error| error.in_file(name))?;
+        if let Some(root) = root {
+            return Self::in_folder(&root.join(name), content, None, budget);
+        }
+        let main = NamedFile { name: name.into(), bytes: content.bytes.into() };
+        let side_files = SideFiles::Given { names: Names::new(Vec::new()), contents: Vec::new() };
+        Self { main, kind: content.kind, side_files, path: None }.unzipped(budget)
     }
 
+    fn in_folder(path: &Path, content: Content, root: Option<&Path>, budget: &Budget) -> Result<Self> {
+        let main = NamedFile { name: path.display().to_string(), bytes: content.bytes.into() };
+        let side_files = SideFiles::Folder(Folder::around(path, root));
+        Self { main, kind: content.kind, side_files, path: Some(path.into()) }.unzipped(budget)
+    }
+
+    /// The model or BTK inside, if the main file is a zip.
     fn unzipped(self, budget: &Budget) -> Result<Self> {
         if self.kind != Kind::Zip {
             return Ok(self);
         }
-        let open = || {
-            let archive = Archive::open(self.main.bytes.clone(), budget)?;
-            let kinds = archive.kinds(budget)?;
-            let index = pick_main(archive.names(), &kinds)?;
-            let main = NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? };
-            Ok(Self { main, kind: kinds[index], side_files: SideFiles::Archive(archive), path: self.path.clone() })
-        };
-        open().map_err(|error: Error| error.in_file(&self.main.name))
+        self.open_zip(budget).map_err(|error| error.in_file(self.name()))
+    }
+
+    fn open_zip(&self, budget: &Budget) -> Result<Self> {
+        let archive = Archive::open(self.main.bytes.clone(), budget)?;
+        let kinds = archive.kinds(budget)?;
+        let read_head = |index| Ok(Head::of(&archive.read_up_to(index, Head::BYTES as u64, budget)?));
+        let index = main_file::choose(archive.names(), &kinds, read_head)?;
+        let main = NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? };
+        Ok(Self { main, kind: kinds[index], side_files: SideFiles::Archive(archive), path: self.path.clone() })
     }
 
     /// The name that messages use.
@@ -116,8 +148,11 @@ impl Source {
 
     /// The files that were read from disk: the main one, and the side files so far.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
-        let side = if let SideFiles::Folder(folder) = &self.side_files { folder.paths_read() } else { Vec::new() };
-        self.path.iter().cloned().chain(side).collect()
+        let mut paths = Vec::from_iter(self.path.clone());
+        if let SideFiles::Folder(folder) = &self.side_files {
+            paths.extend(folder.paths_read());
+        }
+        paths
     }
 
     /// The content that a URI in the main file stands for, or `None` if there is no such file.
@@ -126,27 +161,13 @@ impl Source {
             return data.map(Some);
         }
         match &self.side_files {
-            SideFiles::Given(names, contents) => Ok(names.find(self.name(), uri).map(|index| contents[index].clone())),
+            SideFiles::Given { names, contents } => {
+                Ok(names.find(self.name(), uri).map(|index| contents[index].clone()))
+            }
             SideFiles::Archive(zip) => {
                 zip.names().find(self.name(), uri).map(|index| zip.read(index, budget)).transpose()
             }
             SideFiles::Folder(folder) => folder.read(uri, budget),
         }
     }
-}
-
-fn pick_main(names: &Names, kinds: &[Kind]) -> Result<usize> {
-    let those = |test: fn(Kind) -> bool| (0..kinds.len()).filter(|&index| test(kinds[index])).collect::<Vec<_>>();
-    let list = |indices: &[usize]| quoted_list(indices.iter().map(|&index| names.get(index)));
-    let cause = match those(|kind| kind.is_model() || kind.is_btk() || kind == Kind::Zip)[..] {
-        [main] => return Ok(main),
-        [] if kinds.is_empty() => "there is no file; give one model or BTK".into(),
-        // A lone JSON file may be the model, broken early; its reader will say where.
-        [] => match those(|kind| kind == Kind::Json)[..] {
-            [main] => return Ok(main),
-            _ => format!("there is no glTF model or BTK among {}", list(&those(|_| true))),
-        },
-        ref several => format!("there is more than one model or BTK: {}; give one at a time", list(several)),
-    };
-    Err(Error::new(ErrorCode::WrongFiles, cause))
 }

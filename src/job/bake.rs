@@ -11,6 +11,8 @@ use crate::{BakeOptions, Budget, Error, Prepared, Result, Source, Warning};
 
 /// Bakes the model at `input` to `output`, which appears whole or not at all. Returns the warnings.
 ///
+/// It refuses to replace an input, or a file of another known kind, such as a model or an image.
+///
 /// ```
 /// use framekiln::{BakeOptions, bake_file};
 ///
@@ -25,6 +27,7 @@ pub fn bake_file(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &Ba
     let source = Source::from_path(input.as_ref(), None, &budget)?;
     let prepared = Bake::new(&source, options, &budget)?.into_prepared();
     super::Inputs::of(&source).refuse_as_outputs(&prepared.paths(output.as_ref()))?;
+    prepared.check_replacing(output.as_ref()).map_err(|conflict| conflict.into_error("remove it first"))?;
     prepared.save(output.as_ref())?;
     Ok(prepared.warnings().to_vec())
 }

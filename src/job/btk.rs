@@ -159,7 +159,7 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
         ));
     }
     refuse_if_strict(options.strict, &warnings)?;
-    let name = format!("{}{}", source.file_name(), format.suffix());
+    let name = crate::output::names::with_suffix(source.file_name(), format.suffix());
     let summary = format!("{}, {}", counted(btk.animations.len(), "animation"), counted(btk.duration.into(), "frame"));
     let (file, media_type) = match format {
         BtkFormat::Btk => (OutputFile::in_memory(name, btk.to_bytes_within(budget)?), "application/octet-stream"),

@@ -1,8 +1,15 @@
 //! A job's output: one file or a bundle of them, ready to be streamed anywhere.
 
+#[cfg(feature = "cli")]
+mod backup;
 mod cancel;
-mod names;
+mod draft;
+mod file_kind;
+pub(crate) mod names;
+mod replace;
 mod save;
+#[cfg(feature = "cli")]
+mod stale;
 mod zip;
 
 use std::io::{self, Write};
@@ -11,7 +18,7 @@ use bytes::Bytes;
 
 pub(crate) use names::FileNames;
 #[cfg(feature = "cli")]
-pub(crate) use save::discard_unfinished;
+pub(crate) use {backup::is_backup, draft::discard_unfinished, draft::follow_links, file_kind::FileKind};
 
 use crate::budget::Reservation;
 use crate::{Budget, Warning};
@@ -47,6 +54,8 @@ pub(crate) struct OutputFile {
     name: String,
     /// Exact for a file in memory, and otherwise an estimate.
     size: u64,
+    /// The content of a file in memory.
+    bytes: Option<Bytes>,
     write: Box<Writer>,
 }
 
@@ -56,12 +65,14 @@ impl OutputFile {
         expected_size: u64,
         write: impl Fn(&mut dyn Sink) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), size: expected_size, write: Box::new(write) }
+        Self { name: name.into(), size: expected_size, bytes: None, write: Box::new(write) }
     }
 
     pub fn in_memory(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
         let bytes = bytes.into();
-        Self::streamed(name, bytes.len() as u64, move |sink| sink.send(bytes.clone()))
+        let sent = bytes.clone();
+        let write = Box::new(move |sink: &mut dyn Sink| sink.send(sent.clone()));
+        Self { name: name.into(), size: bytes.len() as u64, bytes: Some(bytes), write }
     }
 
     /// Makes the writing stop when `budget` is cancelled.

@@ -1,39 +1,63 @@
 //! File names made from users' text.
 
 use foldhash::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
 
-/// Leaves room, within the usual 255 bytes, for a number, a suffix and an extension.
+use crate::text::is_display_control;
+
+/// Follows a model's stem in the name of its bake, if that is one file.
+pub const DOCUMENT_SUFFIX: &str = "_baked.json";
+/// Follows a model's stem in the name of its bundle's folder or zip.
+pub const BUNDLE_SUFFIX: &str = "_baked";
+
+/// Leaves space, within the usual 255 bytes, for a number, a suffix and an extension.
 const LONGEST_STEM: usize = 120;
+/// Stands for a character that a file name cannot have.
+const REPLACEMENT: &str = "_";
+
+/// The name of an output, from its input's name or stem.
+pub fn with_suffix(input_name: &str, suffix: &str) -> String {
+    input_name.replace(is_display_control, REPLACEMENT) + suffix
+}
 
 /// Hands out stems that are safe, and distinct from each other, on Windows, macOS and Linux.
 #[derive(Default)]
 pub struct FileNames {
     taken: HashSet<String>,
-    repeats: HashMap<String, usize>,
+    /// The last number that each repeated name was given.
+    last_numbers: HashMap<String, usize>,
 }
 
 impl FileNames {
     pub fn stem_for(&mut self, name: &str) -> String {
-        let options = sanitize_filename::Options { windows: true, truncate: false, replacement: "_" };
-        let name = name[..name.floor_char_boundary(LONGEST_STEM)].trim_start_matches(['.', '-', ' ']);
-        let safe =
-            sanitize_filename::sanitize_with_options(if name.is_empty() { "_" } else { name }, options).to_string();
-        self.distinct(&safe)
+        self.distinct(&safe_stem(name))
     }
 
     /// `name`, with `_2` or the next free number after it if it is taken.
     pub fn distinct(&mut self, name: &str) -> String {
-        let mut free = name.to_owned();
-        while !self.taken.insert(as_file_systems_compare(&free)) {
-            let repeat = self.repeats.entry(as_file_systems_compare(name)).or_insert(1);
-            *repeat += 1;
-            free = format!("{name}_{repeat}");
+        let mut candidate = name.to_owned();
+        while !self.taken.insert(comparison_key(&candidate)) {
+            let number = self.last_numbers.entry(comparison_key(name)).or_insert(1);
+            *number += 1;
+            candidate = format!("{name}_{number}");
         }
-        free
+        candidate
     }
 }
 
+/// `name` as a stem that every system allows, that is not hidden, and that no program takes for a flag.
+pub(super) fn safe_stem(name: &str) -> String {
+    let shortened = &name[..name.floor_char_boundary(LONGEST_STEM)];
+    let trimmed = shortened.trim_start_matches(['.', '-', ' ']);
+    if trimmed.is_empty() {
+        return REPLACEMENT.into();
+    }
+    let printable = trimmed.replace(is_display_control, REPLACEMENT);
+    let options = sanitize_filename::Options { windows: true, truncate: false, replacement: REPLACEMENT };
+    sanitize_filename::sanitize_with_options(&printable, options).to_string()
+}
+
 /// Windows and macOS ignore letter case, and macOS how an accent is composed.
-fn as_file_systems_compare(name: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfd(name).collect::<String>().to_uppercase().to_lowercase()
+fn comparison_key(name: &str) -> String {
+    name.nfd().collect::<String>().to_uppercase().to_lowercase()
 }

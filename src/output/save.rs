@@ -1,147 +1,116 @@
 //! Writes outputs to disk so that each appears whole or not at all.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
 
-use tempfile::TempPath;
-
-use super::{Content, Prepared, Sink};
-use crate::parallel::lock;
+use super::draft::{Draft, DraftLock};
+use super::{Content, OutputFile, Prepared, Sink};
 use crate::{Error, Result};
 
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    lock(&UNFINISHED)
-}
-
-/// Removes every half-written file, for a process that is about to exit. No output changes while the result is held.
-#[cfg(feature = "cli")]
-pub fn discard_unfinished() -> impl Sized {
-    let paths = unfinished();
-    for path in paths.iter() {
-        let _ = fs::remove_file(path);
-    }
-    paths
-}
+/// Names for files that this process has open, which a rename would cut it off from.
+const DESCRIPTOR_PATHS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 impl Prepared {
     /// Writes the output to `path`, making its folder if need be. A failure leaves what was there.
     ///
     /// A bundle becomes files in the folder `path`, or a zip if `path` ends in `.zip`.
     pub fn save(&self, path: &Path) -> Result<()> {
-        self.save_with_progress(path, &|_| {})
+        self.write_drafts(path, &|_| {})?.publish()
     }
 
     /// The paths that [`Prepared::save`] writes.
     pub(crate) fn paths(&self, path: &Path) -> Vec<PathBuf> {
-        match &self.content {
-            Content::Bundle(files) if is_folder(path) => files.iter().map(|file| path.join(&file.name)).collect(),
-            _ => vec![path.to_owned()],
+        match self.files_in_folder(path) {
+            Some(files) => files.iter().map(|file| path.join(&file.name)).collect(),
+            None => vec![path.to_owned()],
         }
     }
 
-    /// [`Prepared::save`], telling `progress` the size of each piece written.
-    pub(crate) fn save_with_progress(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<()> {
-        let drafts = match &self.content {
-            Content::Bundle(files) if is_folder(path) => files
-                .iter()
-                .map(|file| Draft::write(&path.join(&file.name), &file.write, progress))
-                .collect::<Result<_>>()?,
-            _ => vec![Draft::write(path, &|sink| self.write_to_sink(sink), progress)?],
-        };
-        // One lock over all the renames, so that Ctrl-C cannot leave a bundle half old and half new.
-        let mut drafts: Vec<_> = drafts.into_iter().flatten().collect();
-        let _no_interruption = unfinished();
-        drafts.iter_mut().try_for_each(Draft::publish)
+    /// The files of a bundle, if `path` is the folder for them. `None` if `path` is the one file that is written.
+    pub(super) fn files_in_folder(&self, path: &Path) -> Option<&[OutputFile]> {
+        let Content::Bundle(files) = &self.content else { return None };
+        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        if is_zip || is_stream(path) { None } else { Some(files) }
+    }
+
+    /// The first half of [`Prepared::save`], which replaces nothing. `progress` is told the size of each piece written.
+    pub(crate) fn write_drafts(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<Drafts> {
+        let mut drafts = Drafts(Vec::new());
+        match self.files_in_folder(path) {
+            Some(files) => {
+                for file in files {
+                    drafts.write(&path.join(&file.name), &file.write, progress)?;
+                }
+            }
+            None => drafts.write(path, &|sink| self.write_to_sink(sink), progress)?,
+        }
+        Ok(drafts)
     }
 }
 
-/// A device, a pipe, or a name for a file that this process has open, which a rename would cut it off from.
-fn is_stream(path: &Path) -> bool {
-    let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
-    is_descriptor || path.metadata().is_ok_and(|found| !found.is_dir() && !found.is_file())
-}
+/// The finished files of one output, still under their temporary names.
+pub(crate) struct Drafts(Vec<Draft>);
 
-fn is_folder(path: &Path) -> bool {
-    !is_stream(path) && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
-
-/// A finished file under a temporary name beside its target.
-struct Draft {
-    temporary: Option<TempPath>,
-    listed_as: PathBuf,
-    target: PathBuf,
-}
-
-impl Draft {
-    /// `None` if `path` is a device or a pipe, which is written in place.
+impl Drafts {
     fn write(
+        &mut self,
         path: &Path,
         write: &dyn Fn(&mut dyn Sink) -> io::Result<()>,
         progress: &dyn Fn(usize),
-    ) -> Result<Option<Self>> {
-        let attempt = || {
-            let (file, draft) = match is_stream(path) || path.is_dir() {
-                true => (File::options().append(true).open(path)?, None),
-                false => Self::create(path, path.metadata().ok()).map(|(file, draft)| (file, Some(draft)))?,
-            };
-            write(&mut Counted { file, progress })?;
-            Ok(draft)
-        };
-        attempt().map_err(|error| not_written(error, path))
+    ) -> Result<()> {
+        let file = self.open(path).map_err(|error| not_written(error, path))?;
+        write(&mut FileSink { file, progress }).map_err(|error| not_written(error, path))
     }
 
-    fn create(path: &Path, old: Option<fs::Metadata>) -> io::Result<(File, Self)> {
-        // A rename would go past the flag, which version control sets on files that are not checked out.
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    fn open(&mut self, path: &Path) -> io::Result<File> {
+        // A stream is written in place. A folder fails to open, before any work is done for it.
+        if is_stream(path) || path.is_dir() {
+            return File::options().append(true).open(path);
         }
-        // Through a link, the file that it points to is replaced, and the link stays.
-        let target = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut listed = unfinished();
-        let made = tempfile::Builder::new().prefix(".framekiln-").make_in(folder, |path| File::create_new(path))?;
-        let (file, temporary) = made.into_parts();
-        listed.insert(temporary.to_path_buf());
-        drop(listed);
-        let draft = Self { listed_as: temporary.to_path_buf(), temporary: Some(temporary), target };
-        if let Some(old) = old {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok((file, draft))
+        let (draft, file) = Draft::create(path)?;
+        self.0.push(draft);
+        Ok(file)
     }
 
-    fn publish(&mut self) -> Result<()> {
-        let Some(temporary) = self.temporary.take() else { return Ok(()) };
-        temporary.persist(&self.target).map_err(|failure| not_written(failure.error, &self.target))
+    /// Renames all the files under one lock, so that Ctrl-C cannot leave a bundle half old and half new.
+    pub fn publish(self) -> Result<()> {
+        let mut lock = DraftLock::acquire();
+        for draft in &self.0 {
+            draft.publish(&mut lock).map_err(|error| not_written(error, draft.target()))?;
+        }
+        Ok(())
     }
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        drop(self.temporary.take());
-        unfinished().remove(&self.listed_as);
-    }
+/// Whether `path` is a device, a pipe or an open descriptor.
+fn is_stream(path: &Path) -> bool {
+    is_descriptor(path) || path.metadata().is_ok_and(|found| !found.is_dir() && !found.is_file())
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    DESCRIPTOR_PATHS.iter().any(|name| path.starts_with(name))
+}
+
+/// Whether saving a file to `path` replaces one that is there.
+pub(super) fn replaces_a_file(path: &Path) -> bool {
+    !is_descriptor(path) && path.is_file()
 }
 
 fn not_written(error: io::Error, path: &Path) -> Error {
     Error::from(error).at("cannot be written").in_file(path.display())
 }
 
-struct Counted<'a> {
+struct FileSink<'a> {
     file: File,
     progress: &'a dyn Fn(usize),
 }
 
-impl Write for Counted<'_> {
+impl Write for FileSink<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes).inspect(|&count| (self.progress)(count))
+        let count = self.file.write(bytes)?;
+        (self.progress)(count);
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -149,4 +118,4 @@ impl Write for Counted<'_> {
     }
 }
 
-impl Sink for Counted<'_> {}
+impl Sink for FileSink<'_> {}

@@ -1,0 +1,122 @@
+//! What became of one input: as lines for standard error, and as an entry of `--report`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::terminal;
+use crate::text::Printable;
+use crate::{Error, Prepared, Warning};
+
+#[derive(Clone, Serialize)]
+pub struct Outcome {
+    input: String,
+    status: Status,
+    #[serde(flatten)]
+    details: Details,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Warning,
+    Skipped,
+    Failed,
+}
+
+/// Every entry of a report has `warnings`, so that its readers need not ask whether it does.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+enum Details {
+    Converted(Converted),
+    Skipped { warnings: [Warning; 0], reason: String },
+    Failed { warnings: [Warning; 0], error: Failure },
+}
+
+#[derive(Clone, Serialize)]
+pub struct Converted {
+    output: String,
+    summary: String,
+    warnings: Vec<Warning>,
+    /// Where the output's old text is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backup: Option<String>,
+    /// The files of an earlier bake that are still in the bundle's folder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stale: Vec<String>,
+}
+
+#[derive(Clone, Serialize)]
+struct Failure {
+    code: &'static str,
+    message: String,
+}
+
+impl Converted {
+    pub fn new(prepared: &Prepared, output: &Path, backup: Option<&Path>, stale: &[PathBuf]) -> Self {
+        Self {
+            output: path_text(output),
+            summary: prepared.summary().into(),
+            warnings: prepared.warnings().to_vec(),
+            backup: backup.map(path_text),
+            stale: stale.iter().map(|path| path_text(path)).collect(),
+        }
+    }
+
+    fn write_lines(&self, input: &Printable, f: &mut fmt::Formatter) -> fmt::Result {
+        let output = Printable(&self.output);
+        for warning in &self.warnings {
+            writeln!(f, "warning: {input}: {warning}")?;
+        }
+        if let Some(backup) = &self.backup {
+            writeln!(f, "note: {output} had other text, which is kept as {}", Printable(backup))?;
+        }
+        for file in &self.stale {
+            writeln!(f, "note: {} is left from an earlier bake, and may not fit the new files", Printable(file))?;
+        }
+        write!(f, "{input} -> {output}: {}", self.summary)
+    }
+}
+
+impl Outcome {
+    pub fn converted(input: &Path, converted: Converted) -> Self {
+        let status = if converted.warnings.is_empty() { Status::Ok } else { Status::Warning };
+        Self { input: path_text(input), status, details: Details::Converted(converted) }
+    }
+
+    /// An input that a batch passes over, which is no failure.
+    pub fn skipped(input: &Path, reason: &str) -> Self {
+        let details = Details::Skipped { warnings: [], reason: reason.into() };
+        Self { input: path_text(input), status: Status::Skipped, details }
+    }
+
+    pub fn failed(input: &Path, error: &Error) -> Self {
+        let error = Failure { code: error.code().name(), message: terminal::error_message(error) };
+        Self { input: path_text(input), status: Status::Failed, details: Details::Failed { warnings: [], error } }
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status == Status::Failed
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let input = Printable(&self.input);
+        match &self.details {
+            Details::Converted(converted) => converted.write_lines(&input, f),
+            Details::Skipped { reason, .. } => write!(f, "skipped: {input}: {}", Printable(reason)),
+            Details::Failed { error, .. } => write!(f, "error: {}", error.message),
+        }
+    }
+}
+
+fn path_text(path: &Path) -> String {
+    path.display().to_string()
+}

@@ -1,0 +1,171 @@
+//! Decides what a command will convert, and refuses outputs that clash, before anything is written.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::inputs::is_dash;
+use super::outcome::Outcome;
+use super::request::{Destination, Request};
+use super::search::{self, Entry, Input};
+use crate::job::Inputs;
+use crate::output::follow_links;
+use crate::{Error, ErrorCode, Result};
+
+pub struct Plan {
+    pub entries: Vec<Entry>,
+    /// Every input, the skipped ones too. No output may replace one.
+    pub inputs: Inputs,
+}
+
+/// An input, and the output that its head says it will have.
+struct Conversion<'a> {
+    /// Its place among the entries.
+    index: usize,
+    input: &'a Input,
+    input_id: PathId,
+    output: PathBuf,
+    output_id: PathId,
+}
+
+impl Plan {
+    pub fn new(request: &Request) -> Result<Self> {
+        let entries = search::find_inputs(request);
+        let inputs = Inputs::new(pending(&entries).map(|(_, input)| &input.path));
+        // A lone conversion checks its own output.
+        if !request.is_batch && request.report.is_none() {
+            return Ok(Self { entries, inputs });
+        }
+
+        let mut conversions = expected_conversions(request, &entries);
+        let skipped = skip_pairs(&conversions);
+        conversions.retain(|conversion| !skipped.contains_key(&conversion.index));
+        refuse_clashes(&conversions, &inputs, request.report.as_deref())?;
+        let repeated = find_repeats(&conversions);
+        Ok(Self { entries: revise(entries, skipped, &repeated), inputs })
+    }
+}
+
+/// Where the output of `input` goes, if `name` is its usual name. `None` for standard output.
+pub fn output_path(destination: &Destination, input: &Input, name: OsString) -> Option<PathBuf> {
+    match destination {
+        Destination::BesideInput => Some(input.path.with_file_name(name)),
+        Destination::Folder(folder) => match &input.subfolder {
+            Some(subfolder) => Some(folder.join(subfolder).join(name)),
+            None => Some(folder.join(name)),
+        },
+        Destination::Path(path) => Some(path.clone()),
+        Destination::StandardOutput => None,
+    }
+}
+
+fn pending(entries: &[Entry]) -> impl Iterator<Item = (usize, &Input)> {
+    entries.iter().enumerate().filter_map(|(index, entry)| match entry {
+        Entry::Pending(input) => Some((index, input)),
+        Entry::Settled(_) => None,
+    })
+}
+
+fn expected_conversions<'a>(request: &Request, entries: &'a [Entry]) -> Vec<Conversion<'a>> {
+    let mut conversions = Vec::new();
+    for (index, input) in pending(entries) {
+        let name = request.task.expected_output_name(&input.path);
+        let output = output_path(&request.destination, input, name).unwrap_or_else(|| "-".into());
+        let input_id = PathId::of(&input.path);
+        let output_id = PathId::of(&output);
+        conversions.push(Conversion { index, input, input_id, output, output_id });
+    }
+    conversions
+}
+
+/// The outcomes, by entry, of the files in folders of which one is the other's output, as after an earlier run.
+///
+/// Either may have been edited since. Converting the first would replace the second, and converting the second
+/// would add a third file, with a longer name on every run.
+fn skip_pairs(conversions: &[Conversion]) -> HashMap<usize, Outcome> {
+    let by_input: HashMap<_, _> = conversions.iter().map(|conversion| (&conversion.input_id, conversion)).collect();
+    let mut partners: HashMap<&PathId, &Path> = HashMap::default();
+    for first in conversions {
+        let Some(second) = by_input.get(&first.output_id) else { continue };
+        let is_from_folder = first.input.subfolder.is_some() || second.input.subfolder.is_some();
+        if is_from_folder && first.input_id != second.input_id {
+            partners.insert(&first.input_id, &second.input.path);
+            partners.insert(&second.input_id, &first.input.path);
+        }
+    }
+    let mut skipped = HashMap::default();
+    for conversion in conversions {
+        if let Some(partner) = partners.get(&conversion.input_id) {
+            let reason = format!("it and {partner:?} are an input and its output; give the one to convert by itself");
+            skipped.insert(conversion.index, Outcome::skipped(&conversion.input.path, &reason));
+        }
+    }
+    skipped
+}
+
+/// No output may be an input or the report, and no two inputs may have one output.
+fn refuse_clashes(conversions: &[Conversion], inputs: &Inputs, report: Option<&Path>) -> Result<()> {
+    let report_id = report.map(PathId::of);
+    let mut writers: HashMap<&PathId, &Conversion> = HashMap::default();
+    for conversion in conversions {
+        if !is_dash(&conversion.output) {
+            inputs.refuse_as_output(&conversion.output)?;
+        }
+        if report_id.as_ref() == Some(&conversion.output_id) {
+            return Err(two_writers(Path::new("--report"), &conversion.input.path, &conversion.output));
+        }
+        if let Some(other) = writers.insert(&conversion.output_id, conversion)
+            && other.input_id != conversion.input_id
+        {
+            return Err(two_writers(&other.input.path, &conversion.input.path, &conversion.output));
+        }
+    }
+    Ok(())
+}
+
+pub fn two_writers(first: &Path, second: &Path, output: &Path) -> Error {
+    let cause = format!("both {first:?} and {second:?} would be written here; rename one, or convert them apart");
+    Error::new(ErrorCode::WrongFiles, cause).in_file(output.display())
+}
+
+/// The entries that have an earlier entry's output, because their input was given twice.
+fn find_repeats(conversions: &[Conversion]) -> HashSet<usize> {
+    let mut outputs = HashSet::default();
+    let repeats = conversions.iter().filter(|conversion| !outputs.insert(&conversion.output_id));
+    repeats.map(|conversion| conversion.index).collect()
+}
+
+fn revise(entries: Vec<Entry>, mut skipped: HashMap<usize, Outcome>, repeated: &HashSet<usize>) -> Vec<Entry> {
+    let mut revised = Vec::new();
+    for (index, entry) in entries.into_iter().enumerate() {
+        if let Some(outcome) = skipped.remove(&index) {
+            revised.push(Entry::Settled(outcome));
+        } else if !repeated.contains(&index) {
+            revised.push(entry);
+        }
+    }
+    revised
+}
+
+/// The same for every spelling of a path, whether or not it exists yet.
+#[derive(PartialEq, Eq, Hash)]
+pub struct PathId(PathBuf);
+
+impl PathId {
+    pub fn of(path: &Path) -> Self {
+        let target = follow_links(path).and_then(std::path::absolute).unwrap_or_else(|_| path.into());
+        let real = resolve_existing_part(&target).unwrap_or(target);
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        Self(if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real })
+    }
+}
+
+fn resolve_existing_part(path: &Path) -> Option<PathBuf> {
+    for ancestor in path.ancestors() {
+        if let Ok(real) = ancestor.canonicalize() {
+            return Some(real.join(path.strip_prefix(ancestor).ok()?));
+        }
+    }
+    None
+}

@@ -1,0 +1,115 @@
+//! The start of a file, and what it tells beyond the file's [`Kind`].
+//!
+//! JSON is searched here as text, not parsed, since a head ends anywhere and a file that is being edited may be broken.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Kind;
+
+const YAZ0_HEADER_BYTES: usize = 16;
+/// Keys that hardly any JSON but a BTK's has.
+const ANIMATION_KEYS: [&str; 3] = ["material_name", "loop_mode", "angle_scale"];
+/// The sampled frames of a BTK that has no animations, without the digits.
+const NO_SAMPLED_FRAMES: &str = "{\n    \"loop_mode\": ,\n    \"duration\": ,\n    \"animations\": [\n    ]\n}\n";
+
+/// The first bytes of a file, or all of a small one.
+pub struct Head(Vec<u8>);
+
+impl Head {
+    /// Enough to tell any kind, except that of JSON with a long value before its first known key.
+    pub const BYTES: usize = 64 << 10;
+
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(bytes[..bytes.len().min(Self::BYTES)].to_vec())
+    }
+
+    pub fn read(reader: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(Self::BYTES);
+        reader.take(Self::BYTES as u64).read_to_end(&mut bytes)?;
+        Ok(Self(bytes))
+    }
+
+    pub fn at(path: &Path) -> io::Result<Self> {
+        Self::read(File::open(path)?)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        self.0.len() < Self::BYTES
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(&self.0)
+    }
+
+    /// The kind of the file inside a Yaz0 file, if it has a magic number.
+    ///
+    /// The stream opens with a byte of flags, in which each leading one stands for a literal byte. A magic number
+    /// repeats no three bytes, so it is always among those literals.
+    pub fn kind_inside_yaz0(&self) -> Option<Kind> {
+        let (flags, data) = self.0.get(YAZ0_HEADER_BYTES..)?.split_first()?;
+        let literals = data.get(..flags.leading_ones() as usize)?;
+        Kind::by_signature(literals)
+    }
+
+    /// Whether this can be a model or a BTK. [`Kind`] goes by one key or by compression, which unrelated files share.
+    pub fn may_be_model_or_btk(&self) -> bool {
+        match self.kind() {
+            Kind::Glb | Kind::Btk => true,
+            Kind::Yaz0 => self.kind_inside_yaz0() == Some(Kind::Btk),
+            // Every glTF has `asset`, but it may come late.
+            Kind::Gltf => !self.is_whole_file() || has_key(&self.compact_text(), "asset"),
+            Kind::BtkJson => self.lists_animations() && !self.is_sampled_frames(),
+            // Its first known key may come later.
+            Kind::Json => !self.is_whole_file(),
+            _ => false,
+        }
+    }
+
+    /// Whether the text has the `animations` of a BTK, whatever its syntax or encoding.
+    pub fn lists_animations(&self) -> bool {
+        let text = self.compact_text();
+        text.contains("animations:[]") || (text.contains("animations:[") && has_key(&text, "material_name"))
+    }
+
+    /// Whether the text has a key of a BTK's JSON, whatever its syntax or encoding.
+    pub fn has_animation_key(&self) -> bool {
+        let text = self.compact_text();
+        ANIMATION_KEYS.iter().any(|key| has_key(&text, key))
+    }
+
+    /// Whether this is a BTK sampled at every frame, which has the top-level keys of a BTK's JSON.
+    pub fn is_sampled_frames(&self) -> bool {
+        let text = super::text(&self.0);
+        let Some((_, rest)) = text.split_once("\"scale_u\":") else {
+            return text.replace(char::is_numeric, "") == NO_SAMPLED_FRAMES;
+        };
+        let Some(track) = rest.trim_start().strip_prefix('[') else { return false };
+        // A track to edit is a list of keys, each of them a list.
+        let is_list_of_numbers = track.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
+        is_list_of_numbers && (rest.contains("\"matrices\":") || !self.is_whole_file())
+    }
+
+    /// The text without spaces and quotes, as in `{duration:30,animations:[`.
+    ///
+    /// NUL goes too, which leaves the ASCII of UTF-16 that has no byte-order mark.
+    pub fn compact_text(&self) -> String {
+        let is_quote = |character| matches!(character, '"' | '\'' | '“' | '”' | '‘' | '’');
+        let mut text = super::text(&self.0).into_owned();
+        text.retain(|character| !character.is_whitespace() && !is_quote(character) && character != '\0');
+        text
+    }
+}
+
+fn has_key(compact_text: &str, key: &str) -> bool {
+    compact_text.contains(&format!("{{{key}:")) || compact_text.contains(&format!(",{key}:"))
+}

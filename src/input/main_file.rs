@@ -1,0 +1,50 @@
+//! Chooses the one model or BTK among the files of an upload or a zip.
+
+use super::{Head, Kind, Names};
+use crate::text::quoted_list;
+use crate::{Error, ErrorCode, Result};
+
+/// The index of the main file. `read_head` is called only if several files could be it.
+pub fn choose(names: &Names, kinds: &[Kind], mut read_head: impl FnMut(usize) -> Result<Head>) -> Result<usize> {
+    let mut candidates = indices_where(kinds, |kind| kind.is_model() || kind.is_btk() || kind == Kind::Zip);
+    if candidates.len() > 1 {
+        let mut confirmed = Vec::new();
+        for &index in &candidates {
+            if matches!(kinds[index], Kind::Glb | Kind::Btk | Kind::Zip) || read_head(index)?.may_be_model_or_btk() {
+                confirmed.push(index);
+            }
+        }
+        if !confirmed.is_empty() {
+            candidates = confirmed;
+        }
+    }
+    match candidates[..] {
+        [] => lone_json(names, kinds),
+        [main] => Ok(main),
+        _ => {
+            let several = list(names, candidates);
+            Err(wrong_files(&format!("there is more than one model or BTK: {several}; give one at a time")))
+        }
+    }
+}
+
+/// A lone JSON file may be the model, broken before its first known key. Its reader will say where.
+fn lone_json(names: &Names, kinds: &[Kind]) -> Result<usize> {
+    match indices_where(kinds, |kind| kind == Kind::Json)[..] {
+        [main] => Ok(main),
+        _ if kinds.is_empty() => Err(wrong_files("there is no file; give one model or BTK")),
+        _ => Err(wrong_files(&format!("there is no glTF model or BTK among {}", list(names, 0..kinds.len())))),
+    }
+}
+
+fn indices_where(kinds: &[Kind], test: impl Fn(Kind) -> bool) -> Vec<usize> {
+    (0..kinds.len()).filter(|&index| test(kinds[index])).collect()
+}
+
+fn list(names: &Names, indices: impl IntoIterator<Item = usize>) -> String {
+    quoted_list(indices.into_iter().map(|index| names.get(index)))
+}
+
+fn wrong_files(cause: &str) -> Error {
+    Error::new(ErrorCode::WrongFiles, cause)
+}
