@@ -142,6 +142,7 @@ fn choice(options: &BakeOptions) -> Choice<'_> {
         clips: &options.clip,
         nodes: &options.node,
         excluded: &options.exclude,
+        is_in_batch: options.in_batch,
         densest: options.densest,
     }
 }

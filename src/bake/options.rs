@@ -107,6 +107,11 @@ pub struct BakeOptions {
     /// Write each clip apart, all at one scale, as a bundle.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
     pub split: bool,
+
+    /// Let `exclude` and `loop` match nothing, since the same options are used for other models too.
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub in_batch: bool,
 }
 
 /// What a bake is written as.
@@ -168,6 +173,7 @@ impl Default for BakeOptions {
             legacy: true,
             skin: true,
             split: false,
+            in_batch: false,
         }
     }
 }

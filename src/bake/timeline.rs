@@ -35,7 +35,7 @@ impl Span {
 
 impl Timeline {
     pub fn new(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        let looped = looped_clips(model, &options.r#loop, budget)?;
+        let looped = looped_clips(model, options, budget)?;
         let (mut spans, mut next) = (Vec::new(), 0);
         for (index, clip) in model.clips.iter().enumerate() {
             let (first, last) = clip.key_span();
@@ -81,13 +81,16 @@ impl Timeline {
 }
 
 /// For each clip of the file, whether `loop` names it.
-fn looped_clips(model: &Model, patterns: &[String], budget: &Budget) -> Result<Vec<bool>> {
+fn looped_clips(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Vec<bool>> {
     let catalog = Catalog::new("clip", model.clip_names.clone());
     let (mut looped, mut baked) = (vec![false; model.clip_names.len()], vec![false; model.clip_names.len()]);
     model.clips.iter().for_each(|clip| baked[clip.index] = true);
-    for pattern in patterns {
-        let found = catalog.find("loop", pattern, budget)?;
-        if !found.iter().any(|&clip| baked[clip]) {
+    for pattern in &options.r#loop {
+        let found = match options.in_batch {
+            true => catalog.matches(pattern, budget)?,
+            false => catalog.find("loop", pattern, budget)?,
+        };
+        if !options.in_batch && !found.iter().any(|&clip| baked[clip]) {
             return Err(Error::option(format_args!(
                 "`loop` {pattern:?} matches no clip that is baked; add it to `clip`"
             )));

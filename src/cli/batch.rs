@@ -20,6 +20,7 @@ pub fn run(request: &Request, limits: Limits) -> Result<ExitCode> {
     if let Some(path) = &request.report {
         report::check_path(path, &plan.inputs, request.force)?;
     }
+    plan.check_patterns(request, limits)?;
     let converter = Converter::new(request, limits, &plan.inputs);
     let outcomes = if request.is_batch {
         interrupt::clean_up_when_stopped();

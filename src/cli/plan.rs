@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::inputs::is_dash;
+use super::inputs::{self, is_dash};
 use super::outcome::Outcome;
 use super::request::{Destination, Request};
 use super::search::{self, Entry, Input};
-use crate::job::Inputs;
+use super::task::Task;
+use crate::job::{Inputs, UnmatchedPatterns};
 use crate::output::follow_links;
-use crate::{Error, ErrorCode, Result};
+use crate::{BakeOptions, Budget, Error, ErrorCode, Limits, Result};
 
 pub struct Plan {
     pub entries: Vec<Entry>,
@@ -44,6 +45,23 @@ impl Plan {
         refuse_clashes(&conversions, &inputs, request.report.as_deref())?;
         let repeated = find_repeats(&conversions);
         Ok(Self { entries: revise(entries, skipped, &repeated), inputs })
+    }
+
+    /// In a batch, `exclude` and `loop` must each match in one model. Usually the first few show that they do.
+    pub fn check_patterns(&self, request: &Request, limits: Limits) -> Result<()> {
+        let Task::Bake(options @ BakeOptions { in_batch: true, .. }) = &request.task else { return Ok(()) };
+        let mut unmatched = UnmatchedPatterns::new(options);
+        for (_, input) in pending(&self.entries) {
+            // A pipe can be read only once, and may hold the match.
+            if unmatched.is_empty() || input.path.metadata().is_ok_and(|found| !found.is_file()) {
+                return Ok(());
+            }
+            let budget = Budget::new(limits);
+            let source = inputs::open(&input.path, request.root.as_deref(), &budget);
+            // A model that cannot be read is reported when its turn comes.
+            source.and_then(|source| unmatched.try_on(&source, &budget)).unwrap_or(());
+        }
+        unmatched.refuse_any()
     }
 }
 

@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::text::{Printable, is_display_control};
-use crate::{Error, Result};
+use crate::{Error, Result, flags};
 
 /// Writes a line to standard error in one piece, so that threads do not mix their lines.
 pub fn say(line: impl Display) {
@@ -17,7 +17,7 @@ pub fn say(line: impl Display) {
 
 /// An error as the command line words it, on standard error and in a report.
 pub fn error_message(error: &Error) -> String {
-    error.to_string()
+    flags::explain(error)
 }
 
 /// Prints the help, the version or a mistake in usage, and exits.

@@ -14,6 +14,8 @@ pub struct Choice<'a> {
     pub clips: &'a [String],
     pub nodes: &'a [String],
     pub excluded: &'a [String],
+    /// Whether an `excluded` pattern may match nothing.
+    pub is_in_batch: bool,
     pub densest: bool,
 }
 
@@ -41,6 +43,7 @@ impl Choice<'_> {
         &self,
         document: &Document,
         hierarchy: &Hierarchy,
+        names: &Catalog,
         scene: Option<usize>,
     ) -> Result<Vec<usize>> {
         let all = &document.root.nodes;
@@ -56,24 +59,36 @@ impl Choice<'_> {
             nodes.retain(|&node| in_scene[node]);
         }
         if !self.nodes.is_empty() || !self.excluded.is_empty() {
-            self.narrow(hierarchy, &mut nodes, document.budget)?;
+            self.narrow(hierarchy, names, &mut nodes, document.budget)?;
         }
         if self.densest { densest(document, &nodes) } else { Ok(nodes) }
     }
 
-    fn narrow(&self, hierarchy: &Hierarchy, nodes: &mut Vec<usize>, budget: &Budget) -> Result<()> {
-        let (catalog, holds_a_mesh) = (hierarchy.catalog(), hierarchy.at_or_above(nodes.iter().copied()));
-        for (option, patterns, keep) in [("node", self.nodes, true), ("exclude", self.excluded, false)] {
-            for pattern in patterns {
-                if !catalog.find(option, pattern, budget)?.iter().any(|&node| holds_a_mesh[node]) {
-                    let cause = format!("`{option}` {pattern:?} has no mesh of the scene at or under it");
-                    return Err(Error::new(ErrorCode::NoMatch, cause));
-                }
+    /// Applies `node` and `exclude`.
+    fn narrow(&self, hierarchy: &Hierarchy, names: &Catalog, nodes: &mut Vec<usize>, budget: &Budget) -> Result<()> {
+        let holds_a_mesh = hierarchy.at_or_above(nodes.iter().copied());
+        let find_meshes = |option: &str, pattern: &str| {
+            let found = names.find(option, pattern, budget)?;
+            if !found.iter().any(|&node| holds_a_mesh[node]) {
+                let cause = format!("`{option}` {pattern:?} has no mesh of the scene at or under it");
+                return Err(Error::new(ErrorCode::NoMatch, cause));
             }
-            let matched = hierarchy.at_or_under(catalog.find_all(option, patterns, budget)?);
-            nodes.retain(|&node| patterns.is_empty() || matched[node] == keep);
+            Ok(found)
+        };
+        let mut chosen = vec![self.nodes.is_empty(); holds_a_mesh.len()];
+        for pattern in self.nodes {
+            find_meshes("node", pattern)?.into_iter().for_each(|node| chosen[node] = true);
         }
-        if nodes.is_empty() { Err(Error::option("`exclude` leaves no mesh to bake")) } else { Ok(()) }
+        let mut excluded = vec![false; holds_a_mesh.len()];
+        for pattern in self.excluded {
+            let found = if self.is_in_batch { names.matches(pattern, budget) } else { find_meshes("exclude", pattern) };
+            found?.into_iter().for_each(|node| excluded[node] = true);
+        }
+        let chosen = hierarchy.at_or_under((0..chosen.len()).filter(|&node| chosen[node]));
+        let excluded = hierarchy.at_or_under((0..excluded.len()).filter(|&node| excluded[node]));
+        let had_meshes = !nodes.is_empty();
+        nodes.retain(|&node| chosen[node] && !excluded[node]);
+        if nodes.is_empty() && had_meshes { Err(Error::option("`exclude` leaves no mesh to bake")) } else { Ok(()) }
     }
 }
 

@@ -7,6 +7,7 @@ mod geometry;
 mod hierarchy;
 mod influences;
 mod morphs;
+mod names;
 mod normals;
 mod part;
 mod pattern;
@@ -21,13 +22,13 @@ pub use geometry::{Geometry, Morphable};
 pub use hierarchy::{Hierarchy, Trs, unit_rotation};
 pub use influences::Influences;
 pub use morphs::Morphs;
+pub use names::Names;
 pub use part::Part;
 pub use pattern::Catalog;
 pub use skin::Skin;
 
 use crate::budget::Reservation;
 use crate::gltf::Document;
-use crate::gltf::schema::name_or;
 use crate::warning::Warnings;
 use crate::{Budget, Error, Result, Source, Warning, parallel};
 
@@ -69,13 +70,12 @@ impl Model {
             return Err(Error::broken("it has no mesh, skin or clip, so there is nothing to bake"));
         }
         let hierarchy = Hierarchy::read(&document)?;
-        let scene_names: Vec<_> =
-            root.scenes.iter().enumerate().map(|(k, scene)| name_or(scene.name.as_deref(), "scene", k)).collect();
-        let clip_names: Vec<_> =
-            root.animations.iter().enumerate().map(|(k, clip)| name_or(clip.name.as_deref(), "clip", k)).collect();
+        let names = Names::read(&document);
+        let scene_names = names.scenes.into_names();
+        let clip_names = names.clips.into_names();
         let scene = choice.scene(&document, &scene_names)?;
         let (nodes, chosen_clips) =
-            (choice.mesh_nodes(&document, &hierarchy, scene)?, choice.clips(&clip_names, budget)?);
+            (choice.mesh_nodes(&document, &hierarchy, &names.nodes, scene)?, choice.clips(&clip_names, budget)?);
 
         let (mut warnings, mut clip_warnings) = (Warnings::default(), Warnings::default());
         if let Some(version) = root.later_version() {

@@ -16,6 +16,10 @@ impl Catalog {
         Self { noun, names }
     }
 
+    pub fn into_names(self) -> Vec<String> {
+        self.names
+    }
+
     /// What the `pattern` given for `option` matches, in file order. It must match something.
     pub fn find(&self, option: &str, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let found = self.matches(pattern, budget)?;
@@ -29,7 +33,8 @@ impl Catalog {
         Err(Error::new(ErrorCode::NoMatch, format_args!("`{option}` {pattern:?} matches no {}; {hint}", self.noun)))
     }
 
-    fn matches(&self, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
+    /// What `pattern` matches, which may be nothing.
+    pub fn matches(&self, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let spend = |steps| budget.spend(steps, "matching the patterns", "give fewer or shorter ones");
         spend(self.names.len() as u64)?;
         let exact: Vec<_> = (0..self.names.len()).filter(|&index| self.names[index] == pattern).collect();

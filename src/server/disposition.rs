@@ -5,6 +5,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use multer::Field;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::text::is_display_control;
+
 /// A longer name loses its start, and keeps its extension.
 const LONGEST_NAME: usize = 200;
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
@@ -43,7 +45,7 @@ fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> 
 /// RFC 6266: a plain name for every client, and the true one for those that know `filename*`.
 pub fn attachment(name: &str) -> String {
     let start = name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME));
-    let name = name[start..].replace(char::is_control, "_");
+    let name = name[start..].replace(is_display_control, "_");
     let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !" .-_()+".contains(c), "_");
     if plain == name {
         return format!("attachment; filename=\"{plain}\"");

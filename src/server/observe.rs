@@ -121,7 +121,8 @@ impl Record {
 
 impl Drop for Record {
     fn drop(&mut self) {
-        self.finished(Stage::Write);
+        let has_upload = lock(&self.progress).received.is_some();
+        self.finished(if has_upload { Stage::Write } else { Stage::Upload });
         let progress = lock(&self.progress);
         self.app.metrics.count_request(self.route, progress.status, progress.stage_times.iter().sum());
         if !progress.whole {

@@ -111,3 +111,18 @@ fn an_unreadable_folder_fails_and_the_rest_go_on() {
     assert_eq!(output.status.code(), Some(1));
     assert_eq!(statuses(&folder), ["ok", "failed", "ok"]);
 }
+
+#[test]
+fn in_a_batch_exclude_and_loop_need_only_match_in_one_model() {
+    let folder = Folder::with(&[("in/a.glb", &triangle()), ("in/b.glb", EMBER)]);
+    for mistake in ["--exclude Shovle", "--loop Wlak"] {
+        assert_mentions(folder.run(&format!("bake in -o out {mistake}"), 1), &["any of the models"]);
+    }
+    assert_eq!(folder.list(""), ["in"]);
+
+    folder.run("bake in -o out --exclude Shovel --loop Walk", 0);
+    assert!(folder.read("out/a_baked.json") == bytes_of(prepare(&triangle(), json!({}))));
+    let shaped = json!({"exclude": ["Shovel"], "loop": ["Walk"]});
+    assert!(folder.read("out/b_baked.json") == bytes_of(prepare(EMBER, shaped)));
+    assert_mentions(folder.run("bake in/a.glb --loop Walk", 1), &["matches no clip"]);
+}
