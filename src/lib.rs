@@ -45,4 +45,4 @@ pub use input::{Kind, NamedFile, Source};
 pub use job::inspection::{self, Inspection};
 pub use job::{Bake, BtkFormat, BtkOptions, Frame, bake_file, convert_btk, inspect};
 pub use output::Prepared;
-pub use warning::Warning;
+pub use warning::{Warning, WarningCode};

@@ -14,7 +14,7 @@ use crate::error::At;
 use crate::gltf::schema::name_or;
 use crate::gltf::{Document, Target, UvTransform};
 use crate::model::Catalog;
-use crate::{Budget, Error, ErrorCode, Result, Source, Warning};
+use crate::{Budget, Error, ErrorCode, Result, Source, Warning, WarningCode};
 
 /// Key times are f32s, so a whole number of frames may come out this much too long, in proportion.
 const TIME_NOISE: f64 = 1e-6;
@@ -61,7 +61,10 @@ pub fn from_gltf(
     match convert(&frame) {
         Err(refusal) if refusal.code() == ErrorCode::DoesNotFit && matrix_mode != Btk::MAYA => {
             let message = "only Maya's matrix equals this animation, and Super Mario Sunshine ignores that mode";
-            Ok((convert(&Btk { matrix_mode: Btk::MAYA, ..frame })?, vec![Warning::new("maya_matrix", message)]))
+            Ok((
+                convert(&Btk { matrix_mode: Btk::MAYA, ..frame })?,
+                vec![Warning::new(WarningCode::MayaMatrix, message)],
+            ))
         }
         converted => Ok((converted?, Vec::new())),
     }

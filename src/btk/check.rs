@@ -6,7 +6,7 @@ use super::binary::encode_name;
 use super::{Animation, Btk, Key, Motion, degrees_per_step};
 use crate::error::At;
 use crate::warning::Warnings;
-use crate::{Error, ErrorCode, Result, Warning};
+use crate::{Error, ErrorCode, Result, Warning, WarningCode};
 
 /// The header counts three axis records an animation in a u16.
 const MOST_ANIMATIONS: usize = u16::MAX as usize / 3;
@@ -100,17 +100,19 @@ impl Btk {
         let mut warnings = Warnings::default();
         if self.loop_mode > 4 {
             warnings.add(
-                "loop_mode",
+                WarningCode::LoopMode,
                 format_args!("loop_mode: games know 0 to 4; with {} the frame only counts on", self.loop_mode),
             );
         }
         if self.duration > i16::MAX as u16 {
-            warnings
-                .add("duration", format_args!("duration: games read {} as negative; 32767 is the most", self.duration));
+            warnings.add(
+                WarningCode::Duration,
+                format_args!("duration: games read {} as negative; 32767 is the most", self.duration),
+            );
         }
         if !(0..=15).contains(&self.angle_scale) {
             warnings.add(
-                "angle_scale",
+                WarningCode::AngleScale,
                 format_args!("angle_scale: games know 0 to 15; with {} they lose every rotation", self.angle_scale),
             );
         }
@@ -121,7 +123,7 @@ impl Btk {
                 let message = format_args!(
                     "animations[{index}]: animations[{first}] also drives slot {slot} of {material_name:?}; only one plays"
                 );
-                warnings.add("same_material_and_slot", message);
+                warnings.add(WarningCode::SameMaterialAndSlot, message);
             }
             for (name, _, track) in animation.tracks() {
                 if let Some(k) = track.keys.array_windows().position(|[earlier, later]| later.frame < earlier.frame) {
@@ -129,7 +131,7 @@ impl Btk {
                         "animations[{index}].{name}[{}]: its frame is before the last key's; sort the keys",
                         k + 1
                     );
-                    warnings.add("keys_out_of_order", message);
+                    warnings.add(WarningCode::KeysOutOfOrder, message);
                 }
             }
         }

@@ -7,7 +7,7 @@ use crate::budget::Reservation;
 use crate::output::OutputFile;
 use crate::text::counted;
 use crate::warning::refuse_if_strict;
-use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, bridge};
+use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, WarningCode, bridge};
 
 const DEFAULT_FPS: f64 = 30.0;
 const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
@@ -154,7 +154,7 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
     let (format, ndigits) = (options.format_for(source.kind()), usize::try_from(options.ndigits).ok());
     if format == BtkFormat::Gltf && !btk.post_animations.is_empty() {
         warnings.push(Warning::new(
-            "post_animations",
+            WarningCode::PostAnimations,
             "post_animations: glTF has no place for them, and they are left out",
         ));
     }

@@ -1,11 +1,11 @@
 //! Clips: the channels that move nodes.
 
 use super::Hierarchy;
-use crate::Result;
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Curve, Document, Property, Target};
 use crate::warning::Warnings;
+use crate::{Result, WarningCode};
 
 /// A track, and the allocator's overhead on its two lists.
 const BYTES_PER_TRACK: usize = size_of::<Track>() + 48;
@@ -50,7 +50,7 @@ pub fn read_all(
         }
         if tracks.is_empty() {
             warnings.add(
-                "empty_clip",
+                WarningCode::EmptyClip,
                 format_args!("animations[{index}]: {:?} moves no node, and is left out", names[index]),
             );
         } else {
@@ -82,10 +82,14 @@ fn read_track(
             };
             return Ok(document.curve(animation, channel, width, memory)?.map(|curve| Track { node, property, curve }));
         }
-        Target::Material(_, pointer) if pointer.contains("KHR_texture_transform") => ("animated_uv", "UVs are"),
-        Target::Material(..) => ("animated_color", "material colours are"),
-        Target::Visibility => ("animated_visibility", "visibility is"),
-        Target::UnknownPath => ("unknown_path", "properties other than translation, rotation, scale and weights are"),
+        Target::Material(_, pointer) if pointer.contains("KHR_texture_transform") => {
+            (WarningCode::AnimatedUv, "UVs are")
+        }
+        Target::Material(..) => (WarningCode::AnimatedColor, "material colours are"),
+        Target::Visibility => (WarningCode::AnimatedVisibility, "visibility is"),
+        Target::UnknownPath => {
+            (WarningCode::UnknownPath, "properties other than translation, rotation, scale and weights are")
+        }
         Target::Other => return Ok(None),
     };
     warnings.add_once(code, format_args!("animations[{clip}]: animated {what} not baked"));

@@ -12,7 +12,7 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, EncodedImage, Pixels, TextureUse, Wrap};
 use crate::warning::Warnings;
-use crate::{Budget, Result, parallel};
+use crate::{Budget, Result, WarningCode, parallel};
 
 /// How far a vertex's UV moves into its face, in texels, so that the border of a palette cell takes its own cell.
 const NUDGE_TEXELS: f64 = 0.125;
@@ -86,8 +86,9 @@ pub fn paint(
     let sampled =
         parallel::try_map_at_most(at_once, &canvases, |(_, canvas)| canvas.sample(document, geometries, detail))?;
     for ((image, _), texels) in canvases.iter().zip(sampled) {
-        let unusable =
-            |cause| warnings.add("texture_unusable", format_args!("images[{image}] counts as white: {cause}"));
+        let unusable = |cause| {
+            warnings.add(WarningCode::TextureUnusable, format_args!("images[{image}] counts as white: {cause}"))
+        };
         for (index, texels) in texels.map_err(unusable).unwrap_or_default() {
             let Colors { vertices, faces } = &mut colors[index];
             vertices.iter_mut().chain(faces).zip(texels).for_each(|(color, texel)| *color *= texel);
@@ -117,22 +118,24 @@ fn reserve_for_decoding(
 fn base_color(document: &Document, geometry: &Geometry, warnings: &mut Warnings) -> Result<(Vec3, Option<TextureUse>)> {
     let Some(index) = geometry.material else { return Ok((Vec3::ONE, None)) };
     let material = document.material(index)?;
-    for (present, code) in [(material.emits, "emission"), (material.is_transparent, "transparency")] {
+    for (present, code) in
+        [(material.emits, WarningCode::Emission), (material.is_transparent, WarningCode::Transparency)]
+    {
         if present {
-            warnings.add_once(code, format_args!("materials[{index}]: {code} is not baked"));
+            warnings.add_once(code, format_args!("materials[{index}]: {} is not baked", code.name()));
         }
     }
     match &material.texture {
         Some(TextureUse { index, images, .. }) if images.is_empty() => {
             warnings.add(
-                "texture_unusable",
+                WarningCode::TextureUnusable,
                 format_args!("textures[{index}] counts as white: it has no PNG, JPEG, WebP or KTX2 image"),
             );
         }
         Some(TextureUse { uv_set, .. }) if geometry.uvs.is_none() => {
             let place = &geometry.place;
             warnings.add(
-                "texture_without_uvs",
+                WarningCode::TextureWithoutUvs,
                 format_args!("{place}: its texture counts as white: there is no TEXCOORD_{uv_set}"),
             );
         }

@@ -7,7 +7,7 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, PrimitiveReader, SparseVectors, UvTransform};
 use crate::warning::Warnings;
-use crate::{Error, Result, parallel};
+use crate::{Error, Result, WarningCode, parallel};
 
 /// A primitive as some node shows it. One mesh may be shown both with and without a skin.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,7 +59,9 @@ pub fn read_all(
     })?;
     for (used, Geometry { place, influences, .. }) in uses.iter().zip(&geometries) {
         let targets = &document.root.meshes[used.mesh].primitives[used.primitive].targets;
-        for (prefix, code, what) in [("COLOR_", "morphed_color", "colours"), ("TEXCOORD_", "morphed_uv", "UVs")] {
+        for (prefix, code, what) in
+            [("COLOR_", WarningCode::MorphedColor, "colours"), ("TEXCOORD_", WarningCode::MorphedUv, "UVs")]
+        {
             if targets.iter().any(|target| target.keys().any(|name| name.starts_with(prefix))) {
                 warnings.add_once(code, format_args!("{place}: morphed {what} are not baked"));
             }
@@ -68,7 +70,7 @@ pub fn read_all(
             let message = format_args!(
                 "{place}: {count} of its vertices have no weight, and follow the joint in their first slot"
             );
-            warnings.add_once("unweighted_vertices", message);
+            warnings.add_once(WarningCode::UnweightedVertices, message);
         }
     }
     Ok(geometries)

@@ -30,7 +30,7 @@ pub use skin::Skin;
 use crate::budget::Reservation;
 use crate::gltf::Document;
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, Source, Warning, parallel};
+use crate::{Budget, Error, Result, Source, Warning, WarningCode, parallel};
 
 /// The data to read beside positions, faces and vertex colours.
 #[derive(Clone, Copy)]
@@ -79,8 +79,10 @@ impl Model {
 
         let (mut warnings, mut clip_warnings) = (Warnings::default(), Warnings::default());
         if let Some(version) = root.later_version() {
-            warnings
-                .add("later_version", format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0"));
+            warnings.add(
+                WarningCode::LaterVersion,
+                format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0"),
+            );
         }
         let mut memory = budget.reservation();
         let read_meshes = || {

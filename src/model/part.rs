@@ -10,7 +10,7 @@ use crate::error::At;
 use crate::gltf::Document;
 use crate::gltf::schema::Attributes;
 use crate::warning::Warnings;
-use crate::{Error, Result};
+use crate::{Error, Result, WarningCode};
 
 /// What a part costs from here to the output: itself, its joint, and its entry in `parts`.
 const BYTES_PER_PART: usize = 768;
@@ -51,7 +51,7 @@ pub fn list(
         let mut attributes = given.instance_attributes();
         if attributes.take_if(|_| shown.iter().any(|(_, skin)| skin.is_some())).is_some() {
             warnings.add_once(
-                "skinned_instances",
+                WarningCode::SkinnedInstances,
                 format_args!("nodes[{node}]: a skinned mesh is baked once; its instances are not"),
             );
         }

@@ -10,7 +10,7 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::json::ParsedCost;
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, Warning, input};
+use crate::{Budget, Error, Result, Warning, WarningCode, input};
 
 /// What an animation and a key cost, typed and stored.
 const COST: ParsedCost = ParsedCost { per_object: 2048, per_list: 256, per_value: 32, per_byte: 3 };
@@ -119,7 +119,7 @@ fn check_strays(
             let cause = format!("this key is unknown, and `{meant}` is left out; correct it to that, or remove it");
             return Err(Error::broken(cause).at(format_args!("{place}{stray}")));
         }
-        warnings.add("unknown_key", format_args!("{place}{stray}: this key is unknown, and is ignored"));
+        warnings.add(WarningCode::UnknownKey, format_args!("{place}{stray}: this key is unknown, and is ignored"));
     }
     Ok(())
 }

@@ -1,8 +1,12 @@
 //! What a job tells its user without refusing.
 
+mod code;
+
 use std::fmt;
 
 use serde::Serialize;
+
+pub use code::WarningCode;
 
 use crate::text::Printable;
 use crate::{Error, ErrorCode, Result};
@@ -10,7 +14,11 @@ use crate::{Error, ErrorCode, Result};
 /// Something in the input that was skipped, guessed, or will not play as it looks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Warning {
+    /// The kind of warning, to match on.
+    #[serde(skip)]
+    pub kind: WarningCode,
     /// A stable name for the kind of warning.
     pub code: &'static str,
     /// The place and the cause.
@@ -18,8 +26,8 @@ pub struct Warning {
 }
 
 impl Warning {
-    pub(crate) fn new(code: &'static str, message: impl fmt::Display) -> Self {
-        Self { code, message: message.to_string() }
+    pub(crate) fn new(kind: WarningCode, message: impl fmt::Display) -> Self {
+        Self { kind, code: kind.name(), message: message.to_string() }
     }
 }
 
@@ -44,46 +52,37 @@ pub(crate) fn refuse_if_strict(strict: bool, warnings: &[Warning]) -> Result<()>
 #[derive(Default)]
 pub(crate) struct Warnings {
     kept: Vec<Warning>,
-    tallies: Vec<Tally>,
-}
-
-struct Tally {
-    code: &'static str,
-    left_out: usize,
-    room: usize,
-    last: usize,
+    /// How many of each kind were left out.
+    left_out: foldhash::HashMap<WarningCode, usize>,
 }
 
 impl Warnings {
     const MOST_OF_A_KIND: usize = 20;
 
     /// A warning about one item.
-    pub fn add(&mut self, code: &'static str, message: impl fmt::Display) {
-        self.add_up_to(Self::MOST_OF_A_KIND, code, message);
+    pub fn add(&mut self, kind: WarningCode, message: impl fmt::Display) {
+        self.add_up_to(Self::MOST_OF_A_KIND, kind, message);
     }
 
     /// A warning that is given once, however many items it holds for.
-    pub fn add_once(&mut self, code: &'static str, message: impl fmt::Display) {
-        self.add_up_to(1, code, message);
+    pub fn add_once(&mut self, kind: WarningCode, message: impl fmt::Display) {
+        self.add_up_to(1, kind, message);
     }
 
-    fn add_up_to(&mut self, room: usize, code: &'static str, message: impl fmt::Display) {
-        let index = self.tallies.iter().position(|tally| tally.code == code).unwrap_or_else(|| {
-            self.tallies.push(Tally { code, left_out: 0, room, last: 0 });
-            self.tallies.len() - 1
-        });
-        let tally = &mut self.tallies[index];
-        if tally.room == 0 {
-            tally.left_out += 1;
+    fn add_up_to(&mut self, limit: usize, kind: WarningCode, message: impl fmt::Display) {
+        if self.kept.iter().filter(|warning| warning.kind == kind).count() < limit {
+            self.kept.push(Warning::new(kind, message));
         } else {
-            (tally.room, tally.last) = (tally.room - 1, self.kept.len());
-            self.kept.push(Warning::new(code, message));
+            *self.left_out.entry(kind).or_default() += 1;
         }
     }
 
+    /// The last warning of each kind says how many more there were.
     pub fn finish(mut self) -> Vec<Warning> {
-        for tally in self.tallies.iter().filter(|tally| tally.left_out > 0) {
-            self.kept[tally.last].message += &format!(" (and {} more like it)", tally.left_out);
+        for warning in self.kept.iter_mut().rev() {
+            if let Some(count) = self.left_out.remove(&warning.kind) {
+                warning.message += &format!(" (and {count} more like it)");
+            }
         }
         self.kept
     }

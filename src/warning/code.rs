@@ -1,0 +1,74 @@
+//! The kinds of warning.
+
+/// Declares the enum and its names together, so that neither can lack an entry.
+macro_rules! warning_codes {
+    ($($(#[$meaning:meta])+ $variant:ident = $name:literal,)+) => {
+        /// What kind of [`Warning`](crate::Warning) something is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum WarningCode {
+            $($(#[$meaning])+ $variant,)+
+        }
+
+        impl WarningCode {
+            /// The stable name that documents, reports and HTTP headers carry.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+    };
+}
+
+warning_codes! {
+    // Of a model.
+
+    /// A clip moves no node, and is left out.
+    EmptyClip = "empty_clip",
+    /// A texture is missing or cannot be decoded, and counts as white.
+    TextureUnusable = "texture_unusable",
+    /// A primitive has a texture but no coordinates for it.
+    TextureWithoutUvs = "texture_without_uvs",
+    /// A skinned vertex has no weight, and follows the joint in its first slot.
+    UnweightedVertices = "unweighted_vertices",
+    /// The file says that it needs a glTF after 2.0.
+    LaterVersion = "later_version",
+    /// A channel moves a property that glTF does not have, and is skipped.
+    UnknownPath = "unknown_path",
+    /// A skinned mesh with instances is baked once.
+    SkinnedInstances = "skinned_instances",
+    /// A material emits light, which is not baked.
+    Emission = "emission",
+    /// A material is not opaque, which is not baked.
+    Transparency = "transparency",
+    /// A morph target changes colours, which is not baked.
+    MorphedColor = "morphed_color",
+    /// A morph target changes texture coordinates, which is not baked.
+    MorphedUv = "morphed_uv",
+    /// A clip changes a material, which is not baked.
+    AnimatedColor = "animated_color",
+    /// A clip moves a texture, which is not baked.
+    AnimatedUv = "animated_uv",
+    /// A clip shows or hides a node, which is not baked.
+    AnimatedVisibility = "animated_visibility",
+
+    // Of a J3D animation.
+
+    /// Games do not know its loop mode.
+    LoopMode = "loop_mode",
+    /// Games read its duration as negative.
+    Duration = "duration",
+    /// Games do not know its angle scale.
+    AngleScale = "angle_scale",
+    /// A key's frame is before that of the key in front of it.
+    KeysOutOfOrder = "keys_out_of_order",
+    /// Two animations drive one texture matrix.
+    SameMaterialAndSlot = "same_material_and_slot",
+    /// The JSON has a field that means nothing.
+    UnknownKey = "unknown_key",
+    /// glTF has no place for the post-matrix set.
+    PostAnimations = "post_animations",
+    /// Only Maya's matrix equals the glTF's animation, and some games ignore that mode.
+    MayaMatrix = "maya_matrix",
+}
