@@ -1344,6 +1344,7 @@ components:
       description: A file's bytes.
     BindLocal:
       type: object
+      description: A transform, relative to the parent node.
       required:
       - translation
       - rotation
@@ -1354,18 +1355,22 @@ components:
           items:
             type: number
             format: float
+          description: In glTF units.
         rotation:
           type: array
           items:
             type: number
             format: float
+          description: A quaternion, as w, x, y, z.
         scale:
           type: array
           items:
             type: number
             format: float
+          description: Along each axis.
     BoundsEntry:
       type: object
+      description: 'With `bounds`: a clip''s exact bounding box.'
       required:
       - min
       - max
@@ -1438,6 +1443,7 @@ components:
       - $ref: '#/components/schemas/SampledFrames'
     ClipEntry:
       type: object
+      description: A clip, and where its frames are.
       required:
       - name
       - startFrame
@@ -1448,23 +1454,30 @@ components:
       properties:
         name:
           type: string
+          description: Its name, or `clip_N`.
         startFrame:
           type: integer
+          description: Its first frame.
           minimum: 0
         endFrame:
           type: integer
+          description: Its last frame, inclusive.
           minimum: 0
         frameCount:
           type: integer
+          description: How many frames it has.
           minimum: 0
         durationSeconds:
           type: number
           format: float
+          description: How long it lasts.
         fps:
           type: number
           format: double
+          description: The frames a second at which to play it.
         loop:
           type: boolean
+          description: Whether its first frame follows its last.
         bounds:
           oneOf:
           - $ref: '#/components/schemas/BoundsEntry'
@@ -1587,6 +1600,7 @@ components:
       description: What a file holds.
     JointEntry:
       type: object
+      description: A joint of a skin, or the one that stands for an unskinned node.
       required:
       - index
       - node
@@ -1597,22 +1611,28 @@ components:
       properties:
         index:
           type: integer
+          description: Its place among the joints.
           minimum: 0
         node:
           type: integer
+          description: Its node's index in the file.
           minimum: 0
         name:
           type: string
+          description: Its node's name, or `joint_N`.
         parent:
           type: integer
           format: int64
+          description: The joint of its direct parent node, or -1.
         inverseBindMatrix:
           type: array
           items:
             type: number
             format: float
+          description: Row by row.
         bindLocal:
           $ref: '#/components/schemas/BindLocal'
+          description: Its node's transform at rest.
     ModelInfo:
       type: object
       description: A model, as the options would bake it.
@@ -1730,6 +1750,7 @@ components:
           minimum: 0
     PartEntry:
       type: object
+      description: One primitive of one instance of one node.
       required:
       - name
       - node
@@ -1740,24 +1761,31 @@ components:
       properties:
         name:
           type: string
+          description: Its node's name, or `node_N`.
         node:
           type: integer
+          description: Its node's index in the file.
           minimum: 0
         material:
           type:
           - string
           - 'null'
+          description: Its material's name.
         firstVertex:
           type: integer
+          description: Where its vertices start.
           minimum: 0
         vertexCount:
           type: integer
+          description: How many vertices it has.
           minimum: 0
         firstFace:
           type: integer
+          description: Where its faces start.
           minimum: 0
         faceCount:
           type: integer
+          description: How many faces it has.
           minimum: 0
     Problem:
       type: object

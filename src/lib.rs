@@ -4,13 +4,16 @@
 //! |---|---|
 //! | bake a path to a path | [`bake_file`] |
 //! | read frames one at a time, or write to any [`std::io::Write`] | [`Source`], then [`Bake`] |
+//! | import into an engine: floats or integers, into your own buffers | [`Bake::sampler`]; see `examples/importer.rs` |
+//! | load once, and export several times | [`LoadedModel`] |
 //! | describe a file | [`inspect`] |
 //! | convert a BTK, its JSON or a glTF's texture animation | [`convert_btk`] |
 //! | read, edit, sample and write a BTK as typed data | [`btk`] |
 //!
 //! Each job gets a [`Budget`], which holds it to its [`Limits`] and can cancel it. Work runs on rayon's global pool.
 //!
-//! The features `server` and `cli` are on by default. The library needs neither.
+//! The features `server` and `cli` are on by default. The library needs neither. So are `draco`, `ktx2` and
+//! `meshopt`, the decoders of compressed models and textures.
 
 mod bake;
 mod bridge;
@@ -29,6 +32,7 @@ mod job;
 mod json;
 mod math;
 mod model;
+mod options;
 mod output;
 mod parallel;
 #[cfg(feature = "server")]
@@ -38,11 +42,12 @@ mod signals;
 mod text;
 mod warning;
 
-pub use bake::{Axes, BakeOptions, ColorSpace, Format};
 pub use budget::{Budget, Limit, Limits};
 pub use error::{Error, ErrorCode, Remedy, Result};
+pub use export::json::entries::{BindLocal, ClipEntry, JointEntry, PartEntry};
 pub use input::{Kind, NamedFile, Source};
 pub use job::inspection::{self, Inspection};
-pub use job::{Bake, BtkFormat, BtkOptions, Frame, bake_file, convert_btk, inspect};
+pub use job::{Bake, BtkFormat, BtkOptions, Frame, LoadedModel, Sampler, SkinWeights, bake_file, convert_btk, inspect};
+pub use options::{Axes, BakeOptions, ColorSpace, Format};
 pub use output::Prepared;
 pub use warning::{Warning, WarningCode};

@@ -1,5 +1,7 @@
 //! Axis-aligned boxes.
 
+use std::array;
+
 use glam::DVec3;
 
 use super::layout::LANES;
@@ -20,16 +22,12 @@ impl Bounds {
     }
 
     pub fn of_blocks(axes: [impl Iterator<Item = [f64; LANES]>; 3]) -> Self {
-        let ends = axes.map(|blocks| {
-            // Lane by lane, with plain comparisons, so that it becomes vector code.
-            let (mut low, mut high) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
-            for block in blocks {
-                low = std::array::from_fn(|lane| if block[lane] < low[lane] { block[lane] } else { low[lane] });
-                high = std::array::from_fn(|lane| if block[lane] > high[lane] { block[lane] } else { high[lane] });
-            }
-            (low.into_iter().fold(f64::INFINITY, f64::min), high.into_iter().fold(f64::NEG_INFINITY, f64::max))
-        });
-        Self { min: ends.map(|(low, _)| low).into(), max: ends.map(|(_, high)| high).into() }
+        let [x, y, z] = axes.map(least_and_greatest);
+        Self { min: DVec3::new(x.0, y.0, z.0), max: DVec3::new(x.1, y.1, z.1) }
+    }
+
+    pub fn around(boxes: &[Self]) -> Self {
+        boxes.iter().copied().fold(Self::EMPTY, Self::union)
     }
 
     pub fn including(self, point: DVec3) -> Self {
@@ -46,22 +44,37 @@ impl Bounds {
     }
 
     pub fn size(self) -> DVec3 {
-        self.or_origin().max - self.or_origin().min
+        let Self { min, max } = self.or_origin();
+        max - min
     }
 
     /// The largest coordinate, in size, of any point inside.
     pub fn reach(self) -> f64 {
-        self.or_origin().max.max(-self.or_origin().min).max_element()
+        let Self { min, max } = self.or_origin();
+        max.max(-min).max_element()
     }
 
     /// No point within `margin` of the box has a larger coordinate than this, once `matrix` has moved it.
     #[inline]
     pub fn reach_under(self, matrix: &Rows, margin: f64) -> f64 {
         let Self { min, max } = self.or_origin();
-        let (centre, half) = ((min + max) / 2.0, (max - min) / 2.0 + margin);
-        let along = |row: &[f64; 4]| {
-            (DVec3::from_slice(row).dot(centre) + row[3]).abs() + DVec3::from_slice(row).abs().dot(half)
+        let centre = (min + max) / 2.0;
+        let half_size = (max - min) / 2.0 + margin;
+        let reach_along = |row: &[f64; 4]| {
+            let linear = DVec3::from_slice(row);
+            (linear.dot(centre) + row[3]).abs() + linear.abs().dot(half_size)
         };
-        matrix.iter().map(along).fold(0.0, f64::max)
+        matrix.iter().map(reach_along).fold(0.0, f64::max)
     }
+}
+
+/// Lane by lane, with plain comparisons, so that it becomes vector code.
+fn least_and_greatest(blocks: impl Iterator<Item = [f64; LANES]>) -> (f64, f64) {
+    let mut least = [f64::INFINITY; LANES];
+    let mut greatest = [f64::NEG_INFINITY; LANES];
+    for block in blocks {
+        least = array::from_fn(|lane| if block[lane] < least[lane] { block[lane] } else { least[lane] });
+        greatest = array::from_fn(|lane| if block[lane] > greatest[lane] { block[lane] } else { greatest[lane] });
+    }
+    (least.into_iter().fold(f64::INFINITY, f64::min), greatest.into_iter().fold(f64::NEG_INFINITY, f64::max))
 }

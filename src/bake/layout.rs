@@ -3,15 +3,14 @@
 //! Vertices that always move alike share a *slot*. Eight slots make a *block*. Slots that have the same set of
 //! joints are stored together, as a *run* of blocks.
 
-use std::hash::Hash;
 use std::ops::Range;
 
 use glam::{Mat3, Vec3};
 
 use super::Bounds;
-use super::remap::{VertexRemap, key_bits};
+use super::rig::Binding;
 use crate::budget::Reservation;
-use crate::model::{Geometry, Morphable, Morphs};
+use crate::model::{Attribute, Geometry, Morphable, Morphs, VertexRemap};
 use crate::{Budget, Result};
 
 /// The slots in a block: one AVX-512 register of doubles.
@@ -25,31 +24,12 @@ pub struct Lanes(pub [f64; LANES]);
 /// The x, y and z of each slot.
 pub type Block = [Lanes; 3];
 
-/// A vector of each vertex that is morphed and skinned.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Attribute {
-    #[default]
-    Position,
-    Normal,
-}
-
-impl Attribute {
-    fn of(self, geometry: &Geometry) -> &Morphable {
-        match self {
-            Self::Position => &geometry.positions,
-            Self::Normal => &geometry.normals,
-        }
-    }
-
-    /// All that decides where this attribute of a vertex goes. Vertices with equal keys are equal in every frame.
-    pub(super) fn key(self, geometry: &Geometry, vertex: usize) -> impl Hash + Eq {
-        let Morphable { base, morphs } = self.of(geometry);
-        let (joints, weights) = geometry.influences_of(vertex);
-        let (targets, deltas) = morphs.of(vertex);
-        let weight_bits: &[u64] = bytemuck::cast_slice(weights);
-        let delta_bits: &[u32] = bytemuck::cast_slice(deltas);
-        (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
-    }
+/// A layout as one part uses it.
+pub struct PlacedLayout {
+    pub layout: usize,
+    pub binding: Binding,
+    /// Where its blocks start in a frame.
+    pub first_block: usize,
 }
 
 /// One attribute of some vertices of one geometry, ready to be deformed.
@@ -102,7 +82,7 @@ impl SkinningLayout {
         memory: &mut Reservation,
     ) -> Result<Self> {
         let _scratch = budget.reserve(vertices.len(), 2 * VertexRemap::BYTES_PER_VERTEX, "sorting the vertices")?;
-        let equals = VertexRemap::new(vertices, |vertex| attribute.key(geometry, vertex));
+        let equals = VertexRemap::new(vertices, |vertex| geometry.motion_key(attribute, vertex));
         budget.check_cancelled()?;
         let joint_sets = VertexRemap::new(&equals.unique, |vertex| geometry.influences_of(vertex).0);
 
@@ -114,7 +94,7 @@ impl SkinningLayout {
         memory.add(weight_count, size_of::<Lanes>(), "the weights")?;
         let (block_vertices, slot_of_unique) = assign_slots(&runs, &equals.unique, &joint_sets);
 
-        let Morphable { base, morphs } = attribute.of(geometry);
+        let Morphable { base, morphs } = geometry.attribute(attribute);
         let mut blocks = Vec::with_capacity(block_count);
         let mut weights = Vec::with_capacity(weight_count);
         for run in &mut runs {
@@ -136,6 +116,12 @@ impl SkinningLayout {
             morphs: morphs_by_block(morphs, &block_vertices, axes, budget, memory)?,
             slots: equals.group_of.iter().map(|&unique| slot_of_unique[unique as usize]).collect(),
         })
+    }
+
+    /// A block counts once for each of its joints and morph targets.
+    pub fn steps(&self) -> usize {
+        let of_morph = |morph: &Morph| morph.deltas.iter().map(Vec::len).sum::<usize>() / 3 + 1;
+        self.weights.len() + self.morphs.iter().map(of_morph).sum::<usize>()
     }
 }
 

@@ -3,15 +3,21 @@
 use foldhash::HashMap;
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::root_motion::{self, Traveller};
-use super::skeleton::{Skeleton, Stance};
-use super::{BakeOptions, Timeline};
+pub use super::skeleton::PoseScratch;
+
+use super::Sampling;
+use super::root_motion::{self, Root};
+use super::skeleton::Skeleton;
+use super::timeline::{Moment, Timeline};
 use crate::budget::Reservation;
 use crate::model::Model;
 use crate::{Budget, Result};
 
 /// What a joint costs here, and in each thread's pose and text.
 const BYTES_PER_JOINT: usize = 1024;
+/// The numbers of a pose: the root motion, then the morph weights, then each joint's rows.
+const TRAVEL_NUMBERS: usize = 3;
+const JOINT_NUMBERS: usize = 12;
 
 /// The top three rows of a matrix.
 pub type Rows = [[f64; 4]; 3];
@@ -23,6 +29,17 @@ pub struct Joint {
     pub skin_start: Option<usize>,
     /// Under `apply_mesh_transform`, the skinned mesh's node.
     mesh_node: Option<usize>,
+}
+
+/// How much one of the rig's joints moves a vertex.
+#[derive(Clone, Copy)]
+pub struct Influence {
+    pub joint: usize,
+    pub weight: f64,
+}
+
+impl Influence {
+    pub const UNUSED: Self = Self { joint: 0, weight: 0.0 };
 }
 
 /// Where a part's joints and morph weights start in a pose.
@@ -38,8 +55,8 @@ pub struct Rig {
     /// One for each part.
     pub bindings: Vec<Binding>,
     skeleton: Skeleton,
-    /// One for each span of the timeline.
-    travellers: Vec<Option<Traveller>>,
+    /// For each clip of the timeline, the node whose travel is taken out.
+    roots: Vec<Option<Root>>,
     /// `None` for glTF's own.
     axes: Option<DMat3>,
     _memory: Reservation,
@@ -50,34 +67,36 @@ pub struct Rig {
 pub struct Pose<'a> {
     pub joints: &'a [Rows],
     pub weights: &'a [f64],
-    /// The root motion that was taken out of the joints.
+    /// The root motion that was taken out of the joints, in glTF units.
     pub travel: DVec3,
 }
 
 impl Rig {
-    pub fn new(model: &Model, timeline: &Timeline, options: &BakeOptions, budget: &Budget) -> Result<Self> {
+    pub fn new(model: &Model, timeline: &Timeline, sampling: &Sampling, budget: &Budget) -> Result<Self> {
         let mut memory = budget.reservation();
-        let (joints, first_joints) = list_joints(model, options.apply_mesh_transform, &mut memory)?;
-        let travellers = root_motion::find(model, timeline, options.root_motion.as_deref(), budget)?;
-        let nodes = joints.iter().map(|joint| joint.node).chain(model.parts.iter().map(|part| part.node));
-        let skeleton = Skeleton::new(model, nodes.chain(travellers.iter().flatten().map(|traveller| traveller.node)));
-        let bindings = model.parts.iter().zip(first_joints);
-        let bindings = bindings
-            .map(|(part, first_joint)| Binding { first_joint, first_weight: skeleton.first_weight(part.node) })
-            .collect();
-        Ok(Self {
-            joints,
-            bindings,
-            skeleton,
-            travellers,
-            axes: Some(options.axes.matrix()).filter(|&axes| axes != DMat3::IDENTITY),
-            _memory: memory,
-        })
+        let (joints, first_joints) = list_joints(model, sampling.apply_mesh_transform, &mut memory)?;
+        let roots = root_motion::find(model, timeline, sampling.root_motion.as_deref(), budget)?;
+
+        let joint_nodes = joints.iter().map(|joint| joint.node);
+        let mesh_nodes = model.parts.iter().map(|part| part.node);
+        let root_nodes = roots.iter().flatten().map(|root| root.node);
+        let skeleton = Skeleton::new(model, joint_nodes.chain(mesh_nodes).chain(root_nodes));
+        let mut bindings = Vec::new();
+        for (part, first_joint) in model.parts.iter().zip(first_joints) {
+            bindings.push(Binding { first_joint, first_weight: skeleton.first_weight(part.node) });
+        }
+        let axes = Some(sampling.axes.matrix()).filter(|&axes| axes != DMat3::IDENTITY);
+        Ok(Self { joints, bindings, skeleton, roots, axes, _memory: memory })
     }
 
-    /// How many steps one pose of a clip takes.
-    pub fn effort(&self, clip: Option<usize>) -> usize {
-        self.skeleton.effort(clip) + self.joints.len()
+    /// Turns glTF's coordinates into the output's.
+    pub fn axes(&self) -> DMat3 {
+        self.axes.unwrap_or(DMat3::IDENTITY)
+    }
+
+    /// The work of one pose of one of the model's clips.
+    pub fn steps(&self, clip: Option<usize>) -> usize {
+        self.skeleton.steps(clip) + self.joints.len()
     }
 
     pub fn weight_count(&self) -> usize {
@@ -91,32 +110,28 @@ impl Rig {
 
     /// How many numbers [`Rig::evaluate`] appends.
     pub fn pose_len(&self) -> usize {
-        3 + self.skeleton.weight_count() + 12 * self.joints.len()
+        TRAVEL_NUMBERS + self.weight_count() + JOINT_NUMBERS * self.joints.len()
     }
 
     /// Reads what [`Rig::evaluate`] appended.
     pub fn view<'a>(&self, numbers: &'a [f64]) -> Pose<'a> {
-        let (weights, joints) = numbers[3..].split_at(self.skeleton.weight_count());
-        Pose { joints: bytemuck::cast_slice(joints), weights, travel: DVec3::from_slice(numbers) }
+        let (travel, rest) = numbers.split_at(TRAVEL_NUMBERS);
+        let (weights, joints) = rest.split_at(self.weight_count());
+        Pose { joints: bytemuck::cast_slice(joints), weights, travel: DVec3::from_slice(travel) }
     }
 
-    /// Appends the pose of `frame`, or the rest pose without one.
-    pub fn evaluate(
-        &self,
-        model: &Model,
-        timeline: &Timeline,
-        frame: Option<usize>,
-        stance: &mut Stance,
-        out: &mut Vec<f64>,
-    ) {
-        let (span, time) = frame.map(|frame| timeline.locate(frame)).unzip();
-        self.skeleton.play(model, span.and_then(|span| timeline.spans[span].clip), time.unwrap_or(0.0), stance);
-        let world = |node| *self.skeleton.world(stance, node);
-        let traveller = span.and_then(|span| self.travellers[span].as_ref());
-        let travel = traveller.map_or(DVec3::ZERO, |traveller| traveller.travel(world(traveller.node).translation));
+    /// Appends the pose at `moment`, or the rest pose without one.
+    pub fn evaluate(&self, model: &Model, moment: Option<Moment>, scratch: &mut PoseScratch, out: &mut Vec<f64>) {
+        match moment {
+            Some(Moment { source, time, .. }) => self.skeleton.play(model, source, time, scratch),
+            None => self.skeleton.play(model, None, 0.0, scratch),
+        }
+        let world = |node| self.skeleton.world(scratch, node);
+        let root = moment.and_then(|moment| self.roots[moment.clip].as_ref());
+        let travel = root.map_or(DVec3::ZERO, |root| root.travel_to(world(root.node).translation));
 
         out.extend(self.axes.map_or(travel, |axes| axes * travel).to_array());
-        out.extend(&stance.weights);
+        out.extend(&scratch.weights);
         for joint in &self.joints {
             let mut matrix = world(joint.node) * joint.inverse_bind;
             if let Some(mesh_node) = joint.mesh_node {
@@ -131,12 +146,28 @@ impl Rig {
     #[inline]
     pub fn output_rows(&self, mut matrix: DAffine3) -> Rows {
         if let Some(axes) = self.axes {
-            matrix =
-                DAffine3::from_mat3_translation(axes * matrix.matrix3 * axes.transpose(), axes * matrix.translation);
+            matrix.matrix3 = axes * matrix.matrix3 * axes.transpose();
+            matrix.translation = axes * matrix.translation;
         }
         let [x, y, z, t] = matrix.to_cols_array_2d();
         [[x[0], y[0], z[0], t[0]], [x[1], y[1], z[1], t[1]], [x[2], y[2], z[2], t[2]]]
     }
+
+    /// As engines do it: a skin turns normals by its joints' own matrices, and a node by its inverse transpose.
+    pub fn normal_matrices(&self, joint_matrices: &[Rows], out: &mut Vec<Rows>) {
+        out.clear();
+        for (joint, rows) in self.joints.iter().zip(joint_matrices) {
+            let linear = rows.map(|row| DVec3::from_slice(&row));
+            let turning = if joint.skin_start.is_some() { linear } else { signed_cofactors(linear) };
+            out.push(turning.map(|row| row.extend(0.0).to_array()));
+        }
+    }
+}
+
+/// These turn a vector as the inverse transpose does, and exist even for a node that is scaled flat.
+fn signed_cofactors([x, y, z]: [DVec3; 3]) -> [DVec3; 3] {
+    let sign = DMat3::from_cols(x, y, z).determinant().signum();
+    [y.cross(z), z.cross(x), x.cross(y)].map(|row| row * sign)
 }
 
 /// The joints, and the first joint of each part.
@@ -145,33 +176,43 @@ fn list_joints(
     apply_mesh_transform: bool,
     memory: &mut Reservation,
 ) -> Result<(Vec<Joint>, Vec<usize>)> {
-    let (mut joints, mut starts, mut first_joints) = (Vec::new(), HashMap::default(), vec![0; model.parts.len()]);
-    let mut start_of = |skin: usize, mesh_node: Option<usize>| -> Result<usize> {
-        let start = *starts.entry((skin, mesh_node)).or_insert(joints.len());
+    let mut joints = Vec::new();
+    let mut first_joints = vec![0; model.parts.len()];
+    let mut skin_starts = HashMap::default();
+    let mut start_of_skin = |skin: usize, mesh_node: Option<usize>| -> Result<usize> {
+        let start = *skin_starts.entry((skin, mesh_node)).or_insert(joints.len());
         if start == joints.len() {
-            let own = &model.skins[&skin].joints;
-            memory.add(own.len(), BYTES_PER_JOINT, "the joints")?;
-            joints.extend(own.iter().map(|&(node, inverse_bind)| Joint {
-                node,
-                inverse_bind,
-                skin_start: Some(start),
-                mesh_node,
-            }));
+            let skin = &model.skins[&skin];
+            memory.add(skin.joints.len(), BYTES_PER_JOINT, "the joints")?;
+            for joint in &skin.joints {
+                joints.push(Joint {
+                    node: joint.node,
+                    inverse_bind: joint.inverse_bind,
+                    skin_start: Some(start),
+                    mesh_node,
+                });
+            }
         }
         Ok(start)
     };
-    if let (true, Some(&skin)) = (model.parts.is_empty(), model.skins.keys().next()) {
-        start_of(skin, None)?;
+    if model.parts.is_empty()
+        && let Some(&skin) = model.skins.keys().next()
+    {
+        start_of_skin(skin, None)?;
     }
     for (part, first_joint) in model.parts.iter().zip(&mut first_joints) {
         if let Some(skin) = part.skin {
-            *first_joint = start_of(skin, apply_mesh_transform.then_some(part.node))?;
+            *first_joint = start_of_skin(skin, apply_mesh_transform.then_some(part.node))?;
         }
     }
-    let mut previous = None;
+
+    // The parts of one instance follow each other, and share a joint.
+    let mut previous_instance = None;
     for (part, first_joint) in model.parts.iter().zip(&mut first_joints).filter(|(part, _)| part.skin.is_none()) {
-        if previous.replace((part.node, part.instance)) != Some((part.node, part.instance)) {
+        let instance = Some((part.node, part.instance));
+        if instance != previous_instance {
             joints.push(Joint { node: part.node, inverse_bind: part.placement, skin_start: None, mesh_node: None });
+            previous_instance = instance;
         }
         *first_joint = joints.len() - 1;
     }

@@ -1,9 +1,11 @@
 //! Finds, for each clip, the node whose travel over the ground is taken out of the frames.
 
+use foldhash::HashSet;
 use glam::DVec3;
 
-use super::skeleton::{Skeleton, Stance};
-use super::{Bounds, Span, Timeline};
+use super::skeleton::{PoseScratch, Skeleton};
+use super::timeline::Timeline;
+use super::{BakedClip, Bounds};
 use crate::gltf::Property;
 use crate::model::Model;
 use crate::{Budget, Result};
@@ -15,73 +17,104 @@ const LEAST_TRAVEL_RATIO: f64 = 0.01;
 /// The same for a node with nothing under it, in glTF units.
 const LEAST_TRAVEL: f64 = 1e-6;
 
-pub struct Traveller {
+/// The node that carries the model along in one clip.
+pub struct Root {
     pub node: usize,
+    /// Where it is when the clip starts.
     origin: DVec3,
 }
 
-impl Traveller {
-    pub fn travel(&self, position: DVec3) -> DVec3 {
+impl Root {
+    pub fn travel_to(&self, position: DVec3) -> DVec3 {
         (position - self.origin) * GROUND
     }
 }
 
-/// One entry for each span. `auto` looks at the whole file, so that choosing nodes or clips changes no number.
-pub fn find(
-    model: &Model,
-    timeline: &Timeline,
-    pattern: Option<&str>,
-    budget: &Budget,
-) -> Result<Vec<Option<Traveller>>> {
-    let Some(pattern) = pattern else { return Ok(timeline.spans.iter().map(|_| None).collect()) };
-    let named =
-        (pattern != "auto").then(|| model.hierarchy.catalog().find_one("root_motion", pattern, budget)).transpose()?;
-    let candidates = named.map_or_else(|| carriers(model), |node| vec![(node, 0.0)]);
-    let skeleton = Skeleton::new(model, candidates.iter().map(|&(node, _)| node));
-    let steps = timeline.spans.iter().map(|span| 2 * skeleton.effort(span.clip) as u64).sum();
-    budget.spend(steps, "finding the root motion", "choose with `clip`, or name the node")?;
-    let (mut first, mut last) = (Stance::default(), Stance::default());
-    let traveller = |span: &Span| {
-        budget.check_cancelled()?;
-        let Some(clip) = span.clip else { return Ok(None) };
-        skeleton.play(model, span.clip, span.start, &mut first);
-        skeleton.play(model, span.clip, span.end, &mut last);
-        let tracks = model.clips[clip].tracks.iter().filter(|track| track.property == Property::Translation);
-        let translated: foldhash::HashSet<_> = tracks.map(|track| track.node).collect();
-        Ok(candidates.iter().find_map(|&(node, least)| {
-            let traveller = Traveller { node, origin: skeleton.world(&first, node).translation };
-            let distance = traveller.travel(skeleton.world(&last, node).translation).length();
-            (named.is_some() || (translated.contains(&node) && distance > least)).then_some(traveller)
-        }))
-    };
-    timeline.spans.iter().map(traveller).collect()
+/// A node that may be a clip's root.
+struct Candidate {
+    node: usize,
+    /// How far a clip must move it. `None` for a node that was named, and so is the root of every clip.
+    least_travel: Option<f64>,
 }
 
-/// The nodes that could carry a model along, topmost first, each with the least distance that counts as travel.
+/// One entry for each clip. `auto` looks at the whole file, so that choosing nodes or clips changes no number.
+pub fn find(model: &Model, timeline: &Timeline, pattern: Option<&str>, budget: &Budget) -> Result<Vec<Option<Root>>> {
+    let candidates = match pattern {
+        None => return Ok(timeline.clips.iter().map(|_| None).collect()),
+        Some("auto") => automatic_candidates(model),
+        Some(pattern) => {
+            let node = model.names.nodes.find_one("root_motion", pattern, budget)?;
+            vec![Candidate { node, least_travel: None }]
+        }
+    };
+    let skeleton = Skeleton::new(model, candidates.iter().map(|candidate| candidate.node));
+    let steps = timeline.clips.iter().map(|clip| 2 * skeleton.steps(clip.source) as u64).sum();
+    budget.spend(steps, "finding the root motion", "choose with `clip`, or name the node")?;
+    let root_of = |clip| budget.check_cancelled().map(|()| root_of(clip, &candidates, &skeleton, model));
+    timeline.clips.iter().map(root_of).collect()
+}
+
+/// The first of the `candidates` that travels.
+fn root_of(clip: &BakedClip, candidates: &[Candidate], skeleton: &Skeleton, model: &Model) -> Option<Root> {
+    let tracks = &model.clips[clip.source?].tracks;
+    let translations = tracks.iter().filter(|track| track.property == Property::Translation);
+    let translated: HashSet<_> = translations.map(|track| track.node).collect();
+    let [first, last] = [clip.start, clip.end].map(|time| {
+        let mut pose = PoseScratch::default();
+        skeleton.play(model, clip.source, time, &mut pose);
+        pose
+    });
+    candidates.iter().find_map(|&Candidate { node, least_travel }| {
+        let root = Root { node, origin: skeleton.world(&first, node).translation };
+        let distance = root.travel_to(skeleton.world(&last, node).translation).length();
+        least_travel.is_none_or(|least| translated.contains(&node) && distance > least).then_some(root)
+    })
+}
+
+/// The nodes that could carry a model along, topmost first.
 ///
 /// A hand, an IK target or a held sword ends many a clip somewhere else. So a node inside a skeleton
 /// counts only if it carries at least half of that skeleton's joints.
-fn carriers(model: &Model) -> Vec<(usize, f64)> {
+fn automatic_candidates(model: &Model) -> Vec<Candidate> {
     let hierarchy = &model.hierarchy;
-    let (nodes, is_joint) = (&hierarchy.nodes, hierarchy.marks(model.skeletons.iter().flatten().copied()));
-    let mut joints_under: Vec<_> = is_joint.iter().map(|&joint| usize::from(joint)).collect();
-    let mut boxes: Vec<_> =
-        hierarchy.rest_worlds().iter().map(|world| Bounds::EMPTY.including(world.translation)).collect();
+    let nodes = &hierarchy.nodes;
+    let is_joint = hierarchy.marks(model.skeletons.iter().flatten().copied());
+
+    // For each node, the joints and the box of itself and all under it.
+    let mut joints_under: Vec<_> = is_joint.iter().copied().map(usize::from).collect();
+    let worlds = hierarchy.rest_worlds();
+    let mut boxes: Vec<_> = worlds.iter().map(|world| Bounds::EMPTY.including(world.translation)).collect();
     for &node in hierarchy.order.iter().rev() {
         if let Some(parent) = nodes[node].parent {
             joints_under[parent] += joints_under[node];
             boxes[parent] = boxes[parent].union(boxes[node]);
         }
     }
-    let mut skeleton_size = vec![0; nodes.len()];
-    for joints in &model.skeletons {
-        joints.iter().for_each(|&node| skeleton_size[node] = skeleton_size[node].max(joints.len()));
-    }
+
+    let skeleton_sizes = skeleton_sizes(model);
+    let carries_something =
+        hierarchy.at_or_above((0..nodes.len()).filter(|&node| is_joint[node] || nodes[node].has_mesh));
+    let mut candidates = Vec::new();
     for &node in &hierarchy.order {
-        skeleton_size[node] = skeleton_size[node].max(nodes[node].parent.map_or(0, |parent| skeleton_size[parent]));
+        if carries_something[node] && 2 * joints_under[node] >= skeleton_sizes[node] {
+            let least_travel = (boxes[node].size().max_element() * LEAST_TRAVEL_RATIO).max(LEAST_TRAVEL);
+            candidates.push(Candidate { node, least_travel: Some(least_travel) });
+        }
     }
-    let visible = hierarchy.at_or_above((0..nodes.len()).filter(|&node| is_joint[node] || nodes[node].has_mesh));
-    let carries = |&node: &usize| visible[node] && 2 * joints_under[node] >= skeleton_size[node];
-    let least = |node: usize| (boxes[node].size().max_element() * LEAST_TRAVEL_RATIO).max(LEAST_TRAVEL);
-    hierarchy.order.iter().copied().filter(carries).map(|node| (node, least(node))).collect()
+    candidates
+}
+
+/// For each node, the joints of the largest skin that it belongs to or lies under.
+fn skeleton_sizes(model: &Model) -> Vec<usize> {
+    let nodes = &model.hierarchy.nodes;
+    let mut sizes = vec![0; nodes.len()];
+    for joints in &model.skeletons {
+        for &node in joints {
+            sizes[node] = sizes[node].max(joints.len());
+        }
+    }
+    for &node in &model.hierarchy.order {
+        sizes[node] = sizes[node].max(nodes[node].parent.map_or(0, |parent| sizes[parent]));
+    }
+    sizes
 }

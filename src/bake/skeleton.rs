@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::DAffine3;
 
-use crate::gltf::{Curve, Interpolation, Property};
-use crate::model::{Model, Trs, unit_rotation};
+use crate::gltf::Property;
+use crate::model::{Model, Track, Trs};
 
 /// Some of a model's nodes with all their ancestors, parents first.
 pub struct Skeleton {
     bones: Vec<Bone>,
-    /// Each node's place in `bones`; meaningless for a node that is not there.
+    /// Each node's index in `bones`; meaningless for a node that is not there.
     bone_of: Vec<usize>,
     /// For each clip, the tracks that move these nodes.
     tracks: Vec<Vec<usize>>,
@@ -21,14 +21,15 @@ struct Bone {
     parent: Option<usize>,
     rest: Trs,
     rest_matrix: DAffine3,
+    /// Its morph weights in [`PoseScratch::weights`].
     weights: Range<usize>,
 }
 
-/// The result of [`Skeleton::play`], kept from frame to frame for its memory.
+/// The result of [`Skeleton::play`]. It is reused from frame to frame, to spare the allocations.
 #[derive(Default)]
-pub struct Stance {
-    /// `None` for a bone at rest.
-    moved: Vec<Option<Trs>>,
+pub struct PoseScratch {
+    /// `None` for a bone that the clip leaves at rest.
+    locals: Vec<Option<Trs>>,
     worlds: Vec<DAffine3>,
     pub weights: Vec<f64>,
 }
@@ -36,29 +37,34 @@ pub struct Stance {
 impl Skeleton {
     pub fn new(model: &Model, nodes: impl IntoIterator<Item = usize>) -> Self {
         let hierarchy = &model.hierarchy;
-        let needed = hierarchy.at_or_above(nodes);
-        let (mut bones, mut bone_of, mut rest_weights) = (Vec::new(), vec![0; needed.len()], Vec::new());
-        for &index in hierarchy.order.iter().filter(|&&node| needed[node]) {
-            let (node, first_weight) = (&hierarchy.nodes[index], rest_weights.len());
+        let is_needed = hierarchy.at_or_above(nodes);
+        let mut bones = Vec::new();
+        let mut bone_of = vec![0; is_needed.len()];
+        let mut rest_weights = Vec::new();
+        for &index in hierarchy.order.iter().filter(|&&node| is_needed[node]) {
+            let node = &hierarchy.nodes[index];
+            let first_weight = rest_weights.len();
             rest_weights.extend(node.rest_weights.iter().copied().map(f64::from));
             bone_of[index] = bones.len();
-            let (parent, weights) = (node.parent.map(|parent| bone_of[parent]), first_weight..rest_weights.len());
-            bones.push(Bone { parent, rest: node.rest, rest_matrix: node.rest_matrix, weights });
+            bones.push(Bone {
+                parent: node.parent.map(|parent| bone_of[parent]),
+                rest: node.rest,
+                rest_matrix: node.rest_matrix,
+                weights: first_weight..rest_weights.len(),
+            });
         }
-        let tracks = model
-            .clips
-            .iter()
-            .map(|clip| (0..clip.tracks.len()).filter(|&k| needed[clip.tracks[k].node]).collect())
-            .collect();
+        let needed_tracks =
+            |tracks: &[Track]| (0..tracks.len()).filter(|&track| is_needed[tracks[track].node]).collect();
+        let tracks = model.clips.iter().map(|clip| needed_tracks(&clip.tracks)).collect();
         Self { bones, bone_of, tracks, rest_weights }
     }
 
-    /// How many steps one [`Skeleton::play`] of a clip takes.
-    pub fn effort(&self, clip: Option<usize>) -> usize {
+    /// The work of one [`Skeleton::play`] of a clip.
+    pub fn steps(&self, clip: Option<usize>) -> usize {
         self.bones.len() + self.weight_count() + clip.map_or(0, |clip| self.tracks[clip].len())
     }
 
-    /// The bytes of a [`Stance`].
+    /// The bytes of a [`PoseScratch`].
     pub fn scratch_bytes(&self) -> usize {
         self.bones.len() * size_of::<(Option<Trs>, DAffine3)>() + size_of_val(&self.rest_weights[..])
     }
@@ -67,83 +73,50 @@ impl Skeleton {
         self.rest_weights.len()
     }
 
-    /// Where a node's morph weights start in [`Stance::weights`].
+    /// Where a node's morph weights start in [`PoseScratch::weights`].
     pub fn first_weight(&self, node: usize) -> usize {
         self.bones[self.bone_of[node]].weights.start
     }
 
     #[inline]
-    pub fn world<'a>(&self, stance: &'a Stance, node: usize) -> &'a DAffine3 {
-        &stance.worlds[self.bone_of[node]]
+    pub fn world(&self, pose: &PoseScratch, node: usize) -> DAffine3 {
+        pose.worlds[self.bone_of[node]]
     }
 
     /// Poses the nodes at `time` in `clip`, or at rest without one.
-    pub fn play(&self, model: &Model, clip: Option<usize>, time: f32, stance: &mut Stance) {
-        let Stance { moved, worlds, weights } = stance;
-        moved.clear();
-        moved.resize(self.bones.len(), None);
-        weights.clone_from(&self.rest_weights);
-        for track in
-            clip.iter().flat_map(|&clip| self.tracks[clip].iter().map(move |&track| &model.clips[clip].tracks[track]))
-        {
-            let (index, curve, at) = (self.bone_of[track.node], &track.curve, track.curve.locate(time));
-            let bone = &self.bones[index];
-            let vector = || DVec3::from([0, 1, 2].map(|component| curve.interpolate(at, component)));
-            match track.property {
-                Property::Translation => moved[index].get_or_insert(bone.rest).translation = vector(),
-                Property::Rotation => moved[index].get_or_insert(bone.rest).rotation = rotation(curve, at),
-                Property::Scale => moved[index].get_or_insert(bone.rest).scale = vector(),
-                Property::Weight(target) => weights[bone.weights.start + target] = curve.interpolate(at, 0),
-                Property::Weights => {
-                    let own = weights[bone.weights.clone()].iter_mut().zip(0..curve.width);
-                    own.for_each(|(weight, component)| *weight = curve.interpolate(at, component));
+    pub fn play(&self, model: &Model, clip: Option<usize>, time: f32, pose: &mut PoseScratch) {
+        pose.locals.clear();
+        pose.locals.resize(self.bones.len(), None);
+        pose.weights.clone_from(&self.rest_weights);
+        if let Some(clip) = clip {
+            let tracks = &model.clips[clip].tracks;
+            for &track in &self.tracks[clip] {
+                self.apply(&tracks[track], time, pose);
+            }
+        }
+        pose.worlds.clear();
+        for (bone, local) in self.bones.iter().zip(&pose.locals) {
+            let local = local.as_ref().map_or(bone.rest_matrix, Trs::matrix);
+            pose.worlds.push(bone.parent.map_or(local, |parent| pose.worlds[parent] * local));
+        }
+    }
+
+    #[inline]
+    fn apply(&self, Track { node, property, curve }: &Track, time: f32, pose: &mut PoseScratch) {
+        let index = self.bone_of[*node];
+        let bone = &self.bones[index];
+        let local = &mut pose.locals[index];
+        let at = curve.locate(time);
+        match *property {
+            Property::Translation => local.get_or_insert(bone.rest).translation = curve.vector(at),
+            Property::Rotation => local.get_or_insert(bone.rest).rotation = curve.rotation(at),
+            Property::Scale => local.get_or_insert(bone.rest).scale = curve.vector(at),
+            Property::Weight(target) => pose.weights[bone.weights.start + target] = curve.interpolate(at, 0),
+            Property::Weights => {
+                for (weight, component) in pose.weights[bone.weights.clone()].iter_mut().zip(0..curve.width) {
+                    *weight = curve.interpolate(at, component);
                 }
             }
         }
-        worlds.clear();
-        for (bone, moved) in self.bones.iter().zip(moved) {
-            let local = moved.as_ref().map_or(bone.rest_matrix, Trs::matrix);
-            worlds.push(bone.parent.map_or(local, |parent| worlds[parent] * local));
-        }
     }
-}
-
-/// A rotation key, of unit length.
-#[inline]
-pub fn rotation_key(curve: &Curve, key: usize) -> DQuat {
-    unit_rotation(DQuat::from_array([0, 1, 2, 3].map(|component| curve.value(key, component))))
-}
-
-#[inline]
-fn rotation(curve: &Curve, (key, t): (usize, f64)) -> DQuat {
-    let from = rotation_key(curve, key);
-    if t == 0.0 {
-        return from;
-    }
-    let to = rotation_key(curve, key + 1);
-    unit_rotation(match curve.interpolation {
-        Interpolation::CubicSpline => DQuat::from_array([0, 1, 2, 3].map(|k| {
-            let slopes = [curve.tangents(key, k)[1], curve.tangents(key + 1, k)[0]];
-            crate::math::hermite([from.to_array()[k], to.to_array()[k]], slopes, curve.span(key), t)
-        })),
-        _ => slerp(from, to, t),
-    })
-}
-
-/// By the short way, and not yet of unit length.
-#[inline]
-fn slerp(from: DQuat, to: DQuat, t: f64) -> DQuat {
-    // Up to this squared distance, which is a turn of 23°, the series below are good to 1e-9 and spare all trigonometry.
-    const NEAR: f64 = 0.04;
-    let to = if from.dot(to) < 0.0 { -to } else { to };
-    let chord2 = (to - from).length_squared();
-    if chord2 > NEAR {
-        return from.slerp(to, t);
-    }
-    let angle2 = chord2 * (1.0 + chord2 * (1.0 / 12.0 + chord2 * (1.0 / 90.0)));
-    let sine_over_angle = |t: f64| {
-        let x2 = t * t * angle2;
-        t * (1.0 - x2 * (1.0 / 6.0 - x2 * (1.0 / 120.0 - x2 * (1.0 / 5040.0))))
-    };
-    from * sine_over_angle(1.0 - t) + to * sine_over_angle(t)
 }

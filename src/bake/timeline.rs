@@ -2,100 +2,142 @@
 
 use std::ops::Range;
 
-use super::BakeOptions;
-use crate::model::{Catalog, Model};
+use super::Sampling;
+use crate::model::Model;
 use crate::{Budget, Error, ErrorCode, Result};
 
 /// Frame numbers stay within an i32, as every reader of the output assumes.
 const MOST_FRAMES: f64 = i32::MAX as f64;
 
-/// One clip's frames. A model without clips has a single span, of the rest pose.
-pub struct Span {
-    /// Its index among the model's clips.
-    pub clip: Option<usize>,
+/// One clip's frames.
+pub struct BakedClip {
+    /// Its index among the model's clips. `None` for the one frame, the rest pose, of a model that has none.
+    pub source: Option<usize>,
     pub name: String,
     pub frames: Range<usize>,
-    /// The times, in the clip, at which it starts and ends.
+    /// The times, in the source, at which it starts and ends.
     pub start: f32,
     pub end: f32,
     pub looped: bool,
 }
 
+/// Clips that follow each other, and their frames.
+#[derive(Clone)]
+pub struct ClipRange {
+    pub clips: Range<usize>,
+    pub frames: Range<usize>,
+}
+
+/// When a frame is.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// An index into [`Timeline::clips`].
+    pub clip: usize,
+    /// That clip's [`BakedClip::source`].
+    pub source: Option<usize>,
+    pub time: f32,
+}
+
 pub struct Timeline {
     /// At least one.
-    pub spans: Vec<Span>,
+    pub clips: Vec<BakedClip>,
     fps: f64,
 }
 
-impl Span {
+impl BakedClip {
+    /// In seconds.
     pub fn duration(&self) -> f64 {
         f64::from(self.end) - f64::from(self.start)
     }
 }
 
 impl Timeline {
-    pub fn new(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        let looped = looped_clips(model, options, budget)?;
-        let (mut spans, mut next) = (Vec::new(), 0);
-        for (index, clip) in model.clips.iter().enumerate() {
-            let (first, last) = clip.key_span();
-            let (start, name) = (if options.trim { first } else { 0.0 }, model.clip_names[clip.index].clone());
-            let mut span =
-                Span { clip: Some(index), name, frames: 0..0, start, end: last.max(start), looped: looped[clip.index] };
-            let steps = (span.duration() * options.fps).round_ties_even();
-            let count = if span.looped { steps.max(1.0) } else { steps + 1.0 };
-            if next as f64 + count > MOST_FRAMES || !(span.duration() as f32).is_finite() {
+    pub fn new(model: &Model, sampling: &Sampling, budget: &Budget) -> Result<Self> {
+        let is_looped = looped_clips(model, sampling, budget)?;
+        let mut clips = Vec::new();
+        let mut first_frame = 0;
+        for (source, clip) in model.clips.iter().enumerate() {
+            let name = model.names.clips.name(clip.index).to_owned();
+            let start = if sampling.trim { clip.first_key_time() } else { 0.0 };
+            let end = clip.last_key_time().max(start);
+            let duration = f64::from(end) - f64::from(start);
+            let looped = is_looped[clip.index];
+            let intervals = (duration * sampling.fps).round_ties_even();
+            let frame_count = if looped { intervals.max(1.0) } else { intervals + 1.0 };
+            if first_frame as f64 + frame_count > MOST_FRAMES || !(duration as f32).is_finite() {
                 let cause = format!(
-                    "{:?} lasts {:e} s, which is too many frames; lower `fps`, or choose with `clip`",
-                    span.name,
-                    span.duration()
+                    "{name:?} lasts {duration:e} s, which is too many frames; lower `fps`, or choose with `clip`"
                 );
                 return Err(Error::new(ErrorCode::LimitExceeded, cause));
             }
-            span.frames = next..next + count as usize;
-            next = span.frames.end;
-            spans.push(span);
+            let frames = first_frame..first_frame + frame_count as usize;
+            first_frame = frames.end;
+            clips.push(BakedClip { source: Some(source), name, frames, start, end, looped });
         }
-        if spans.is_empty() {
-            spans.push(Span { clip: None, name: "rest".into(), frames: 0..1, start: 0.0, end: 0.0, looped: false });
+        if clips.is_empty() {
+            clips.push(BakedClip {
+                source: None,
+                name: "rest".into(),
+                frames: 0..1,
+                start: 0.0,
+                end: 0.0,
+                looped: false,
+            });
         }
-        Ok(Self { spans, fps: options.fps })
+        Ok(Self { clips, fps: sampling.fps })
     }
 
     pub fn frame_count(&self) -> usize {
-        self.spans.last().map_or(0, |span| span.frames.end)
+        self.clips.last().map_or(0, |clip| clip.frames.end)
     }
 
-    /// A frame's span, and its time in that span's clip. The time comes from the index, so no error adds up.
-    pub fn locate(&self, frame: usize) -> (usize, f32) {
-        let index = self.spans.partition_point(|span| span.frames.end <= frame);
-        let span = &self.spans[index];
-        let step = (frame - span.frames.start) as f64;
-        let offset = match span.looped {
-            true => span.duration() * step / span.frames.len() as f64,
-            false if frame + 1 == span.frames.end => return (index, span.end),
-            false => step / self.fps,
+    pub fn all(&self) -> ClipRange {
+        ClipRange { clips: 0..self.clips.len(), frames: 0..self.frame_count() }
+    }
+
+    pub fn only(&self, clip: usize) -> ClipRange {
+        ClipRange { clips: clip..clip + 1, frames: self.clips[clip].frames.clone() }
+    }
+
+    /// The time comes from the frame's index, so no error adds up.
+    pub fn moment(&self, frame: usize) -> Moment {
+        let index = self.clips.partition_point(|clip| clip.frames.end <= frame);
+        let clip = &self.clips[index];
+        let step = (frame - clip.frames.start) as f64;
+        let time = match clip.looped {
+            true => f64::from(clip.start) + clip.duration() * step / clip.frames.len() as f64,
+            false if frame + 1 == clip.frames.end => clip.end.into(),
+            false => f64::from(clip.start) + step / self.fps,
         };
-        (index, (f64::from(span.start) + offset) as f32)
+        Moment { clip: index, source: clip.source, time: time as f32 }
+    }
+
+    /// A frame as the place of a refusal.
+    pub fn describe(&self, frame: usize) -> String {
+        let Moment { clip, time, .. } = self.moment(frame);
+        format!("{:?} at {time} s", self.clips[clip].name)
     }
 }
 
-/// For each clip of the file, whether `loop` names it.
-fn looped_clips(model: &Model, options: &BakeOptions, budget: &Budget) -> Result<Vec<bool>> {
-    let catalog = Catalog::new("clip", model.clip_names.clone());
-    let (mut looped, mut baked) = (vec![false; model.clip_names.len()], vec![false; model.clip_names.len()]);
-    model.clips.iter().for_each(|clip| baked[clip.index] = true);
-    for pattern in &options.r#loop {
-        let found = match options.in_batch {
-            true => catalog.matches(pattern, budget)?,
-            false => catalog.find("loop", pattern, budget)?,
-        };
-        if !options.in_batch && !found.iter().any(|&clip| baked[clip]) {
-            return Err(Error::option(format_args!(
-                "`loop` {pattern:?} matches no clip that is baked; add it to `clip`"
-            )));
-        }
-        found.into_iter().for_each(|clip| looped[clip] = true);
+/// For each clip of the file, whether it is looped.
+fn looped_clips(model: &Model, sampling: &Sampling, budget: &Budget) -> Result<Vec<bool>> {
+    let names = &model.names.clips;
+    let mut is_baked = vec![false; names.len()];
+    for clip in &model.clips {
+        is_baked[clip.index] = true;
     }
-    Ok(looped)
+    let mut is_looped = vec![false; names.len()];
+    for pattern in &sampling.looped {
+        let found = match sampling.is_in_batch {
+            true => names.matches(pattern, budget)?,
+            false => names.find("loop", pattern, budget)?,
+        };
+        if !sampling.is_in_batch && !found.iter().any(|&clip| is_baked[clip]) {
+            return Err(Error::option(format!("`loop` {pattern:?} matches no clip that is baked; add it to `clip`")));
+        }
+        for clip in found {
+            is_looped[clip] = true;
+        }
+    }
+    Ok(is_looped)
 }

@@ -109,8 +109,8 @@ fn read_clip(document: &Document, clip: usize, memory: &mut Reservation) -> Resu
             continue;
         };
         let given = materials.entry(index).or_insert_with(|| Given {
-            name: name_or(material.name, "material", index),
-            kept: material.extras.and_then(|text| serde_json::from_str(text).ok()).map(|extras: Extras| extras.btk),
+            name: name_or(material.name.as_deref(), "material", index),
+            kept: serde_json::from_value(material.extras).ok().map(|extras: Extras| extras.btk),
             transform: AnimatedTransform {
                 rest: texture.transform.unwrap_or(UvTransform::IDENTITY),
                 curves: Default::default(),

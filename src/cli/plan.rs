@@ -12,7 +12,7 @@ use super::search::{self, Entry, Input};
 use super::task::Task;
 use crate::job::{Inputs, UnmatchedPatterns};
 use crate::output::follow_links;
-use crate::{BakeOptions, Budget, Error, ErrorCode, Limits, Result};
+use crate::{Budget, Error, ErrorCode, Limits, Result};
 
 pub struct Plan {
     pub entries: Vec<Entry>,
@@ -49,7 +49,10 @@ impl Plan {
 
     /// In a batch, `exclude` and `loop` must each match in one model. Usually the first few show that they do.
     pub fn check_patterns(&self, request: &Request, limits: Limits) -> Result<()> {
-        let Task::Bake(options @ BakeOptions { in_batch: true, .. }) = &request.task else { return Ok(()) };
+        let options = match &request.task {
+            Task::Bake(options) if request.is_batch => options,
+            _ => return Ok(()),
+        };
         let mut unmatched = UnmatchedPatterns::new(options);
         for (_, input) in pending(&self.entries) {
             // A pipe can be read only once, and may hold the match.

@@ -48,7 +48,7 @@ impl Request {
         bake.options.check()?;
         let inputs = expand_wildcards([bake.flagged_inputs, bake.inputs].concat());
         let out = bake.paths.out.take().map_or(Out::Absent, Out::Flag);
-        Self::new(Task::Bake(bake.options), inputs, out, bake.paths, bake.overwrite)
+        Self::new(Task::Bake(Box::new(bake.options)), inputs, out, bake.paths, bake.overwrite)
     }
 
     pub fn btk(mut btk: arguments::Btk) -> Result<Self> {

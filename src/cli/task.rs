@@ -4,11 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use crate::input::{Head, kind_at};
-use crate::output::names::{BUNDLE_SUFFIX, DOCUMENT_SUFFIX, with_suffix};
+use crate::output::names::with_suffix;
 use crate::{Bake, BakeOptions, BtkOptions, Budget, Kind, Prepared, Result, Source, convert_btk};
 
 pub enum Task {
-    Bake(BakeOptions),
+    Bake(Box<BakeOptions>),
     Btk(BtkOptions),
     /// Bakes a model and converts a BTK, as when files are dropped on the program.
     ByContent,
@@ -24,14 +24,13 @@ impl Task {
     }
 
     fn for_kind(kind: Kind) -> Self {
-        if kind.is_model() { Self::Bake(BakeOptions::default()) } else { Self::Btk(BtkOptions::default()) }
+        if kind.is_model() { Self::Bake(Box::default()) } else { Self::Btk(BtkOptions::default()) }
     }
 
     /// `NAME_baked.json`, the folder `NAME_baked`, `INPUT.json` or `INPUT.btk`, for an input of this kind.
     pub fn output_name(&self, input: &Path, kind: Kind) -> OsString {
         match self {
-            Self::Bake(options) if options.is_bundle() => join(input.file_stem(), BUNDLE_SUFFIX),
-            Self::Bake(_) => join(input.file_stem(), DOCUMENT_SUFFIX),
+            Self::Bake(options) => join(input.file_stem(), options.output_suffix()),
             Self::Btk(options) => join(input.file_name(), options.format_for(kind).suffix()),
             Self::ByContent => Self::for_kind(kind).output_name(input, kind),
         }

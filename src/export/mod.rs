@@ -1,120 +1,109 @@
-//! A plan becomes bytes. Each format describes its files as [`Script`]s, which are sized first and run later.
+//! A baked animation becomes files. Each format is a module that has a [`FormatInfo`] and an [`Exporter`].
 
-mod buffer;
-mod digits;
-mod entries;
-mod exr;
-mod floats;
-mod json;
-mod json_script;
+mod files;
+mod fit;
+pub mod json;
 mod pc2;
 mod raw;
-#[cfg(feature = "server")]
-mod schema;
-mod script;
-mod skin_block;
+mod scale;
 mod vat;
+mod write;
 
 use std::sync::Arc;
 
-use crate::bake::{Format, Plan, Take};
-use crate::budget::Reservation;
-use crate::output::names::{BUNDLE_SUFFIX, DOCUMENT_SUFFIX, with_suffix};
-use crate::output::{FileNames, OutputFile};
-use crate::text::counted;
-use crate::{Budget, Prepared, Result, parallel};
-use entries::LongestNames;
-use script::Script;
+pub use files::into_prepared;
+pub use scale::Scale;
 #[cfg(feature = "server")]
-pub use {schema::BakedDocument, script::batch_memory};
+pub use write::script::batch_memory;
 
-/// The names and the descriptions of the files of one clip.
-const BYTES_PER_TAKE: usize = 2048;
+use crate::bake::{Baked, Plan};
+use crate::output::Member;
+use crate::output::names::BUNDLE_SUFFIX;
+use crate::{BakeOptions, Budget, Error, Format, Result, Warning};
+use files::ScriptedFile;
 
-/// One file of the output.
-struct Recipe {
-    name: String,
-    script: Box<dyn Fn(&Plan) -> Script + Send + Sync>,
+const FORMATS: &[FormatInfo] = &[json::FORMAT, raw::FORMAT, vat::FORMAT, pc2::FORMAT];
+
+struct FormatInfo {
+    format: Format,
+    name: &'static str,
+    /// Those of [`BakeOptions::given_format_options`] that it has a place for.
+    options: &'static [&'static str],
+    exporter: fn(&BakeOptions) -> Box<dyn Exporter>,
 }
 
-impl Recipe {
-    fn new(name: String, script: impl Fn(&Plan) -> Script + Send + Sync + 'static) -> Self {
-        Self { name, script: Box::new(script) }
-    }
+/// One format, with its options.
+pub trait Exporter: Send + Sync {
+    fn needs(&self) -> Needs;
+
+    fn packaging(&self) -> Packaging;
+
+    /// Output units per glTF unit.
+    fn scale(&self, plan: &Plan) -> Result<f64>;
+
+    /// About how many bytes its files will have. Refuses a model that it cannot hold. No frame is evaluated.
+    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64>;
+
+    /// Does whatever pass over the frames it needs, and all else that can fail. What is left is to write the files.
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>>;
 }
 
-/// The files that a plan will become, each with its expected size.
-pub struct Export {
-    stem: String,
-    files: Vec<(Recipe, u64)>,
-    budget: Budget,
-    /// What writing needs.
-    memory: Reservation,
+/// What a format writes beside positions, faces and vertex colours.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub normals: bool,
+    pub uvs: bool,
+    pub face_colors: bool,
 }
 
-impl Export {
-    /// Refuses a model that the format cannot hold. `stem` is the input's name without its extension.
-    pub fn new(plan: &Plan, stem: &str, budget: &Budget) -> Result<Self> {
-        let (spans, split, mut names) = (&plan.timeline.spans, plan.options.split, FileNames::default());
-        let takes: Vec<(Take, String)> = match split {
-            true => {
-                spans.iter().enumerate().map(|(k, span)| (plan.take(k..k + 1), names.stem_for(&span.name))).collect()
-            }
-            false => vec![(plan.take(0..spans.len()), names.stem_for(stem))],
-        };
-        let mut memory = budget.reserve(takes.len(), BYTES_PER_TAKE, "the files")?;
-        let longest_names = LongestNames::of(plan);
-        let mut bands = vat::Bands::default();
-        let mut recipes = Vec::new();
-        for (take, name) in takes {
-            budget.check_cancelled()?;
-            recipes.extend(match plan.options.format {
-                Format::Json if split => vec![json::recipe(format!("{name}.json"), take, longest_names)],
-                Format::Json => vec![json::recipe(with_suffix(stem, DOCUMENT_SUFFIX), take, longest_names)],
-                Format::Raw => raw::recipes(plan, take, split.then_some(&name), longest_names),
-                Format::Vat => vat::recipes(plan, take, &name, &mut bands, budget)?,
-                Format::Pc2 => pc2::recipes(plan, &mut memory)?,
-            });
+#[derive(Clone, Copy)]
+pub enum Packaging {
+    File {
+        /// What follows the model's stem in its name.
+        suffix: &'static str,
+        media_type: &'static str,
+    },
+    /// A folder or a zip.
+    Bundle {
+        /// The kinds of file that an earlier bake into the same folder may have left behind.
+        members: &'static [Member],
+    },
+}
+
+/// What an exporter knows of its job beside the animation.
+pub struct ExportJob<'a> {
+    /// The input's name, without its folders and extension.
+    pub stem: &'a str,
+    pub warnings: &'a Arc<[Warning]>,
+    pub budget: &'a Budget,
+}
+
+impl Packaging {
+    /// What follows the model's stem in the name of the file, or of the bundle's folder.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::File { suffix, .. } => suffix,
+            Self::Bundle { .. } => BUNDLE_SUFFIX,
         }
-        let mut files = Vec::new();
-        let mut largest_item = 0;
-        for recipe in recipes {
-            budget.check_cancelled()?;
-            let script = (recipe.script)(plan);
-            let size = script.size();
-            largest_item = largest_item.max(script.largest_item());
-            drop(script);
-            files.push((recipe, size));
-        }
-        // An item's buffer grows by doubling.
-        let task_bytes = largest_item.saturating_mul(2).saturating_add(plan.scratch_bytes());
-        memory.add(parallel::LEAST_AHEAD, task_bytes, "writing the frames")?;
-        Ok(Self { stem: with_suffix(stem, BUNDLE_SUFFIX), files, budget: budget.clone(), memory })
     }
+}
 
-    pub fn expected_size(&self) -> u64 {
-        self.files.iter().fold(0, |sum, (_, size)| sum.saturating_add(*size))
-    }
+fn info(format: Format) -> &'static FormatInfo {
+    FORMATS.iter().find(|info| info.format == format).unwrap_or(&json::FORMAT)
+}
 
-    /// `plan` must have been surveyed.
-    pub fn into_prepared(self, plan: &Arc<Plan>) -> Prepared {
-        let buffers = Arc::default();
-        let file = |(Recipe { name, script }, size)| {
-            let (plan, buffers) = (Arc::clone(plan), Arc::clone(&buffers));
-            OutputFile::streamed(name, size, move |sink| script(&plan).run(&plan, &buffers, sink))
-        };
-        let mut files: Vec<_> = self.files.into_iter().map(file).collect();
-        let counts = [
-            (plan.model.clips.len(), "clip"),
-            (plan.timeline.frame_count(), "frame"),
-            (plan.mesh.vertex_count(), "vertex"),
-        ];
-        let (summary, warnings) =
-            (counts.map(|(count, noun)| counted(count, noun)).join(", "), plan.model.warnings.clone());
-        let prepared = match files.pop_if(|_| !plan.options.is_bundle()) {
-            Some(document) => Prepared::file(document, "application/json", summary, warnings),
-            None => Prepared::bundle(&self.stem, files, summary, warnings),
-        };
-        prepared.within(&self.budget, self.memory)
-    }
+/// The exporter of the options' format.
+pub fn exporter(options: &BakeOptions) -> Box<dyn Exporter> {
+    (info(options.format).exporter)(options)
+}
+
+/// No option is ignored in silence: one that the format has no place for is refused.
+pub fn check_options(options: &BakeOptions) -> Result<()> {
+    let chosen = info(options.format);
+    let Some(option) = options.given_format_options().find(|option| !chosen.options.contains(option)) else {
+        return Ok(());
+    };
+    let others: Vec<_> = FORMATS.iter().filter(|info| info.options.contains(&option)).map(|info| info.name).collect();
+    let cause = format!("`{option}` does not go with `format` {}, only with {}", chosen.name, others.join(", "));
+    Err(Error::option(cause))
 }

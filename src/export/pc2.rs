@@ -1,104 +1,182 @@
 //! `pc2`: an OBJ mesh, and a point cache for each clip, as Blender's Mesh Cache modifier plays them.
 
 use std::io::Write;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Recipe;
-use super::json::{FLOAT_BYTES, integer_bytes};
-use super::script::Script;
-use crate::bake::Plan;
+use super::files::{self, ClipGroup, ScriptedFile};
+use super::write::buffer::Buffer;
+use super::write::script::Script;
+use super::write::{FLOAT_BYTES, integer_bytes};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
+use crate::bake::{ALL_AXES, Baked, Plan};
 use crate::budget::Reservation;
-use crate::output::FileNames;
-use crate::{Error, ErrorCode, Result};
+use crate::output::{Member, Signature};
+use crate::{Budget, Error, ErrorCode, Format, Result};
+
+pub(super) const FORMAT: FormatInfo = FormatInfo {
+    format: Format::Pc2,
+    name: "pc2",
+    options: &[],
+    exporter: |options| Box::new(Pc2 { uvs: options.uvs }),
+};
+
+const MEMBERS: &[Member] = &[Member { suffix: ".pc2", content: Signature::Text("POINTCACHE2") }];
+/// Coordinates stay in glTF units.
+const SCALE: f64 = 1.0;
+
+struct Pc2 {
+    uvs: bool,
+}
+
+impl Pc2 {
+    fn all_files(&self, plan: &Plan, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let points = Arc::new(Points::new(plan, job.budget)?);
+        let mut files: Vec<Box<dyn ScriptedFile>> = vec![Box::new(Obj { points: Arc::clone(&points), uvs: self.uvs })];
+        for group in files::group_clips(plan, true, job.stem) {
+            files.push(Box::new(PointCache { points: Arc::clone(&points), group }));
+        }
+        Ok(files)
+    }
+}
+
+impl Exporter for Pc2 {
+    fn needs(&self) -> Needs {
+        Needs { uvs: self.uvs, ..Needs::default() }
+    }
+
+    fn packaging(&self) -> Packaging {
+        Packaging::Bundle { members: MEMBERS }
+    }
+
+    fn scale(&self, _: &Plan) -> Result<f64> {
+        Ok(SCALE)
+    }
+
+    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+        files::total_size(&self.all_files(plan, job)?, plan, job.budget)
+    }
+
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        fit::check_floats(baked, SCALE, job.budget)?;
+        self.all_files(&baked.plan, job)
+    }
+}
 
 /// The vertices that some face uses. Importers drop the others, and a cache that still had them would not play.
 struct Points {
     vertices: Vec<usize>,
-    /// Where each point's value lands in a deformed frame.
+    /// Each point's slot in a deformed frame.
     slots: Vec<u32>,
     /// For each vertex of the mesh, its number in the OBJ, from 1.
     numbers: Vec<u32>,
+    _memory: Reservation,
 }
 
-pub fn recipes(plan: &Plan, memory: &mut Reservation) -> Result<Vec<Recipe>> {
-    if plan.mesh.faces.is_empty() {
-        return Err(Error::new(
-            ErrorCode::DoesNotFit,
-            "`format` pc2 needs faces, and there are none; use `format` json or raw",
-        ));
+impl Points {
+    fn new(plan: &Plan, budget: &Budget) -> Result<Self> {
+        if plan.mesh.faces.is_empty() {
+            let cause = "`format` pc2 needs faces, and there are none; use `format` json or raw";
+            return Err(Error::new(ErrorCode::DoesNotFit, cause));
+        }
+        let vertex_count = plan.mesh.vertex_count();
+        // The three lists, and the rest pose while the OBJ is written.
+        let memory = budget.reserve(vertex_count, size_of::<(usize, u32, u32, [f32; 3])>(), "the points")?;
+        let mut is_used = vec![false; vertex_count];
+        for &vertex in plan.mesh.faces.as_flattened() {
+            is_used[vertex as usize] = true;
+        }
+        let vertices: Vec<_> = (0..vertex_count).filter(|&vertex| is_used[vertex]).collect();
+        let mut numbers = vec![0; vertex_count];
+        for (&vertex, number) in vertices.iter().zip(1..) {
+            numbers[vertex] = number;
+        }
+        let slots = vertices.iter().map(|&vertex| plan.positions.slots[vertex]).collect();
+        Ok(Self { vertices, slots, numbers, _memory: memory })
     }
-    // The three lists of `Points`, and the rest pose.
-    memory.add(plan.mesh.vertex_count(), size_of::<(usize, u32, u32, [f32; 3])>(), "the points")?;
-    let mut numbers = vec![0; plan.mesh.vertex_count()];
-    plan.mesh.faces.as_flattened().iter().for_each(|&vertex| numbers[vertex as usize] = 1);
-    let vertices: Vec<_> = (0..numbers.len()).filter(|&vertex| numbers[vertex] > 0).collect();
-    vertices.iter().zip(1..).for_each(|(&vertex, number)| numbers[vertex] = number);
-    let points = Arc::new(Points {
-        slots: vertices.iter().map(|&vertex| plan.positions.slots[vertex]).collect(),
-        vertices,
-        numbers,
-    });
-
-    let (mut names, for_mesh) = (FileNames::default(), Arc::clone(&points));
-    let caches = plan.timeline.spans.iter().map(|span| {
-        let (points, frames) = (Arc::clone(&points), span.frames.clone());
-        Recipe::new(format!("{}.pc2", names.stem_for(&span.name)), move |_| cache(Arc::clone(&points), frames.clone()))
-    });
-    Ok(std::iter::once(Recipe::new("mesh.obj".into(), move |plan| obj(plan, &for_mesh))).chain(caches).collect())
 }
 
 /// The rest pose, with each vertex's colour after its position.
-fn obj<'a>(plan: &'a Plan, points: &Arc<Points>) -> Script<'a> {
-    let (mut script, count, with_uvs) = (Script::default(), points.vertices.len(), plan.options.uvs);
-    script.tail.push("o mesh\n");
-    let (own, rest) = (Arc::clone(points), OnceLock::new());
-    script.items(count, 6.0 * FLOAT_BYTES + if with_uvs { 2.0 * FLOAT_BYTES } else { 0.0 }, move |oven, out, range| {
-        let rest = rest.get_or_init(|| oven.rest(&plan.positions));
-        let mut line = |tag: &str, numbers: &[f32]| {
-            out.push(tag);
-            for &number in numbers {
-                out.float(number);
-                out.replace_last(b' ');
-            }
-            out.replace_last(b'\n');
-        };
-        for &vertex in &own.vertices[range] {
-            line("v ", [rest[vertex], plan.mesh.colors[vertex].map(|byte| f32::from(byte) / 255.0)].as_flattened());
-            if with_uvs {
-                let [u, v] = plan.mesh.uv(&plan.model, vertex);
-                line("vt ", &[u, 1.0 - v]);
-            }
-        }
-    });
-    let (own, corner_bytes) = (Arc::clone(points), integer_bytes(1.0, count as f64) * if with_uvs { 2.0 } else { 1.0 });
-    script.items(plan.mesh.faces.len(), 2.0 + 3.0 * corner_bytes, move |_, out, range| {
-        for [a, b, c] in plan.mesh.faces[range].iter().map(|face| face.map(|vertex| own.numbers[vertex as usize])) {
-            // A buffer takes every byte.
-            let _ = if with_uvs { writeln!(out, "f {a}/{a} {b}/{b} {c}/{c}") } else { writeln!(out, "f {a} {b} {c}") };
-        }
-    });
-    script
+struct Obj {
+    points: Arc<Points>,
+    uvs: bool,
 }
 
-fn cache<'a>(points: Arc<Points>, frames: Range<usize>) -> Script<'a> {
-    let (mut script, version, start, frames_per_sample) = (Script::default(), 1_i32, 0.0_f32, 1.0_f32);
-    script.tail.push("POINTCACHE2\0");
-    let (point_count, sample_count) = (points.slots.len() as i32, frames.len() as i32);
-    let header = [
-        version.to_le_bytes(),
-        point_count.to_le_bytes(),
-        start.to_le_bytes(),
-        frames_per_sample.to_le_bytes(),
-        sample_count.to_le_bytes(),
-    ];
-    script.tail.push(header.as_flattened());
-    script.frames(frames, size_of::<[f32; 3]>() * points.slots.len(), move |oven, out, frame| {
-        let vectors = oven.doubles(&oven.plan().positions, Some(frame));
-        let axes = [0, 1, 2].map(|axis| vectors.axis(axis));
-        out.binary(&points.slots, |&slot| {
-            bytemuck::cast::<_, [u8; 12]>(axes.map(|values| (values[slot as usize] as f32).to_le_bytes()))
+impl ScriptedFile for Obj {
+    fn name(&self) -> String {
+        "mesh.obj".into()
+    }
+
+    fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
+        let Points { vertices, numbers, .. } = &*self.points;
+        let mut script = Script::default();
+        script.tail.push("o mesh\n");
+
+        let rest = OnceLock::new();
+        let floats_per_point = if self.uvs { 8.0 } else { 6.0 };
+        script.items(vertices.len(), floats_per_point * FLOAT_BYTES, move |sampler, out, points| {
+            let rest = rest.get_or_init(|| sampler.rest(&plan.positions, SCALE));
+            for &vertex in &vertices[points] {
+                let color = plan.mesh.colors[vertex].map(|byte| f32::from(byte) / 255.0);
+                write_line(out, "v ", [rest[vertex], color].as_flattened());
+                if self.uvs {
+                    let [u, v] = plan.uv(vertex);
+                    write_line(out, "vt ", &[u, 1.0 - v]);
+                }
+            }
         });
-    });
-    script
+
+        let numbers_per_face = if self.uvs { 6.0 } else { 3.0 };
+        let face_bytes = "f ".len() as f64 + numbers_per_face * integer_bytes(1.0, vertices.len() as f64);
+        script.items(plan.mesh.faces.len(), face_bytes, move |_, out, faces| {
+            for face in &plan.mesh.faces[faces] {
+                let [a, b, c] = face.map(|vertex| numbers[vertex as usize]);
+                let written =
+                    if self.uvs { writeln!(out, "f {a}/{a} {b}/{b} {c}/{c}") } else { writeln!(out, "f {a} {b} {c}") };
+                // A buffer takes every byte.
+                written.unwrap_or(());
+            }
+        });
+        script
+    }
+}
+
+fn write_line(out: &mut Buffer, keyword: &str, numbers: &[f32]) {
+    out.push(keyword);
+    for &number in numbers {
+        out.float(number);
+        out.replace_last(b' ');
+    }
+    out.replace_last(b'\n');
+}
+
+struct PointCache {
+    points: Arc<Points>,
+    group: ClipGroup,
+}
+
+impl ScriptedFile for PointCache {
+    fn name(&self) -> String {
+        format!("{}.pc2", self.group.stem)
+    }
+
+    fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
+        const VERSION: i32 = 1;
+        const START_FRAME: f32 = 0.0;
+        const FRAMES_PER_SAMPLE: f32 = 1.0;
+        let slots = &self.points.slots;
+        let frames = self.group.range.frames.clone();
+        let mut script = Script::default();
+        script.tail.push("POINTCACHE2\0");
+        script.tail.push(VERSION.to_le_bytes());
+        script.tail.push((slots.len() as i32).to_le_bytes());
+        script.tail.push(START_FRAME.to_le_bytes());
+        script.tail.push(FRAMES_PER_SAMPLE.to_le_bytes());
+        script.tail.push((frames.len() as i32).to_le_bytes());
+        script.frames(frames, size_of::<[f32; 3]>() * slots.len(), move |sampler, out, frame| {
+            let deformed = sampler.doubles(&plan.positions, Some(frame), ALL_AXES, SCALE);
+            let axes = [0, 1, 2].map(|axis| deformed.vectors.axis(axis));
+            out.little_endian(slots, |&slot| axes.map(|values| values[slot as usize] as f32));
+        });
+        script
+    }
 }

@@ -1,72 +1,174 @@
 //! `raw`: little-endian arrays that an engine maps straight into memory, and a document that describes them.
 
+use std::array;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use serde::Serialize;
+use super::files::{self, ClipGroup, ScriptedFile};
+use super::json::entries::full_matrix;
+use super::json::{BinaryFile, Content, Document, DocumentOptions, NORMAL_LENGTH};
+use super::write::script::Script;
+use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
+use crate::bake::{ALL_AXES, Baked, Bounds, Deformer, Plan};
+use crate::output::{Member, RAW_BAKE_START, Signature};
+use crate::{BakeOptions, Format, Result};
 
-use super::entries::LongestNames;
-use super::json::{self, Bulk};
-use super::script::Script;
-use super::{Recipe, json_script, skin_block};
-use crate::bake::{ALL_AXES, Attribute, Plan, Take};
+pub(super) const FORMAT: FormatInfo = FormatInfo {
+    format: Format::Raw,
+    name: "raw",
+    options: &[
+        "bits",
+        "target",
+        "scale",
+        "face_colors",
+        "bounds",
+        "color_space",
+        "legacy",
+        "skin",
+        "split",
+        "root_motion",
+        "normals",
+        "pretty",
+    ],
+    exporter: |options| Box::new(Raw::new(options)),
+};
 
-/// A binary file. The type is spelled as numpy spells it.
-#[derive(Serialize)]
-struct Binary {
-    name: String,
-    r#type: &'static str,
-    shape: [usize; 3],
+const MEMBERS: &[Member] = &[
+    Member { suffix: ".json", content: Signature::Text(RAW_BAKE_START) },
+    Member { suffix: ".frames.bin", content: Signature::None },
+    Member { suffix: ".normals.bin", content: Signature::None },
+    Member { suffix: ".joint_matrices.bin", content: Signature::None },
+];
+
+struct Raw {
+    document: DocumentOptions,
+    scale: Scale,
+    /// Of a coordinate: 16 or 32.
+    bits: u32,
+    split: bool,
 }
 
-/// Under `split`, the files take the name of their `clip`.
-pub fn recipes(plan: &Plan, take: Take, clip: Option<&str>, names: LongestNames) -> Vec<Recipe> {
-    let (mut recipes, mut binaries) = (Vec::new(), BTreeMap::new());
-    let mut add = |key, file: &str, r#type, shape, script: fn(&Plan, Range<usize>) -> Script| {
-        let (name, frames) = (clip.map_or_else(|| file.into(), |clip| format!("{clip}.{file}")), take.frames.clone());
-        recipes.push(Recipe::new(name.clone(), move |plan| script(plan, frames.clone())));
-        binaries.insert(key, Binary { name, r#type, shape });
-    };
-    let by_vertex = [take.frames.len(), 3, plan.mesh.vertex_count()];
-    match plan.options.integer_bits() {
-        16 => add("frames", "frames.bin", "int16", by_vertex, |plan, frames| {
-            vectors::<2>(plan, Attribute::Position, frames)
-        }),
-        _ => add("frames", "frames.bin", "int32", by_vertex, |plan, frames| {
-            vectors::<4>(plan, Attribute::Position, frames)
-        }),
+impl Raw {
+    fn new(options: &BakeOptions) -> Self {
+        let bits = options.bits.map_or(i16::BITS, u32::from);
+        Self { document: DocumentOptions::new(options), scale: Scale::of(options), bits, split: options.split }
     }
-    if plan.options.normals {
-        add("normals", "normals.bin", "int8", by_vertex, |plan, frames| vectors::<1>(plan, Attribute::Normal, frames));
+
+    fn all_files(
+        &self,
+        plan: &Plan,
+        bounds: Option<Vec<Bounds>>,
+        job: &ExportJob,
+    ) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let scale = self.scale(plan)?;
+        let content = Arc::new(Content::new(plan, self.document, scale, bounds, job.warnings));
+        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        for group in files::group_clips(plan, self.split, "model") {
+            let arrays = self.arrays(plan, scale, &group);
+            let binary_files: BTreeMap<_, _> = arrays.iter().map(|array| array.describe(plan)).collect();
+            files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: Some(binary_files) }));
+            for array in arrays {
+                files.push(Box::new(array));
+            }
+        }
+        Ok(files)
     }
-    if skin_block::is_written(plan) {
-        add(
-            "jointMatrices",
-            "joint_matrices.bin",
-            "float32",
-            [take.frames.len(), plan.rig.joints.len(), 16],
-            joint_matrices,
-        );
+
+    fn arrays(&self, plan: &Plan, scale: f64, group: &ClipGroup) -> Vec<ArrayFile> {
+        let mut arrays = vec![Array::Positions { scale, is_short: self.bits == i16::BITS }];
+        if self.document.needs.normals {
+            arrays.push(Array::Normals);
+        }
+        if self.document.has_skin_block(plan) {
+            arrays.push(Array::JointMatrices);
+        }
+        let prefix = if self.split { format!("{}.", group.stem) } else { String::new() };
+        let file = |array| ArrayFile { array, prefix: prefix.clone(), frames: group.range.frames.clone() };
+        arrays.into_iter().map(file).collect()
     }
-    let document = Recipe::new(format!("{}.json", clip.unwrap_or("model")), move |plan| {
-        json_script::document(plan.options.pretty, |document| {
-            document.value("files", &binaries);
-            json::members(document, plan, &take, Bulk::Apart, names);
-        })
-    });
-    recipes.insert(0, document);
-    recipes
 }
 
-/// Integers of `N` bytes by frame, axis and vertex. The survey has shown that they fit.
-fn vectors<const N: usize>(plan: &Plan, attribute: Attribute, frames: Range<usize>) -> Script<'_> {
+impl Exporter for Raw {
+    fn needs(&self) -> Needs {
+        self.document.needs
+    }
+
+    fn packaging(&self) -> Packaging {
+        Packaging::Bundle { members: MEMBERS }
+    }
+
+    fn scale(&self, plan: &Plan) -> Result<f64> {
+        self.scale.resolve(plan)
+    }
+
+    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+        files::total_size(&self.all_files(plan, None, job)?, plan, job.budget)
+    }
+
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, self.bits, self.document.bounds, job.budget)?;
+        self.all_files(&baked.plan, bounds, job)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Array {
+    Positions { scale: f64, is_short: bool },
+    Normals,
+    JointMatrices,
+}
+
+struct ArrayFile {
+    array: Array,
+    /// Under `split`, its clip's name and a dot.
+    prefix: String,
+    frames: Range<usize>,
+}
+
+impl ArrayFile {
+    /// Its key and its entry in the document's `files`.
+    fn describe(&self, plan: &Plan) -> (&'static str, BinaryFile) {
+        let by_vertex = [self.frames.len(), 3, plan.mesh.vertex_count()];
+        let (key, r#type, shape) = match self.array {
+            Array::Positions { is_short: true, .. } => ("frames", "int16", by_vertex),
+            Array::Positions { is_short: false, .. } => ("frames", "int32", by_vertex),
+            Array::Normals => ("normals", "int8", by_vertex),
+            Array::JointMatrices => ("jointMatrices", "float32", [self.frames.len(), plan.rig.joints.len(), 16]),
+        };
+        (key, BinaryFile { name: self.name(), r#type, shape })
+    }
+}
+
+impl ScriptedFile for ArrayFile {
+    fn name(&self) -> String {
+        let name = match self.array {
+            Array::Positions { .. } => "frames.bin",
+            Array::Normals => "normals.bin",
+            Array::JointMatrices => "joint_matrices.bin",
+        };
+        format!("{}{name}", self.prefix)
+    }
+
+    fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
+        let frames = self.frames.clone();
+        match self.array {
+            Array::Positions { scale, is_short: true } => integers::<2>(&plan.positions, scale, frames),
+            Array::Positions { scale, is_short: false } => integers::<4>(&plan.positions, scale, frames),
+            Array::Normals => integers::<1>(&plan.normals, NORMAL_LENGTH, frames),
+            Array::JointMatrices => joint_matrices(plan, frames),
+        }
+    }
+}
+
+/// Integers of `N` bytes, which they are known to fit, by frame, axis and vertex.
+fn integers<const N: usize>(deformer: &Deformer, scale: f64, frames: Range<usize>) -> Script<'_> {
+    let low_bytes = |value: i32| -> [u8; N] { array::from_fn(|byte| value.to_le_bytes()[byte]) };
     let mut script = Script::default();
-    script.frames(frames, 3 * N * plan.mesh.vertex_count(), move |oven, out, frame| {
-        let integers = oven.integers(attribute, frame, ALL_AXES);
-        for values in ALL_AXES.map(|axis| integers.values.axis(axis)) {
-            out.binary(integers.slots, |&slot| {
-                std::array::from_fn::<_, N, _>(|byte| values[slot as usize].to_le_bytes()[byte])
-            });
+    script.frames(frames, 3 * N * deformer.slots.len(), move |sampler, out, frame| {
+        let deformed = sampler.integers(deformer, frame, ALL_AXES, scale);
+        for values in ALL_AXES.map(|axis| deformed.vectors.axis(axis)) {
+            out.binary(deformed.slots, |&slot| low_bytes(values[slot as usize]));
         }
     });
     script
@@ -74,10 +176,8 @@ fn vectors<const N: usize>(plan: &Plan, attribute: Attribute, frames: Range<usiz
 
 fn joint_matrices(plan: &Plan, frames: Range<usize>) -> Script<'_> {
     let mut script = Script::default();
-    script.frames(frames, size_of::<[f32; 16]>() * plan.rig.joints.len(), |oven, out, frame| {
-        out.binary(oven.pose(frame).joints, |rows| {
-            bytemuck::cast::<_, [u8; 64]>(skin_block::full_matrix(rows).map(f32::to_le_bytes))
-        });
+    script.frames(frames, size_of::<[f32; 16]>() * plan.rig.joints.len(), |sampler, out, frame| {
+        out.little_endian(sampler.pose(frame).joints, full_matrix);
     });
     script
 }

@@ -2,95 +2,26 @@
 
 use std::ops::RangeInclusive;
 
+use gltf::json::accessor::Type;
 use gltf::json::accessor::sparse::Sparse;
-use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::Checked;
 
+use super::encoding::{Encoding, Number};
 use super::schema::Accessor;
 use super::{Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Error, Result};
 
-/// What components are read into. An f64 holds every stored type exactly, so it is the go-between.
-pub trait Number: Copy + Default + bytemuck::Pod {
-    fn from_stored(value: f64) -> Self;
-}
-
-impl Number for f32 {
-    fn from_stored(value: f64) -> Self {
-        value as Self
-    }
-}
-
-impl Number for u32 {
-    /// What cannot be an index becomes one that is out of every range.
-    fn from_stored(value: f64) -> Self {
-        if f64::from(value as Self) == value { value as Self } else { Self::MAX }
-    }
-}
-
-/// How one element is stored.
-#[derive(Clone, Copy)]
-pub(super) struct Encoding {
-    pub component: ComponentType,
-    pub normalized: bool,
-    pub width: usize,
-}
-
-impl Encoding {
-    pub fn size(self) -> usize {
-        self.component.size() * self.width
-    }
-
-    /// Decodes `count` elements that lie `stride` bytes apart.
-    pub fn decode<T: Number>(self, bytes: &[u8], offset: usize, stride: usize, count: usize) -> Result<Vec<T>> {
-        let Some(last) = count.checked_sub(1) else { return Ok(Vec::new()) };
-        let end = last.saturating_mul(stride).saturating_add(offset).saturating_add(self.size());
-        let bytes = bytes.get(offset..end).ok_or_else(|| {
-            Error::broken(format_args!("its {count} elements end at byte {end} of a view that has {}", bytes.len()))
-        })?;
-        let unit = |value: f64, most: f64| if self.normalized { (value / most).max(-1.0) } else { value };
-        let mut out = vec![T::default(); count * self.width];
-        match self.component {
-            ComponentType::I8 => self.fill(&mut out, bytes, stride, |raw| unit(i8::from_le_bytes(raw).into(), 127.0)),
-            ComponentType::U8 => self.fill(&mut out, bytes, stride, |raw| unit(u8::from_le_bytes(raw).into(), 255.0)),
-            ComponentType::I16 => {
-                self.fill(&mut out, bytes, stride, |raw| unit(i16::from_le_bytes(raw).into(), 32767.0))
-            }
-            ComponentType::U16 => {
-                self.fill(&mut out, bytes, stride, |raw| unit(u16::from_le_bytes(raw).into(), 65535.0))
-            }
-            ComponentType::U32 => self.fill(&mut out, bytes, stride, |raw| u32::from_le_bytes(raw).into()),
-            ComponentType::F32 => self.fill(&mut out, bytes, stride, |raw| f32::from_le_bytes(raw).into()),
-        }
-        Ok(out)
-    }
-
-    fn fill<T: Number, const N: usize>(
-        self,
-        out: &mut [T],
-        bytes: &[u8],
-        stride: usize,
-        read: impl Fn([u8; N]) -> f64,
-    ) {
-        // Packed elements are one long run, which the compiler turns into vector code.
-        let run = if stride == self.size() { out.len() } else { self.width };
-        for (index, numbers) in out.chunks_exact_mut(run).enumerate() {
-            for (number, raw) in numbers.iter_mut().zip(bytes[index * stride..].as_chunks().0) {
-                *number = T::from_stored(read(*raw));
-            }
-        }
-    }
-}
-
 impl Accessor {
+    /// `widths` are the numbers of components that the reader can use.
     pub(super) fn encoding(&self, widths: &RangeInclusive<usize>) -> Result<Encoding> {
         let (Checked::Valid(component), Checked::Valid(shape)) = (self.component_type, self.shape) else {
             return Err(Error::broken("its type or componentType is not one of glTF's"));
         };
         if !widths.contains(&shape.multiplicity()) || shape == Type::Mat2 {
-            let (shape, wanted) = (format!("{shape:?}").to_uppercase(), widths.start());
+            let shape = format!("{shape:?}").to_uppercase();
+            let wanted = widths.start();
             return Err(Error::broken(format_args!(
                 "its type is {shape}, where elements of {wanted} numbers are needed"
             )));
@@ -115,9 +46,12 @@ impl SparseVectors {
         let nonzero = elements.filter(|(_, value)| *value != [0.0; 3]);
         let count = nonzero.clone().count();
         memory.add(count, Self::BYTES_PER_ELEMENT, "its elements")?;
-        let mut lists = (Vec::with_capacity(count), Vec::with_capacity(count));
-        lists.extend(nonzero);
-        Ok(Self { indices: lists.0, values: lists.1 })
+        let mut sparse = Self { indices: Vec::with_capacity(count), values: Vec::with_capacity(count) };
+        for (index, value) in nonzero {
+            sparse.indices.push(index);
+            sparse.values.push(value);
+        }
+        Ok(sparse)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, [f32; 3])> {
@@ -162,8 +96,9 @@ impl Document<'_> {
             let mut numbers = match accessor.buffer_view {
                 None => vec![T::default(); accessor.count * width],
                 Some(view) => {
-                    let (bytes, stride) = self.view(view)?;
-                    encoding.decode(bytes, accessor.byte_offset, stride.unwrap_or(encoding.size()), accessor.count)?
+                    let bytes = self.view(view)?;
+                    let stride = self.stride_of(view).unwrap_or(encoding.size());
+                    encoding.decode(bytes, accessor.byte_offset, stride, accessor.count)?
                 }
             };
             if let Some(sparse) = &accessor.sparse {
@@ -215,8 +150,8 @@ impl Document<'_> {
         let memory = self.budget.reserve(count, size_of::<u32>() + encoding.width * size_of::<T>(), "its elements")?;
         self.spend_on_elements(count)?;
 
-        let (index_bytes, _) = self.view(sparse.indices.buffer_view.value())?;
-        let (value_bytes, _) = self.view(sparse.values.buffer_view.value())?;
+        let index_bytes = self.view(sparse.indices.buffer_view.value())?;
+        let value_bytes = self.view(sparse.values.buffer_view.value())?;
         let index_encoding = Encoding { component: component.0, normalized: false, width: 1 };
         let indices: Vec<u32> =
             index_encoding.decode(index_bytes, sparse.indices.byte_offset.0 as usize, index_encoding.size(), count)?;
@@ -230,7 +165,7 @@ impl Document<'_> {
     }
 
     /// Any number of things can share one accessor, so the file's size does not bound this work.
-    pub(super) fn spend_on_elements(&self, count: usize) -> Result<()> {
+    fn spend_on_elements(&self, count: usize) -> Result<()> {
         self.budget.spend(count as u64, "reading its elements", "use a smaller file")
     }
 }

@@ -1,21 +1,10 @@
 //! Animation channels: what each one moves, and its keys.
 
-use serde::{Deserialize, Serialize};
-
 use super::schema::{Animation, Channel, Path};
-use super::{Document, lookup};
+use super::{Curve, Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Error, Result};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Interpolation {
-    #[default]
-    Linear,
-    Step,
-    CubicSpline,
-}
 
 /// What a channel moves on a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +12,13 @@ pub enum Property {
     Translation,
     Rotation,
     Scale,
+    /// All its morph weights.
     Weights,
+    /// One of them.
     Weight(usize),
 }
 
+/// What a channel moves.
 pub enum Target<'a> {
     Node(usize, Property),
     /// A material, and the rest of the pointer.
@@ -38,21 +30,11 @@ pub enum Target<'a> {
     Other,
 }
 
-/// A sampler's keys: finite, in order, and at least one.
-pub struct Curve {
-    pub times: Vec<f32>,
-    /// For each key its value; for a cubic spline its incoming tangent, value and outgoing tangent.
-    pub values: Vec<f32>,
-    /// The numbers in one value.
-    pub width: usize,
-    pub interpolation: Interpolation,
-}
-
 impl Document<'_> {
     pub fn target<'a>(&self, channel: &'a Channel) -> Result<Target<'a>> {
         let target = &channel.target;
         if let Some(pointer) = target.extensions.as_ref().and_then(|all| all.pointer.as_ref()) {
-            return Ok(self.follow(&pointer.pointer).unwrap_or(Target::Other));
+            return Ok(self.follow_pointer(&pointer.pointer).unwrap_or(Target::Other));
         }
         let property = match target.path {
             Path::Translation => Property::Translation,
@@ -66,7 +48,8 @@ impl Document<'_> {
         lookup(&self.root.nodes, node, "nodes").map(|_| Target::Node(node, property))
     }
 
-    fn follow<'a>(&self, pointer: &'a str) -> Option<Target<'a>> {
+    /// KHR_animation_pointer.
+    fn follow_pointer<'a>(&self, pointer: &'a str) -> Option<Target<'a>> {
         let (list, rest) = pointer.strip_prefix('/')?.split_once('/')?;
         let (index, rest) = rest.split_once('/')?;
         let index: usize = index.parse().ok()?;
@@ -93,82 +76,37 @@ impl Document<'_> {
         memory: &mut Reservation,
     ) -> Result<Option<Curve>> {
         let sampler = lookup(&animation.samplers, channel.sampler, "samplers")?;
-        let counts = [
-            self.element_count(sampler.input)?,
-            self.element_count(sampler.output)?.saturating_mul(width.unwrap_or(1)),
-        ];
-        self.budget.check_memory(counts[0].saturating_add(counts[1]), size_of::<f32>(), "its keys")?;
+        let key_count = self.element_count(sampler.input)?;
+        let number_count = self.element_count(sampler.output)?.saturating_mul(width.unwrap_or(1));
+        self.budget.check_memory(key_count.saturating_add(number_count), size_of::<f32>(), "its keys")?;
+        let widths = width.map_or(1..=4, |width| width..=width);
         let (times, _) = self.numbers::<f32>(sampler.input, 1..=1, memory).at("input")?;
-        let (mut values, _) =
-            self.numbers::<f32>(sampler.output, width.map_or(1..=4, |width| width..=width), memory).at("output")?;
+        let (mut values, _) = self.numbers::<f32>(sampler.output, widths, memory).at("output")?;
         if times.is_empty() {
             return Ok(None);
         }
-        for (side, numbers) in [("time", &times), ("value", &values)] {
-            if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
-                return Err(Error::broken(format_args!("a key's {side} is not finite")));
-            }
-        }
-        if let Some(key) = times.array_windows().position(|[earlier, later]| later < earlier) {
-            return Err(Error::broken(format_args!("key {} comes before key {key} in time", key + 1)));
-        }
-        let wanted = times.len() * if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        let (fits, width) =
-            (width.is_some() || values.len() % wanted == 0, width.unwrap_or(values.len() / wanted).max(1));
-        if !fits || values.len() < wanted * width {
-            return Err(Error::broken(format_args!(
-                "its {} numbers do not fit its {} keys",
-                values.len(),
-                times.len()
-            )));
-        }
-        values.truncate(wanted * width);
+        check_keys(&times, &values)?;
+
+        let value_count = times.len() * sampler.interpolation.values_per_key();
+        let width = width.or_else(|| values.len().is_multiple_of(value_count).then(|| values.len() / value_count));
+        let Some(width) = width.filter(|&width| width > 0 && values.len() >= value_count * width) else {
+            let cause = format!("its {} numbers do not fit its {} keys", values.len(), times.len());
+            return Err(Error::broken(cause));
+        };
+        values.truncate(value_count * width);
         Ok(Some(Curve { times, values, width, interpolation: sampler.interpolation }))
     }
 }
 
-impl Curve {
-    /// The last key at or before `time`, and how far it is from there to the next, from 0 up to 1.
-    #[inline]
-    pub fn locate(&self, time: f32) -> (usize, f64) {
-        let key = self.times.partition_point(|&key_time| key_time <= time).saturating_sub(1);
-        match self.times.get(key + 1) {
-            Some(_) if self.interpolation != Interpolation::Step && time > self.times[key] => {
-                (key, (f64::from(time) - f64::from(self.times[key])) / self.span(key))
-            }
-            _ => (key, 0.0),
+fn check_keys(times: &[f32], values: &[f32]) -> Result<()> {
+    for (what, numbers) in [("time", times), ("value", values)] {
+        // Without an early exit, this becomes vector code.
+        if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
+            return Err(Error::broken(format_args!("a key's {what} is not finite")));
         }
     }
-
-    /// The seconds from `key` to the next.
-    pub fn span(&self, key: usize) -> f64 {
-        f64::from(self.times[key + 1]) - f64::from(self.times[key])
-    }
-
-    /// One number of a key's value.
-    #[inline]
-    pub fn value(&self, key: usize, component: usize) -> f64 {
-        let row = if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key };
-        self.values[row * self.width + component].into()
-    }
-
-    /// A cubic key's incoming and outgoing tangents, per second.
-    pub fn tangents(&self, key: usize, component: usize) -> [f64; 2] {
-        [0, 2].map(|side| self.values[(3 * key + side) * self.width + component].into())
-    }
-
-    /// One number of the value at a place that [`Curve::locate`] gave.
-    #[inline]
-    pub fn interpolate(&self, (key, t): (usize, f64), component: usize) -> f64 {
-        let from = self.value(key, component);
-        if t == 0.0 {
-            return from;
-        }
-        let to = self.value(key + 1, component);
-        if self.interpolation != Interpolation::CubicSpline {
-            return from + (to - from) * t;
-        }
-        let slopes = [self.tangents(key, component)[1], self.tangents(key + 1, component)[0]];
-        crate::math::hermite([from, to], slopes, self.span(key), t)
+    match times.array_windows().position(|[earlier, later]| later < earlier) {
+        Some(key) => Err(Error::broken(format_args!("key {} comes before key {key} in time", key + 1))),
+        None => Ok(()),
     }
 }

@@ -10,44 +10,55 @@ use crate::budget::Reservation;
 use crate::json::ParsedCost;
 use crate::{Budget, Error, ErrorCode, Result, input};
 
-const HEADER: usize = 12;
-const CHUNK_HEADER: usize = 8;
+/// The magic number, the version and the file's length.
+const HEADER_BYTES: usize = 12;
+/// The chunk's length and its type.
+const CHUNK_HEADER_BYTES: usize = 8;
 /// What JSON costs when it is parsed straight into our types.
 const TYPED_COST: ParsedCost = ParsedCost { per_object: 512, per_list: 0, per_value: 32, per_byte: 1 };
 /// What it costs beside that as a tree of values, which is slower and is made only for odd files.
 const TREE_COST: ParsedCost = ParsedCost { per_object: 1024, per_list: 256, per_value: 64, per_byte: 2 };
 
-/// The JSON chunk and the binary chunk. Unknown chunks are passed over.
-pub fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
+pub struct Chunks {
+    pub json: Bytes,
+    pub binary: Option<Bytes>,
+}
+
+/// Unknown chunks are passed over.
+pub fn split_glb(file: &Bytes) -> Result<Chunks> {
     let cut_off = |what: &str, end: usize| {
         Error::broken(format_args!("the file is cut off: {what} ends at byte {end}, but there are only {}", file.len()))
     };
-    let header = file.get(..HEADER).ok_or_else(|| cut_off("its header", HEADER))?;
-    match LittleEndian::read_u32(&header[4..]) {
-        2 => {}
-        version => return Err(wrong_version(&format!("{version}.0"))),
+    let header = file.get(..HEADER_BYTES).ok_or_else(|| cut_off("its header", HEADER_BYTES))?;
+    let version = LittleEndian::read_u32(&header[4..]);
+    let stated_length = LittleEndian::read_u32(&header[8..]) as usize;
+    if version != 2 {
+        return Err(wrong_version(&format!("{version}.0")));
     }
-    let (mut json, mut binary, mut at) = (None, None, HEADER);
-    while let Some(chunk) = file.get(at..at + CHUNK_HEADER).filter(|_| json.is_none() || binary.is_none()) {
-        let start = at + CHUNK_HEADER;
-        at = start.saturating_add(LittleEndian::read_u32(chunk) as usize);
-        let (slot, what) = match &chunk[4..] {
+
+    let mut json = None;
+    let mut binary = None;
+    let mut end = HEADER_BYTES;
+    while json.is_none() || binary.is_none() {
+        let start = end.saturating_add(CHUNK_HEADER_BYTES);
+        let Some(chunk_header) = file.get(end..start) else { break };
+        let (length, chunk_type) = chunk_header.split_at(4);
+        end = start.saturating_add(LittleEndian::read_u32(length) as usize);
+        let (chunk, what) = match chunk_type {
             b"JSON" => (&mut json, "its JSON chunk"),
             b"BIN\0" => (&mut binary, "its binary chunk"),
-            _ if at > file.len() => break,
             _ => continue,
         };
-        if at > file.len() {
-            return Err(cut_off(what, at));
+        if end > file.len() {
+            return Err(cut_off(what, end));
         }
-        slot.get_or_insert(file.slice(start..at));
+        chunk.get_or_insert(file.slice(start..end));
     }
     // Some writers state a false length, so it only counts when a chunk is missing.
-    let stated = LittleEndian::read_u32(&header[8..]) as usize;
-    if binary.is_none() && stated > file.len() + CHUNK_HEADER {
-        return Err(cut_off("by its header it", stated));
+    if binary.is_none() && stated_length > file.len() + CHUNK_HEADER_BYTES {
+        return Err(cut_off("by its header it", stated_length));
     }
-    Ok((json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary))
+    Ok(Chunks { json: json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary })
 }
 
 /// What the result holds is added to `memory`.
@@ -55,12 +66,13 @@ pub fn parse(json: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<R
     TYPED_COST.reserve(json, memory)?;
     let text = input::text(json);
     let text = text.trim_end_matches(['\0', ' ']);
-    let root: Root = serde_json::from_str(text).or_else(|_| {
+    let mut root: Root = serde_json::from_str(text).or_else(|_| {
         let mut scratch = budget.reservation();
         TREE_COST.reserve(json, &mut scratch)?;
         parse_leniently(text)
     })?;
     check_version(&root.asset)?;
+    root.materials.iter_mut().for_each(normalize);
     Ok(root)
 }
 
@@ -68,19 +80,20 @@ pub fn parse(json: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<R
 fn parse_leniently(text: &str) -> Result<Root> {
     let mut value: Value = crate::json::parse(text)?;
     // glTF 1.0 would fail to parse, but its version is the better reason to give.
-    Asset::deserialize(&value["asset"]).map_or(Ok(()), |asset| check_version(&asset))?;
-    tidy(&mut value);
-    value.get_mut("materials").and_then(Value::as_array_mut).into_iter().flatten().for_each(super::material::tidy);
+    if let Ok(asset) = Asset::deserialize(&value["asset"]) {
+        check_version(&asset)?;
+    }
+    normalize(&mut value);
     serde_path_to_error::deserialize(value).map_err(|error| Error::broken(error.inner()).at(error.path()))
 }
 
 /// Whole numbers become integers. A null, which some exporters write for what they leave out, is left out.
-fn tidy(value: &mut Value) {
+fn normalize(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Array(items) => items.iter_mut().for_each(normalize),
         Value::Object(members) => {
             members.retain(|_, member| !member.is_null());
-            members.values_mut().for_each(tidy);
+            members.values_mut().for_each(normalize);
         }
         _ => {
             if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
@@ -91,10 +104,10 @@ fn tidy(value: &mut Value) {
 }
 
 fn check_version(asset: &Asset) -> Result<()> {
-    match asset.version.as_ref().map(|version| version.to_string().replace('"', "")) {
-        Some(version) if version.split('.').next() != Some("2") => Err(wrong_version(&version)),
-        _ => Ok(()),
-    }
+    let Some(version) = &asset.version else { return Ok(()) };
+    // It should be text, but may be a number.
+    let version = version.as_str().map_or_else(|| version.to_string(), String::from);
+    if version.split('.').next() == Some("2") { Ok(()) } else { Err(wrong_version(&version)) }
 }
 
 fn wrong_version(version: &str) -> Error {

@@ -3,13 +3,12 @@
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder, PointIndex};
 use gltf::json::accessor::ComponentType;
 
-use super::accessor::{Encoding, Number};
+use super::encoding::{Encoding, Number};
 use crate::budget::Reservation;
 use crate::{Budget, Error, Result};
 
-/// The decoder's tables, beside the attribute values.
-const BYTES_PER_FACE: u64 = 128;
-const BYTES_PER_POINT: u64 = 128;
+/// The decoder's tables and the attribute values, for each point and each face.
+const BYTES_PER_ELEMENT: u64 = 128;
 /// Decoding a point or a face takes about as long as decoding so many pixels.
 const STEPS_PER_ELEMENT: u64 = 16;
 
@@ -20,35 +19,43 @@ pub struct DracoMesh {
 }
 
 impl DracoMesh {
-    /// The stream states its own sizes, so the decoder is held to what the accessors promised, and that is charged.
+    /// The stream states its own sizes, so the decoder is held to what the accessors promised, and that is reserved.
     pub fn decode(stream: &[u8], promised_points: usize, promised_faces: usize, budget: &Budget) -> Result<Self> {
-        // Some exporters write the counts from before compression, which can split points.
-        let (mut points, mut faces) = (promised_points as u64, promised_faces as u64);
+        let mut points = promised_points as u64;
+        let mut faces = promised_faces as u64;
         loop {
-            let bytes = points.saturating_mul(BYTES_PER_POINT);
-            let all_bytes = bytes.saturating_add(faces.saturating_mul(BYTES_PER_FACE));
-            let memory = budget.reserve(all_bytes as usize, 1, "its Draco data")?;
-            let steps = points.saturating_add(faces).saturating_mul(STEPS_PER_ELEMENT);
-            budget.spend(steps, "decoding its Draco data", "use a smaller file")?;
-            let limits =
-                DecodeLimits::default().with_max_points(points).with_max_faces(faces).with_max_decoded_bytes(bytes);
+            let elements = points.saturating_add(faces);
+            let memory = budget.reserve(elements as usize, BYTES_PER_ELEMENT as usize, "its Draco data")?;
+            budget.spend(
+                elements.saturating_mul(STEPS_PER_ELEMENT),
+                "decoding its Draco data",
+                "use a smaller file",
+            )?;
+            let limits = DecodeLimits::default()
+                .with_max_points(points)
+                .with_max_faces(faces)
+                .with_max_decoded_bytes(points.saturating_mul(BYTES_PER_ELEMENT));
             let mut mesh = draco_core::Mesh::new();
             match MeshDecoder::new().decode(&mut DecoderBuffer::new(stream).with_limits(limits), &mut mesh) {
                 Ok(()) => return Ok(Self { mesh, _memory: memory }),
+                // Some exporters write the counts from before compression, which can split points.
                 Err(error) if error.kind() == ErrorKind::LimitExceeded => {
-                    (points, faces) = (points * 4 + 64, faces * 4 + 64)
+                    points = larger_guess(points);
+                    faces = larger_guess(faces);
                 }
                 Err(error) => return Err(Error::broken(format_args!("its Draco data cannot be decoded: {error}"))),
             }
         }
     }
 
-    pub fn face_count(&self) -> usize {
-        self.mesh.faces().len()
+    pub fn point_count(&self) -> usize {
+        self.mesh.num_points()
     }
 
-    pub fn indices(&self) -> Vec<u32> {
-        self.mesh.faces().iter().flatten().map(|point| point.0).collect()
+    /// Three for each face.
+    pub fn indices(&self, memory: &mut Reservation) -> Result<Vec<u32>> {
+        memory.add(self.mesh.faces().len(), size_of::<[u32; 3]>(), "its faces")?;
+        Ok(self.mesh.faces().iter().flatten().map(|point| point.0).collect())
     }
 
     /// The attribute `id`, which the glTF accessor describes as `declared`.
@@ -67,14 +74,23 @@ impl DracoMesh {
         if usize::from(attribute.num_components()) < declared.width {
             return Err(broken("has too few components"));
         }
-        memory.add(self.mesh.num_points() + attribute.size(), declared.width * size_of::<T>(), "its Draco data")?;
-        let (data, stride) = (attribute.buffer().data(), attribute.byte_stride() as usize);
-        let values: Vec<T> = Encoding { component, ..declared }.decode(data, 0, stride, attribute.size())?;
-        let mut numbers = Vec::with_capacity(self.mesh.num_points() * declared.width);
-        for point in 0..self.mesh.num_points() as u32 {
-            let value = values.chunks_exact(declared.width).nth(attribute.mapped_index(PointIndex(point)).0 as usize);
+        let point_count = self.point_count();
+        memory.add(point_count + attribute.size(), declared.width * size_of::<T>(), "its Draco data")?;
+
+        // Draco stores each distinct value once, and maps the points to them.
+        let stored = Encoding { component, ..declared };
+        let stride = attribute.byte_stride() as usize;
+        let values: Vec<T> = stored.decode(attribute.buffer().data(), 0, stride, attribute.size())?;
+        let mut numbers = Vec::with_capacity(point_count * declared.width);
+        for point in 0..point_count as u32 {
+            let index = attribute.mapped_index(PointIndex(point)).0 as usize;
+            let value = values.chunks_exact(declared.width).nth(index);
             numbers.extend_from_slice(value.ok_or_else(|| broken("lacks a value"))?);
         }
         Ok(numbers)
     }
+}
+
+fn larger_guess(count: u64) -> u64 {
+    count.saturating_mul(4).saturating_add(64)
 }

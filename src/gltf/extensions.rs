@@ -33,12 +33,14 @@ const HARMLESS_PREFIXES: &[&str] = &[
 ];
 
 pub fn check_required(required: &[String]) -> Result<()> {
-    let harmless =
-        |name: &str| HARMLESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.contains("displacement");
-    let unknown =
-        quoted_list(required.iter().map(String::as_str).filter(|name| !UNDERSTOOD.contains(name) && !harmless(name)));
+    let unknown = quoted_list(required.iter().map(String::as_str).filter(|name| !is_acceptable(name)));
     if unknown.is_empty() {
         return Ok(());
     }
-    Err(Error::broken(format_args!("extensionsRequired: {unknown} is not supported; export the model without it")))
+    Err(Error::broken(format_args!("{unknown} is not supported; export the model without it")).at("extensionsRequired"))
+}
+
+fn is_acceptable(name: &str) -> bool {
+    let is_harmless = HARMLESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.contains("displacement");
+    is_harmless || UNDERSTOOD.contains(&name)
 }

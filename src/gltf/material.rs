@@ -1,27 +1,40 @@
-//! What a material says about its base colour.
+//! What a material says about its colour.
+//!
+//! Only the properties that are baked are parsed, and only of the materials that are used. So a fault in one that
+//! only shades, such as the roughness, does not stop a bake.
 
 use glam::{DAffine2, DVec2, Vec2, Vec3};
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Document, lookup};
-use crate::Result;
 use crate::error::At;
+use crate::{Error, Result};
 
-pub struct Material<'a> {
-    pub name: Option<&'a str>,
-    /// In linear light.
+const BASE_COLOR_POINTER: &str = "pbrMetallicRoughness/baseColorTexture";
+const DIFFUSE_POINTER: &str = "extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture";
+/// The extensions that give a texture an image of another format, the preferred one first.
+const IMAGE_EXTENSIONS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
+
+#[derive(Clone)]
+pub struct Material {
+    /// Its index in the file.
+    pub index: usize,
+    pub name: Option<String>,
+    /// The base colour's, in linear light.
     pub factor: Vec3,
     pub texture: Option<TextureUse>,
-    /// The pointer, from the material, to the texture that `texture` describes.
+    /// The JSON pointer, from the material, to what `texture` describes.
     pub texture_pointer: &'static str,
     pub emits: bool,
     pub is_transparent: bool,
-    pub extras: Option<&'a str>,
+    /// Null if it has none.
+    pub extras: Value,
 }
 
+/// A texture, as one property of a material uses it.
 #[derive(Clone)]
 pub struct TextureUse {
     pub index: usize,
@@ -29,6 +42,7 @@ pub struct TextureUse {
     pub images: Vec<usize>,
     pub uv_set: u32,
     pub transform: Option<UvTransform>,
+    /// Along U and V.
     pub wrap: [Wrap; 2],
 }
 
@@ -56,80 +70,139 @@ pub enum Wrap {
     Clamp,
 }
 
-/// Takes out what only shades, so that a fault there does not stop a bake, and gives each colour its right length.
-pub(super) fn tidy(material: &mut Value) {
-    for owner in ["", "/pbrMetallicRoughness", "/extensions/KHR_materials_pbrSpecularGlossiness"] {
-        let Some(members) = material.pointer_mut(owner).and_then(Value::as_object_mut) else { continue };
-        let is_read = |key: &str| ["baseColor", "diffuse", "emissiveFactor"].iter().any(|start| key.starts_with(start));
-        members.retain(|key, _| is_read(key) || !(key.ends_with("Texture") || key.ends_with("Factor")));
-        for (key, length) in [("baseColorFactor", 4), ("diffuseFactor", 4), ("emissiveFactor", 3)] {
-            if let Some(color) = members.get_mut(key).and_then(Value::as_array_mut).filter(|color| color.len() >= 3) {
-                color.resize(length, 1.into());
-            }
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct MaterialJson {
+    name: Option<String>,
+    pbr_metallic_roughness: MetallicRoughness,
+    emissive_factor: Option<Color>,
+    alpha_mode: Option<String>,
+    extensions: MaterialExtensions,
+    extras: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct MetallicRoughness {
+    base_color_factor: Option<Color>,
+    base_color_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    specular_glossiness: Option<SpecularGlossiness>,
+    #[serde(rename = "KHR_materials_transmission")]
+    transmission: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SpecularGlossiness {
+    diffuse_factor: Option<Color>,
+    diffuse_texture: Option<TextureInfo>,
+}
+
+/// Exporters write three numbers where four belong, and four where three do.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+struct Color(Vec3);
+
+impl TryFrom<Vec<f32>> for Color {
+    type Error = String;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, String> {
+        match numbers[..] {
+            [red, green, blue, ..] => Ok(Self(Vec3::new(red, green, blue))),
+            _ => Err(format!("it has {} numbers, and a colour needs three", numbers.len())),
         }
     }
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TextureInfo {
+    index: usize,
+    #[serde(default)]
+    tex_coord: u32,
+    #[serde(default)]
+    extensions: TextureInfoExtensions,
+}
+
+#[derive(Default, Deserialize)]
+struct TextureInfoExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    transform: Option<TextureTransform>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TextureTransform {
+    offset: Option<[f32; 2]>,
+    rotation: Option<f32>,
+    scale: Option<[f32; 2]>,
+    tex_coord: Option<u32>,
+}
+
 impl Document<'_> {
-    pub fn material(&self, index: usize) -> Result<Material<'_>> {
-        let material = lookup(&self.root.materials, index, "materials")?;
-        let (pbr, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
-        let (factor, texture, texture_pointer) = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
-            Some(gloss) => (
-                gloss.diffuse_factor.0,
-                &gloss.diffuse_texture,
-                "extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture",
-            ),
-            None => (pbr.base_color_factor.0, &pbr.base_color_texture, "pbrMetallicRoughness/baseColorTexture"),
+    pub fn material(&self, index: usize) -> Result<Material> {
+        let json = lookup(&self.root.materials, index, "materials")?;
+        let material: MaterialJson = serde_path_to_error::deserialize(json)
+            .map_err(|error| Error::broken(error.inner()).at(format_args!("materials[{index}].{}", error.path())))?;
+        let metallic = material.pbr_metallic_roughness;
+        let (factor, texture, texture_pointer) = match material.extensions.specular_glossiness {
+            Some(glossy) => (glossy.diffuse_factor, glossy.diffuse_texture, DIFFUSE_POINTER),
+            None => (metallic.base_color_factor, metallic.base_color_texture, BASE_COLOR_POINTER),
         };
-        let transmission =
-            extensions.and_then(|all| all.others.get("KHR_materials_transmission")?["transmissionFactor"].as_f64());
+        let texture = texture.map(|info| self.texture_use(&info)).transpose();
+        let transmits = material.extensions.transmission["transmissionFactor"].as_f64() > Some(0.0);
         Ok(Material {
-            name: material.name.as_deref().filter(|name| !name.is_empty()),
-            factor: Vec3::from_slice(&factor),
-            texture: texture
-                .as_ref()
-                .map(|info| self.texture_use(info))
-                .transpose()
-                .at(format_args!("materials[{index}]"))?,
+            index,
+            name: material.name.filter(|name| !name.is_empty()),
+            factor: factor.map_or(Vec3::ONE, |Color(factor)| factor),
+            texture: texture.at(format_args!("materials[{index}]"))?,
             texture_pointer,
-            emits: material.emissive_factor.0 != [0.0; 3],
-            is_transparent: matches!(material.alpha_mode, Checked::Valid(AlphaMode::Mask | AlphaMode::Blend))
-                || transmission.is_some_and(|factor| factor > 0.0),
-            extras: material.extras.as_deref().map(|raw| raw.get()),
+            emits: material.emissive_factor.is_some_and(|Color(emission)| emission != Vec3::ZERO),
+            is_transparent: transmits || matches!(material.alpha_mode.as_deref(), Some("MASK" | "BLEND")),
+            extras: material.extras,
         })
     }
 
-    fn texture_use(&self, info: &Info) -> Result<TextureUse> {
-        let index = info.index.value();
-        // A texture that is not there is as missing as its image would be: white, with a warning.
-        let texture = self.root.textures.get(index);
-        let sampler = texture.and_then(|texture| texture.sampler);
-        let sampler = sampler.map(|sampler| lookup(&self.root.samplers, sampler.value(), "samplers")).transpose()?;
-        let wrap = sampler.map_or([Wrap::Repeat; 2], |sampler| {
-            [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
-                Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-                Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            })
-        });
-        let alternative = |name| Some(texture?.extensions.as_ref()?.others.get(name)?["source"].as_u64()? as usize);
-        let images = [
-            texture.map(|texture| texture.source.value()),
-            alternative("EXT_texture_webp"),
-            alternative("KHR_texture_basisu"),
-        ];
-        let transform = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref());
+    fn texture_use(&self, info: &TextureInfo) -> Result<TextureUse> {
+        let transform = info.extensions.transform.as_ref();
         Ok(TextureUse {
-            index,
-            images: images.into_iter().flatten().filter(|&image| image < self.root.images.len()).collect(),
+            index: info.index,
+            images: self.images_of(info.index),
             uv_set: transform.and_then(|transform| transform.tex_coord).unwrap_or(info.tex_coord),
             transform: transform.map(|transform| UvTransform {
-                offset: Vec2::from(transform.offset.0).into(),
-                rotation: transform.rotation.0.into(),
-                scale: Vec2::from(transform.scale.0).into(),
+                offset: transform.offset.map_or(Vec2::ZERO, Vec2::from).into(),
+                rotation: transform.rotation.unwrap_or(0.0).into(),
+                scale: transform.scale.map_or(Vec2::ONE, Vec2::from).into(),
             }),
-            wrap,
+            wrap: self.wrap_of(info.index)?,
         })
+    }
+
+    /// A texture that does not exist has no images. It is as missing as its image would be: white, with a warning.
+    fn images_of(&self, texture: usize) -> Vec<usize> {
+        let Some(texture) = self.root.textures.get(texture) else { return Vec::new() };
+        let of_extension = |name| Some(texture.extensions.as_ref()?.others.get(name)?["source"].as_u64()? as usize);
+        let mut images = vec![texture.source.value()];
+        images.extend(IMAGE_EXTENSIONS.into_iter().filter_map(of_extension));
+        images.retain(|&image| image < self.root.images.len());
+        images
+    }
+
+    fn wrap_of(&self, texture: usize) -> Result<[Wrap; 2]> {
+        let Some(sampler) = self.root.textures.get(texture).and_then(|texture| texture.sampler) else {
+            return Ok([Wrap::Repeat; 2]);
+        };
+        let sampler = lookup(&self.root.samplers, sampler.value(), "samplers")?;
+        Ok([sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+            Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        }))
     }
 }

@@ -1,5 +1,7 @@
 //! EXT_meshopt_compression and KHR_meshopt_compression.
 
+use std::fmt::Display;
+
 use bytes::Bytes;
 use meshoptimizer_rs::{Workspace, codec};
 use serde::Deserialize;
@@ -39,31 +41,36 @@ enum Filter {
     Color,
 }
 
-pub fn extension_of(view: &gltf::json::buffer::View) -> Option<&Value> {
-    let all = &view.extensions.as_ref()?.others;
-    all.get("KHR_meshopt_compression").or_else(|| all.get("EXT_meshopt_compression"))
+/// The bytes of a view that has this `extension`.
+pub fn decompress(document: &Document, extension: &Value) -> Result<Bytes> {
+    let view = Compressed::deserialize(extension).map_err(undecodable)?;
+    let stream = document.buffer_range(view.buffer, view.byte_offset, view.byte_length)?;
+    let memory = document.budget.reserve(view.count, view.byte_stride, "its meshopt data")?;
+    Ok(memory.attach(view.decode(stream).map_err(undecodable)?))
 }
 
-pub fn decompress(document: &Document, extension: &Value) -> Result<Bytes> {
-    let broken =
-        |cause: &dyn std::fmt::Display| Error::broken(format_args!("its meshopt data cannot be decoded: {cause}"));
-    let Compressed { buffer, byte_offset, byte_length, byte_stride: stride, count, mode, filter } =
-        Compressed::deserialize(extension).map_err(|error| broken(&error))?;
-    let source = document.buffer_range(buffer, byte_offset, byte_length)?;
-    let memory = document.budget.reserve(count, stride, "its meshopt data")?;
-    let (mut data, work) = (vec![0; count * stride], &mut Workspace::default());
-    match mode {
-        Mode::Attributes => codec::decode_vertex_buffer_into(&mut data, count, stride, source, work),
-        Mode::Triangles => codec::decode_index_buffer_into(&mut data, count, stride, source, work),
-        Mode::Indices => codec::decode_index_sequence_into(&mut data, count, stride, source, work),
+fn undecodable(cause: impl Display) -> Error {
+    Error::broken(format_args!("its meshopt data cannot be decoded: {cause}"))
+}
+
+impl Compressed {
+    /// The crate's own `decode_buffer_view` refuses version 1 of the codec, and the colour filter.
+    fn decode(&self, stream: &[u8]) -> Result<Vec<u8>, meshoptimizer_rs::Error> {
+        let &Self { count, byte_stride: stride, .. } = self;
+        let mut data = vec![0; count * stride];
+        let workspace = &mut Workspace::default();
+        match self.mode {
+            Mode::Attributes => codec::decode_vertex_buffer_into(&mut data, count, stride, stream, workspace)?,
+            Mode::Triangles => codec::decode_index_buffer_into(&mut data, count, stride, stream, workspace)?,
+            Mode::Indices => codec::decode_index_sequence_into(&mut data, count, stride, stream, workspace)?,
+        }
+        match self.filter {
+            None | Some(Filter::None) => {}
+            Some(Filter::Octahedral) => codec::decode_filter_oct(&mut data, count, stride, workspace)?,
+            Some(Filter::Quaternion) => codec::decode_filter_quat(&mut data, count, stride, workspace)?,
+            Some(Filter::Exponential) => codec::decode_filter_exp(&mut data, count, stride, workspace)?,
+            Some(Filter::Color) => codec::decode_filter_color(&mut data, count, stride, workspace)?,
+        }
+        Ok(data)
     }
-    .and_then(|()| match filter {
-        None | Some(Filter::None) => Ok(()),
-        Some(Filter::Octahedral) => codec::decode_filter_oct(&mut data, count, stride, work),
-        Some(Filter::Quaternion) => codec::decode_filter_quat(&mut data, count, stride, work),
-        Some(Filter::Exponential) => codec::decode_filter_exp(&mut data, count, stride, work),
-        Some(Filter::Color) => codec::decode_filter_color(&mut data, count, stride, work),
-    })
-    .map_err(|error| broken(&error))?;
-    Ok(memory.attach(data))
 }

@@ -5,10 +5,15 @@
 mod accessor;
 mod animation;
 mod container;
+mod curve;
+#[cfg_attr(not(feature = "draco"), path = "without_draco.rs")]
 mod draco;
+mod encoding;
 mod extensions;
 mod image;
+mod ktx2;
 mod material;
+#[cfg(feature = "meshopt")]
 mod meshopt;
 mod primitive;
 pub mod schema;
@@ -17,17 +22,22 @@ mod writer;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
+use serde_json::Value;
 
 pub use accessor::SparseVectors;
-pub use animation::{Curve, Interpolation, Property, Target};
-pub use image::{EncodedImage, Pixels};
-pub use material::{TextureUse, UvTransform, Wrap};
+pub use animation::{Property, Target};
+pub use curve::{Curve, Interpolation, unit_rotation};
+pub use image::{EncodedImage, Pixels, Unusable};
+pub use material::{Material, TextureUse, UvTransform, Wrap};
 pub use primitive::PrimitiveReader;
 pub use writer::GlbWriter;
 
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Kind, Result, Source};
+use container::Chunks;
+
+const MESHOPT_EXTENSIONS: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 
 /// A parsed file. Its buffers are found and decoded when they are first needed.
 pub struct Document<'a> {
@@ -49,9 +59,9 @@ pub fn lookup<'a, T>(items: &'a [T], index: usize, list: &str) -> Result<&'a T> 
 
 impl<'a> Document<'a> {
     pub fn open(source: &'a Source, budget: &'a Budget) -> Result<Self> {
-        let (json, binary_chunk) = match source.kind() {
+        let Chunks { json, binary: binary_chunk } = match source.kind() {
             Kind::Glb => container::split_glb(source.bytes())?,
-            Kind::Gltf | Kind::Json => (source.bytes().clone(), None),
+            Kind::Gltf | Kind::Json => Chunks { json: source.bytes().clone(), binary: None },
             other => return Err(other.refuse("a glTF model")),
         };
         let mut memory = budget.reservation();
@@ -64,39 +74,46 @@ impl<'a> Document<'a> {
 
     fn buffer(&self, index: usize) -> Result<&Bytes> {
         let buffer = lookup(&self.root.buffers, index, "buffers")?;
-        let load = || match buffer.uri.as_deref().filter(|uri| !uri.is_empty()) {
-            None => self
-                .binary_chunk
-                .clone()
-                .filter(|_| index == 0)
-                .ok_or_else(|| Error::broken("it has no data and no uri")),
-            Some(uri) => self.side_file(uri)?.ok_or_else(|| Error::broken(missing(uri))),
+        let load = || match (buffer.uri.as_deref(), &self.binary_chunk) {
+            (None | Some(""), Some(chunk)) if index == 0 => Ok(chunk.clone()),
+            (None | Some(""), _) => Err(Error::broken("it has no data and no uri")),
+            (Some(uri), _) => self.source.resolve(uri, self.budget)?.ok_or_else(|| Error::broken(missing(uri))),
         };
-        self.buffers[index].get_or_init(|| load().at(format_args!("buffers[{index}]"))).as_ref().map_err(Error::clone)
-    }
-
-    fn side_file(&self, uri: &str) -> Result<Option<Bytes>> {
-        self.source.resolve(uri, self.budget)
+        let loaded = self.buffers[index].get_or_init(|| load().at(format_args!("buffers[{index}]")));
+        loaded.as_ref().map_err(Error::clone)
     }
 
     fn buffer_range(&self, index: usize, offset: u64, length: u64) -> Result<&[u8]> {
-        let (buffer, end) = (self.buffer(index)?, offset.saturating_add(length));
+        let buffer = self.buffer(index)?;
         // A pointer in place of the data is the usual cause of a short buffer, and may even be long enough.
         if buffer.starts_with(b"version https://git-lfs") {
             return Err(Error::broken(format_args!("buffers[{index}] is {}", Kind::of(buffer))));
         }
+        let end = offset.saturating_add(length);
         if end > buffer.len() as u64 {
-            let size = buffer.len();
-            return Err(Error::broken(format_args!(
-                "it ends at byte {end} of buffers[{index}], which is cut off at {size}"
-            )));
+            let cause = format!("it ends at byte {end} of buffers[{index}], which is cut off at {}", buffer.len());
+            return Err(Error::broken(cause));
         }
         Ok(&buffer[offset as usize..end as usize])
     }
 
-    /// A buffer view's bytes, which keep their buffer alive.
+    /// A buffer view's bytes, decompressed if need be.
+    fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = lookup(&self.root.buffer_views, index, "bufferViews")?;
+        let extensions = view.extensions.as_ref();
+        let bytes = match MESHOPT_EXTENSIONS.into_iter().find_map(|name| extensions?.others.get(name)) {
+            Some(extension) => {
+                let decompressed = self.decompressed_views[index].get_or_init(|| self.decompress(extension));
+                decompressed.as_deref().map_err(Error::clone)
+            }
+            None => self.buffer_range(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0),
+        };
+        bytes.at(format_args!("bufferViews[{index}]"))
+    }
+
+    /// [`Document::view`], as bytes that can outlive the document.
     fn shared_view(&self, index: usize) -> Result<Bytes> {
-        let (bytes, _) = self.view(index)?;
+        let bytes = self.view(index)?;
         let owner = match self.decompressed_views[index].get() {
             Some(Ok(decompressed)) => decompressed,
             _ => self.buffer(self.root.buffer_views[index].buffer.value())?,
@@ -104,21 +121,26 @@ impl<'a> Document<'a> {
         Ok(owner.slice_ref(bytes))
     }
 
-    /// A buffer view's bytes, and its stride if it has one.
-    fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
-        let view = lookup(&self.root.buffer_views, index, "bufferViews")?;
-        let bytes = match meshopt::extension_of(view) {
-            Some(extension) => self.decompressed_views[index]
-                .get_or_init(|| meshopt::decompress(self, extension))
-                .as_deref()
-                .map_err(Error::clone),
-            None => self.buffer_range(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0),
-        };
-        Ok((
-            bytes.at(format_args!("bufferViews[{index}]"))?,
-            view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0),
-        ))
+    /// `None` if the view's elements are packed.
+    fn stride_of(&self, view: usize) -> Option<usize> {
+        let stride = self.root.buffer_views.get(view)?.byte_stride?.0;
+        (stride > 0).then_some(stride)
     }
+
+    #[cfg(feature = "meshopt")]
+    fn decompress(&self, extension: &Value) -> Result<Bytes> {
+        meshopt::decompress(self, extension)
+    }
+
+    #[cfg(not(feature = "meshopt"))]
+    fn decompress(&self, _: &Value) -> Result<Bytes> {
+        Err(lacks_feature("meshopt"))
+    }
+}
+
+#[cfg(not(all(feature = "draco", feature = "ktx2", feature = "meshopt")))]
+fn lacks_feature(name: &str) -> Error {
+    Error::broken(format_args!("this program was built without framekiln's feature `{name}`, which reads it"))
 }
 
 fn missing(uri: &str) -> String {

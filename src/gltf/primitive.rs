@@ -1,13 +1,15 @@
 //! A primitive's attributes and triangles, whether or not Draco holds them.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 
-use super::accessor::{Number, SparseVectors, first_components};
+use super::accessor::{SparseVectors, first_components};
 use super::draco::DracoMesh;
-use super::schema::{Draco, Primitive};
+use super::encoding::Number;
+use super::schema::Primitive;
 use super::{Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;
@@ -21,8 +23,14 @@ const LEAST_BYTES_PER_FACE: usize = 24;
 pub struct PrimitiveReader<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
-    draco: Option<(&'a Draco, DracoMesh)>,
-    vertex_count: Option<usize>,
+    draco: Option<Draco<'a>>,
+    vertex_count: usize,
+}
+
+struct Draco<'a> {
+    mesh: DracoMesh,
+    /// Draco's id of each attribute that it holds.
+    attribute_ids: &'a BTreeMap<String, u32>,
 }
 
 impl Document<'_> {
@@ -39,37 +47,31 @@ impl Document<'_> {
 }
 
 impl<'a> PrimitiveReader<'a> {
-    /// Also gives the positions, which set the number of vertices.
-    pub fn open(
-        document: &'a Document,
-        primitive: &'a Primitive,
-        memory: &mut Reservation,
-    ) -> Result<(Self, Vec<[f32; 3]>)> {
-        let points = primitive
-            .attributes
-            .get("POSITION")
-            .map_or(Ok(0), |&index| document.element_count(index))
-            .at("POSITION")?;
-        let decode = |draco: &'a Draco| {
-            let stream = document.view(draco.buffer_view)?.0;
-            Ok::<_, Error>((
-                draco,
-                DracoMesh::decode(stream, points, document.face_count(primitive)?, document.budget)?,
-            ))
+    /// Decodes the primitive's Draco data, if it has any.
+    pub fn open(document: &'a Document, primitive: &'a Primitive) -> Result<Self> {
+        let positions = primitive.attributes.get("POSITION");
+        let stated_vertices = positions.map_or(Ok(0), |&index| document.element_count(index)).at("POSITION")?;
+        let stated_faces = document.face_count(primitive).at("indices")?;
+        let mut draco = None;
+        if let Some(extension) = primitive.extensions.as_ref().and_then(|all| all.draco.as_ref()) {
+            let stream = document.view(extension.buffer_view)?;
+            let mesh = DracoMesh::decode(stream, stated_vertices, stated_faces, document.budget)?;
+            draco = Some(Draco { mesh, attribute_ids: &extension.attributes });
+        }
+        let vertex_count = match &draco {
+            Some(draco) if draco.attribute_ids.contains_key("POSITION") => draco.mesh.point_count(),
+            _ => stated_vertices,
         };
-        let draco = primitive.extensions.as_ref().and_then(|all| all.draco.as_ref()).map(decode).transpose()?;
-        document.budget.check_memory(points, LEAST_BYTES_PER_VERTEX, "its vertices")?;
-        document.budget.check_memory(
-            document.face_count(primitive).at("indices")?,
-            LEAST_BYTES_PER_FACE,
-            "its faces",
-        )?;
-        let mut reader = Self { document, primitive, draco, vertex_count: None };
-        let positions = reader.attribute("POSITION", memory)?.unwrap_or_default();
-        reader.vertex_count = Some(positions.len());
-        Ok((reader, positions))
+        document.budget.check_memory(vertex_count, LEAST_BYTES_PER_VERTEX, "its vertices")?;
+        document.budget.check_memory(stated_faces, LEAST_BYTES_PER_FACE, "its faces")?;
+        Ok(Self { document, primitive, draco, vertex_count })
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.vertex_count
+    }
+
+    /// `None` if the primitive lacks it.
     pub fn attribute<T: Number, const N: usize>(
         &self,
         name: &str,
@@ -85,10 +87,9 @@ impl<'a> PrimitiveReader<'a> {
 
     /// What each morph target adds to an attribute.
     pub fn morph_targets(&self, name: &str, memory: &mut Reservation) -> Result<Vec<SparseVectors>> {
-        let vertices = self.vertex_count.unwrap_or(0);
         let mut read = |accessor: usize| {
             self.check_count(self.document.element_count(accessor)?)?;
-            self.document.sparse_vectors(accessor, vertices, memory)
+            self.document.sparse_vectors(accessor, self.vertex_count, memory)
         };
         let mut targets = Vec::new();
         for (index, attributes) in self.primitive.targets.iter().enumerate() {
@@ -106,34 +107,36 @@ impl<'a> PrimitiveReader<'a> {
         widths: RangeInclusive<usize>,
         memory: &mut Reservation,
     ) -> Result<Option<Vec<[T; N]>>> {
-        let read = |&index| {
-            let mut scratch = self.document.budget.reservation();
-            let compressed = self.draco.as_ref().and_then(|(draco, mesh)| Some((*draco.attributes.get(name)?, mesh)));
-            let (mut numbers, width) = match compressed {
-                None => self.document.numbers(index, widths, &mut scratch)?,
-                Some((id, mesh)) => {
-                    let accessor = lookup(&self.document.root.accessors, index, "accessors")?;
-                    let encoding = accessor.encoding(&widths)?;
-                    (mesh.attribute(id, encoding, &mut scratch)?, encoding.width)
-                }
-            };
-            self.check_count(numbers.len() / width)?;
-            if let Some(vertices) = self.vertex_count {
-                numbers.truncate(vertices * width);
-            }
-            first_components(&numbers, width, memory)
-        };
-        self.primitive.attributes.get(name).map(read).transpose().at(name)
+        let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
+        let mut scratch = self.document.budget.reservation();
+        let (numbers, width) = self.numbers(name, accessor, widths, &mut scratch).at(name)?;
+        self.check_count(numbers.len() / width).at(name)?;
+        first_components(&numbers[..self.vertex_count * width], width, memory).at(name).map(Some)
+    }
+
+    /// An attribute's numbers in a row, and how many of them make an element.
+    fn numbers<T: Number>(
+        &self,
+        name: &str,
+        accessor: usize,
+        widths: RangeInclusive<usize>,
+        memory: &mut Reservation,
+    ) -> Result<(Vec<T>, usize)> {
+        if let Some(draco) = &self.draco
+            && let Some(&id) = draco.attribute_ids.get(name)
+        {
+            let encoding = lookup(&self.document.root.accessors, accessor, "accessors")?.encoding(&widths)?;
+            return Ok((draco.mesh.attribute(id, encoding, memory)?, encoding.width));
+        }
+        self.document.numbers(accessor, widths, memory)
     }
 
     /// Elements past the last vertex do no harm; too few have no meaning.
     fn check_count(&self, elements: usize) -> Result<()> {
-        match self.vertex_count {
-            Some(vertices) if elements < vertices => {
-                Err(Error::broken(format_args!("it has {elements} elements for {vertices} vertices")))
-            }
-            _ => Ok(()),
+        if elements < self.vertex_count {
+            return Err(Error::broken(format_args!("it has {elements} elements for {} vertices", self.vertex_count)));
         }
+        Ok(())
     }
 
     /// Strips and fans become triangles, in the specification's order. Points and lines have none.
@@ -146,36 +149,35 @@ impl<'a> PrimitiveReader<'a> {
         }
         let mut scratch = self.document.budget.reservation();
         let corners = self.corners(&mut scratch).at("indices")?;
-        memory.add(corners.len(), if mode == Mode::Triangles { 4 } else { 12 }, "its faces")?;
-        let runs = corners.array_windows();
-        Ok(match mode {
-            Mode::TriangleStrip if self.draco.is_none() => {
-                runs.enumerate().map(|(k, &[a, b, c])| if k % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
-            }
-            Mode::TriangleFan if self.draco.is_none() => runs.map(|&[_, b, c]| [b, c, corners[0]]).collect(),
-            _ => corners.as_chunks().0.to_vec(),
-        })
+        // Draco always gives a list of triangles.
+        if mode == Mode::Triangles || self.draco.is_some() {
+            memory.add(corners.len(), size_of::<u32>(), "its faces")?;
+            return Ok(corners.as_chunks().0.to_vec());
+        }
+        memory.add(corners.len(), size_of::<[u32; 3]>(), "its faces")?;
+        let triangle = |(index, &[a, b, c]): (usize, &[u32; 3])| match mode {
+            Mode::TriangleFan => [b, c, corners[0]],
+            _ if index % 2 == 0 => [a, b, c],
+            _ => [a, c, b],
+        };
+        Ok(corners.array_windows().enumerate().map(triangle).collect())
     }
 
+    /// The indices, each below the number of vertices.
     fn corners(&self, memory: &mut Reservation) -> Result<Vec<u32>> {
-        let vertices = self.vertex_count.unwrap_or(0);
+        let vertices = self.vertex_count;
         let corners = match (&self.draco, self.primitive.indices) {
-            (Some((_, mesh)), _) => {
-                memory.add(mesh.face_count(), size_of::<[u32; 3]>(), "its faces")?;
-                mesh.indices()
-            }
-            (None, Some(index)) => self.document.numbers(index, 1..=1, memory)?.0,
+            (Some(draco), _) => draco.mesh.indices(memory)?,
+            (None, Some(accessor)) => self.document.numbers(accessor, 1..=1, memory)?.0,
             (None, None) => {
                 memory.add(vertices, size_of::<u32>(), "its faces")?;
                 (0..vertices as u32).collect()
             }
         };
-        match corners.iter().position(|&corner| corner as usize >= vertices) {
-            Some(at) => Err(Error::broken(format_args!(
-                "element {at} is {}, out of range for {vertices} vertices",
-                corners[at]
-            ))),
-            None => Ok(corners),
+        if let Some(at) = corners.iter().position(|&corner| corner as usize >= vertices) {
+            let cause = format!("element {at} is {}, out of range for {vertices} vertices", corners[at]);
+            return Err(Error::broken(cause));
         }
+        Ok(corners)
     }
 }

@@ -29,7 +29,8 @@ pub struct Root {
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<json::buffer::View>,
     pub(super) buffers: Vec<json::Buffer>,
-    pub(super) materials: Vec<json::Material>,
+    /// Each is parsed when it is used.
+    pub(super) materials: Vec<serde_json::Value>,
     pub(super) textures: Vec<json::Texture>,
     pub(super) samplers: Vec<json::texture::Sampler>,
     pub(super) images: Vec<json::Image>,
@@ -45,7 +46,8 @@ pub(super) struct Asset {
 impl Root {
     /// The version that a reader must know, if it is past 2.0.
     pub fn later_version(&self) -> Option<&str> {
-        self.asset.min_version.as_ref()?.as_str().filter(|least| least.parse().is_ok_and(|least: f64| least > 2.0))
+        let version = self.asset.min_version.as_ref()?.as_str()?;
+        version.parse().is_ok_and(|number: f64| number > 2.0).then_some(version)
     }
 }
 
@@ -96,7 +98,8 @@ impl Node {
     }
 
     pub fn instance_attributes(&self) -> Option<&Attributes> {
-        Some(&self.extensions.as_ref()?.instancing.as_ref()?.attributes).filter(|attributes| !attributes.is_empty())
+        let attributes = &self.extensions.as_ref()?.instancing.as_ref()?.attributes;
+        (!attributes.is_empty()).then_some(attributes)
     }
 }
 

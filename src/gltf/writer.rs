@@ -2,6 +2,11 @@
 
 use serde_json::{Value, json};
 
+const VERSION: u32 = 2;
+const HEADER_BYTES: usize = 12;
+const CHUNK_HEADER_BYTES: usize = 8;
+
+// Component types.
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -47,27 +52,23 @@ impl GlbWriter {
 
     /// Adds an accessor of floats, with the bounds that positions and key times must state.
     pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
-        let index =
-            self.accessor(FLOAT, N, elements.len(), elements.as_flattened().iter().flat_map(|x| x.to_le_bytes()));
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            let bound = |k: usize| elements.iter().map(|element| element[k]).reduce(pick);
-            self.json["accessors"][index][key] = (0..N).map(bound).collect();
-        }
+        let bytes = elements.as_flattened().iter().flat_map(|number| number.to_le_bytes());
+        let index = self.accessor(FLOAT, N, elements.len(), bytes);
+        let column = |component: usize| elements.iter().map(move |element| element[component]);
+        let accessor = &mut self.json["accessors"][index];
+        accessor["min"] = (0..N).map(|component| column(component).reduce(f32::min)).collect();
+        accessor["max"] = (0..N).map(|component| column(component).reduce(f32::max)).collect();
         index
     }
 
     /// Adds an accessor of triangle corners.
     pub fn indices(&mut self, corners: &[u32]) -> usize {
+        // The largest value of a type would restart a strip, so it is no index.
         if corners.iter().all(|&corner| corner < u32::from(u16::MAX)) {
-            self.accessor(
-                UNSIGNED_SHORT,
-                1,
-                corners.len(),
-                corners.iter().flat_map(|&corner| (corner as u16).to_le_bytes()),
-            )
-        } else {
-            self.accessor(UNSIGNED_INT, 1, corners.len(), corners.iter().flat_map(|corner| corner.to_le_bytes()))
+            let bytes = corners.iter().flat_map(|&corner| (corner as u16).to_le_bytes());
+            return self.accessor(UNSIGNED_SHORT, 1, corners.len(), bytes);
         }
+        self.accessor(UNSIGNED_INT, 1, corners.len(), corners.iter().flat_map(|corner| corner.to_le_bytes()))
     }
 
     /// Adds an accessor of any component type, with `width` numbers an element.
@@ -94,14 +95,20 @@ impl GlbWriter {
         }
         let mut text = self.json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let mut file = b"glTF\x02\0\0\0size".to_vec();
-        for (tag, chunk) in [(b"JSON", text), (b"BIN\0", self.binary)].iter().filter(|(_, chunk)| !chunk.is_empty()) {
-            file.extend((chunk.len() as u32).to_le_bytes());
-            file.extend(*tag);
-            file.extend(chunk);
+        let mut chunks = vec![(b"JSON", text)];
+        if !self.binary.is_empty() {
+            chunks.push((b"BIN\0", self.binary));
         }
-        let size = file.len() as u32;
-        file[8..12].copy_from_slice(&size.to_le_bytes());
+        let size = HEADER_BYTES + chunks.iter().map(|(_, data)| CHUNK_HEADER_BYTES + data.len()).sum::<usize>();
+        let mut file = Vec::with_capacity(size);
+        file.extend(b"glTF");
+        file.extend(VERSION.to_le_bytes());
+        file.extend((size as u32).to_le_bytes());
+        for (chunk_type, data) in chunks {
+            file.extend((data.len() as u32).to_le_bytes());
+            file.extend(chunk_type);
+            file.extend(data);
+        }
         file
     }
 }

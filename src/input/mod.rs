@@ -10,6 +10,7 @@ mod uri;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
 
@@ -39,11 +40,11 @@ pub struct NamedFile {
 }
 
 /// One model or BTK, and where to find the files that it names. A zip stands for the one that it holds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     main: NamedFile,
     kind: Kind,
-    side_files: SideFiles,
+    side_files: Arc<SideFiles>,
     /// Where the main file, or its zip, was read from.
     path: Option<PathBuf>,
 }
@@ -65,7 +66,7 @@ impl Source {
             1 => 0,
             _ => main_file::choose(&names, &kinds, |index| Ok(Head::of(&contents[index])))?,
         };
-        let side_files = SideFiles::Given { names, contents };
+        let side_files = Arc::new(SideFiles::Given { names, contents });
         Self { main: files[index].clone(), kind: kinds[index], side_files, path: None }.unzipped(budget)
     }
 
@@ -95,13 +96,13 @@ impl Source {
             return Self::in_folder(&root.join(name), content, None, budget);
         }
         let main = NamedFile { name: name.into(), bytes: content.bytes.into() };
-        let side_files = SideFiles::Given { names: Names::new(Vec::new()), contents: Vec::new() };
+        let side_files = Arc::new(SideFiles::Given { names: Names::new(Vec::new()), contents: Vec::new() });
         Self { main, kind: content.kind, side_files, path: None }.unzipped(budget)
     }
 
     fn in_folder(path: &Path, content: Content, root: Option<&Path>, budget: &Budget) -> Result<Self> {
         let main = NamedFile { name: path.display().to_string(), bytes: content.bytes.into() };
-        let side_files = SideFiles::Folder(Folder::around(path, root));
+        let side_files = Arc::new(SideFiles::Folder(Folder::around(path, root)));
         Self { main, kind: content.kind, side_files, path: Some(path.into()) }.unzipped(budget)
     }
 
@@ -119,7 +120,12 @@ impl Source {
         let read_head = |index| Ok(Head::of(&archive.read_up_to(index, Head::BYTES as u64, budget)?));
         let index = main_file::choose(archive.names(), &kinds, read_head)?;
         let main = NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? };
-        Ok(Self { main, kind: kinds[index], side_files: SideFiles::Archive(archive), path: self.path.clone() })
+        Ok(Self {
+            main,
+            kind: kinds[index],
+            side_files: Arc::new(SideFiles::Archive(archive)),
+            path: self.path.clone(),
+        })
     }
 
     /// The name that messages use.
@@ -149,7 +155,7 @@ impl Source {
     /// The files that were read from disk: the main one, and the side files so far.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.path.clone());
-        if let SideFiles::Folder(folder) = &self.side_files {
+        if let SideFiles::Folder(folder) = &*self.side_files {
             paths.extend(folder.paths_read());
         }
         paths
@@ -160,7 +166,7 @@ impl Source {
         if let Some(data) = uri::data(uri, budget) {
             return data.map(Some);
         }
-        match &self.side_files {
+        match &*self.side_files {
             SideFiles::Given { names, contents } => {
                 Ok(names.find(self.name(), uri).map(|index| contents[index].clone()))
             }

@@ -42,26 +42,35 @@ pub fn spellings(uri: &str) -> [String; 2] {
 pub struct Names {
     names: Vec<String>,
     /// One map for each of [`keys`]. `None` marks a key that several files share.
-    indices: [HashMap<String, Option<usize>>; 4],
+    indices: [HashMap<String, Option<usize>>; KEY_COUNT],
 }
 
-/// From the strictest to the loosest: the path, its last segment, each as it is and in lower case.
-fn keys(path: &str) -> [String; 4] {
+const KEY_COUNT: usize = 4;
+
+/// From the strictest to the loosest: the path and its last segment, each as it is and in lower case.
+fn keys(path: &str) -> [String; KEY_COUNT] {
+    let segments = resolved_segments(path);
+    let path = segments.join("/");
+    let last = segments.last().copied().unwrap_or_default();
+    [path.clone(), path.to_lowercase(), last.into(), last.to_lowercase()]
+}
+
+/// Without `.`, and without `..` where there is a folder for it to leave.
+fn resolved_segments(path: &str) -> Vec<&str> {
     let mut segments = Vec::new();
     for segment in path.split(['/', '\\']) {
         match segment {
             "" | "." => {}
-            ".." if segments.last().is_some_and(|&last| last != "..") => drop(segments.pop()),
+            ".." if segments.last().is_some_and(|&last| last != "..") => segments.truncate(segments.len() - 1),
             _ => segments.push(segment),
         }
     }
-    let (path, last) = (segments.join("/"), segments.last().copied().unwrap_or_default());
-    [path.clone(), path.to_lowercase(), last.into(), last.to_lowercase()]
+    segments
 }
 
 impl Names {
     pub fn new(names: Vec<String>) -> Self {
-        let mut indices: [HashMap<_, _>; 4] = Default::default();
+        let mut indices: [HashMap<_, _>; KEY_COUNT] = Default::default();
         for (index, name) in names.iter().enumerate() {
             for (map, key) in indices.iter_mut().zip(keys(name)) {
                 map.entry(key).and_modify(|shared| *shared = None).or_insert(Some(index));
@@ -76,7 +85,8 @@ impl Names {
 
     /// The one file that `uri`, written in the file `from`, refers to.
     pub fn find(&self, from: &str, uri: &str) -> Option<usize> {
-        let wanted = spellings(uri).map(|path| keys(&format!("{from}/../{path}")));
-        (0..4).find_map(|way| wanted.iter().find_map(|keys| *self.indices[way].get(&keys[way])?))
+        let keys_by_spelling = spellings(uri).map(|path| keys(&format!("{from}/../{path}")));
+        let find_by = |kind: usize| keys_by_spelling.iter().find_map(|keys| *self.indices[kind].get(&keys[kind])?);
+        (0..KEY_COUNT).find_map(find_by)
     }
 }

@@ -4,10 +4,16 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bake::{ALL_AXES, Attribute, Oven, Plan};
-use crate::export::Export;
+use super::settings::Settings;
+use super::{LoadedModel, Sampler};
+use crate::bake::{Baked, Plan};
+use crate::export::json::entries::{ClipEntry, JointEntry, JointsByNode, PartEntry};
+use crate::export::{self, Scale};
 use crate::warning::refuse_if_strict;
-use crate::{BakeOptions, Budget, Error, Prepared, Result, Source, Warning};
+use crate::{BakeOptions, Budget, Prepared, Result, Source, Warning};
+
+const SMALLER_OUTPUT: &str =
+    "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
 
 /// Bakes the model at `input` to `output`, which appears whole or not at all. Returns the warnings.
 ///
@@ -50,12 +56,14 @@ pub fn bake_file(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &Ba
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Bake {
-    plan: Arc<Plan>,
-    export: Export,
+    baked: Arc<Baked>,
+    /// Of the integer frames, whatever the format.
+    scale: f64,
+    prepared: Prepared,
 }
 
 /// The vertices at one moment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame {
     /// In output units.
@@ -66,78 +74,152 @@ pub struct Frame {
     pub root_motion: [i32; 3],
 }
 
+/// The joints that move a vertex, the strongest first. An unused slot is joint 0 with weight 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SkinWeights {
+    /// Indices into [`Bake::joints`].
+    pub joints: [u32; 4],
+    /// They sum to 1.
+    pub weights: [f32; 4],
+}
+
 impl Bake {
     /// Does everything that can be refused.
     pub fn new(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        options.check()?;
-        let prepare = || {
-            let mut plan = Plan::new(source, options, true, budget)?;
-            refuse_if_strict(options.strict, &plan.model.warnings)?;
-            let export = Export::new(&plan, source.stem(), budget)?;
-            let remedy = "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
-            budget.check_output(export.expected_size(), remedy)?;
-            plan.survey(budget)?;
-            Ok(Self { plan: Arc::new(plan), export })
-        };
-        prepare().map_err(|error: Error| error.in_file(source.name()))
+        let settings = Settings::new(options)?;
+        let model = LoadedModel::read(source, settings.selection.clone(), settings.exporter.needs(), true, budget)?;
+        Self::prepare(&model, &settings, Scale::of(options), budget).map_err(|error| error.in_file(source.name()))
     }
 
-    /// Each clip's name and frames. A model without clips has one frame, the rest pose.
+    /// The same, for a model that is loaded already. The options must choose what they chose when it was loaded.
+    pub fn from_model(model: &LoadedModel, options: &BakeOptions, budget: &Budget) -> Result<Self> {
+        let settings = Settings::new(options)?;
+        Self::prepare(model, &settings, Scale::of(options), budget).map_err(|error| error.in_file(&model.name))
+    }
+
+    fn prepare(model: &LoadedModel, settings: &Settings, integer_scale: Scale, budget: &Budget) -> Result<Self> {
+        let plan = model.plan(settings, budget)?;
+        refuse_if_strict(settings.strict, model.warnings())?;
+        let job = model.export_job(budget);
+        budget.check_output(settings.exporter.expected_size(&plan, &job)?, SMALLER_OUTPUT)?;
+        // Only a format of floats gets this far with a model too small or too large for any integer scale.
+        let scale = integer_scale.resolve(&plan).unwrap_or(1.0);
+        let baked = Arc::new(Baked::preflight(plan, budget)?);
+        let prepared = export::into_prepared(&*settings.exporter, &baked, &job)?;
+        Ok(Self { baked, scale, prepared })
+    }
+
+    fn plan(&self) -> &Plan {
+        &self.baked.plan
+    }
+
+    /// In all clips together. A model without clips has one frame, the rest pose.
+    pub fn frame_count(&self) -> usize {
+        self.plan().timeline.frame_count()
+    }
+
+    /// In all parts together.
+    pub fn vertex_count(&self) -> usize {
+        self.plan().mesh.vertex_count()
+    }
+
+    /// Each clip's name and frames.
     pub fn clips(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
-        self.plan
-            .timeline
-            .spans
-            .iter()
-            .filter(|span| span.clip.is_some())
-            .map(|span| (span.name.as_str(), span.frames.clone()))
+        let clips = self.plan().timeline.clips.iter().filter(|clip| clip.source.is_some());
+        clips.map(|clip| (clip.name.as_str(), clip.frames.clone()))
     }
 
-    /// Every frame in order, one at a time.
+    /// Each clip with its duration and rate, as the document's `animationClips`.
+    pub fn animation_clips(&self) -> Vec<ClipEntry> {
+        (0..self.plan().model.clips.len()).map(|clip| ClipEntry::new(self.plan(), clip, 0, None)).collect()
+    }
+
+    /// Makes frames into the caller's buffers, as floats or as integers.
+    pub fn sampler(&self) -> Sampler<'_> {
+        Sampler::new(&self.baked, self.scale)
+    }
+
+    /// Every frame in order, one at a time, in integers.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
-        let mut oven = Oven::new(&self.plan);
-        (0..self.plan.timeline.frame_count()).map(move |index| frame(&mut oven, index))
+        let mut sampler = self.sampler();
+        // Every index is that of a frame, so none is refused.
+        (0..self.frame_count()).map(move |index| self.sample(&mut sampler, index).unwrap_or_default())
     }
 
     /// Any one frame, or `None` past the last.
     pub fn frame(&self, index: usize) -> Option<Frame> {
-        (index < self.plan.timeline.frame_count()).then(|| frame(&mut Oven::new(&self.plan), index))
+        self.sample(&mut self.sampler(), index).ok()
+    }
+
+    fn sample(&self, sampler: &mut Sampler, index: usize) -> Result<Frame> {
+        let mut positions = vec![[0; 3]; self.vertex_count()];
+        sampler.integer_positions(index, &mut positions)?;
+        let mut normals = Vec::new();
+        if self.plan().sampling.normals {
+            normals.resize(self.vertex_count(), [0; 3]);
+            sampler.integer_normals(index, &mut normals)?;
+        }
+        Ok(Frame { positions, normals, root_motion: sampler.integer_root_motion(index)? })
     }
 
     /// Each triangle's vertices, anticlockwise from the front.
     pub fn faces(&self) -> &[[u32; 3]] {
-        &self.plan.mesh.faces
+        &self.plan().mesh.faces
     }
 
     /// Each vertex's red, green and blue.
     pub fn colors(&self) -> &[[u8; 3]] {
-        &self.plan.mesh.colors
+        &self.plan().mesh.colors
     }
 
-    /// Output units per glTF unit: the document's `qscale`.
+    /// Each face's red, green and blue. Empty without the option `face_colors`.
+    pub fn face_colors(&self) -> &[[u8; 3]] {
+        &self.plan().mesh.face_colors
+    }
+
+    /// Each vertex's base colour coordinates. Without the option `uvs`, those of an untextured part are all 0.
+    pub fn uvs(&self) -> Vec<[f32; 2]> {
+        (0..self.vertex_count()).map(|vertex| self.plan().uv(vertex)).collect()
+    }
+
+    /// Which vertices and faces belong to which node and material.
+    pub fn parts(&self) -> Vec<PartEntry> {
+        (0..self.plan().model.parts.len()).map(|part| PartEntry::new(self.plan(), part)).collect()
+    }
+
+    /// The joints of the skins, and then one for each unskinned node or instance.
+    pub fn joints(&self) -> Vec<JointEntry> {
+        let by_node = JointsByNode::new(self.plan());
+        (0..self.plan().rig.joints.len()).map(|joint| JointEntry::new(self.plan(), joint, &by_node)).collect()
+    }
+
+    /// Each vertex's four strongest joints.
+    pub fn skin_weights(&self) -> Vec<SkinWeights> {
+        let influences = (0..self.vertex_count()).map(|vertex| self.plan().strongest_influences(vertex));
+        let weights = influences.map(|slots| SkinWeights {
+            joints: slots.map(|slot| slot.joint as u32),
+            weights: slots.map(|slot| slot.weight as f32),
+        });
+        weights.collect()
+    }
+
+    /// Each vertex before any joint or morph target moves it, in glTF units.
+    pub fn bind_positions(&self) -> Vec<[f32; 3]> {
+        (0..self.vertex_count()).map(|vertex| self.plan().bind_position(vertex)).collect()
+    }
+
+    /// The output units per glTF unit of the integer frames: the JSON document's `qscale`.
     pub fn scale(&self) -> f32 {
-        self.plan.scale as f32
+        self.scale as f32
     }
 
     /// What was skipped or guessed.
     pub fn warnings(&self) -> &[Warning] {
-        &self.plan.model.warnings
+        self.prepared.warnings()
     }
 
     /// The output in the options' format, ready to be written.
     pub fn into_prepared(self) -> Prepared {
-        self.export.into_prepared(&self.plan)
-    }
-}
-
-fn frame(oven: &mut Oven, index: usize) -> Frame {
-    let with_normals = oven.plan().options.normals;
-    let mut vectors = |attribute| {
-        let integers = oven.integers(attribute, index, ALL_AXES);
-        integers.slots.iter().map(|&slot| [0, 1, 2].map(|axis| integers.values.axis(axis)[slot as usize])).collect()
-    };
-    Frame {
-        positions: vectors(Attribute::Position),
-        normals: if with_normals { vectors(Attribute::Normal) } else { Vec::new() },
-        root_motion: oven.travel(index).to_array().map(|value| value.round_ties_even() as i32),
+        self.prepared
     }
 }

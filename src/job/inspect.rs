@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::LoadedModel;
 use super::inspection::{AnimationInfo, BtkInfo, ClipInfo, Inspection, ModelInfo, NodeInfo};
-use crate::bake::{Plan, Span, rotation_key};
+use super::settings::Settings;
+use crate::bake::{BakedClip, Plan};
 use crate::btk::{Btk, json};
-use crate::export::Export;
-use crate::gltf::Property;
-use crate::model::{Catalog, Track};
+use crate::gltf::{Curve, Property};
+use crate::model::Track;
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, BtkOptions, Budget, Error, Kind, Result, Source};
 
@@ -43,42 +44,48 @@ pub fn inspect(source: &Source, options: &BakeOptions, budget: &Budget) -> Resul
 }
 
 fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
-    let plan = Plan::new(source, options, false, budget)?;
-    let clip_patterns = Catalog::new("clip", plan.model.clip_names.clone()).exact_patterns();
+    let settings = Settings::new(options)?;
+    let exporter = &settings.exporter;
+    let loaded = LoadedModel::read(source, settings.selection.clone(), exporter.needs(), false, budget)?;
+    let plan = loaded.plan(&settings, budget)?;
+    let clip_patterns = plan.model.names.clips.exact_patterns();
     Ok(ModelInfo {
         name: source.file_name().into(),
-        scenes: plan.model.scene_names.clone(),
+        scenes: plan.model.names.scenes.names().to_vec(),
         scene: plan.model.scene,
         nodes: describe_nodes(&plan),
-        clips: plan.timeline.spans.iter().filter_map(|span| describe_clip(&plan, span, &clip_patterns)).collect(),
-        size: plan.size().as_vec3().min(glam::Vec3::MAX).to_array(),
-        qscale: plan.scale as f32,
+        clips: plan.timeline.clips.iter().filter_map(|clip| describe_clip(&plan, clip, &clip_patterns)).collect(),
+        size: plan.rest_size().as_vec3().min(glam::Vec3::MAX).to_array(),
+        qscale: exporter.scale(&plan)? as f32,
         vertices: plan.mesh.vertex_count(),
         faces: plan.mesh.faces.len(),
         frames: plan.timeline.frame_count(),
-        expected_bytes: Export::new(&plan, source.stem(), budget)?.expected_size(),
-        warnings: plan.model.warnings,
+        expected_bytes: exporter.expected_size(&plan, &loaded.export_job(budget))?,
+        warnings: loaded.warnings().to_vec(),
     })
 }
 
 fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
-    let (hierarchy, mut nodes) = (&plan.model.hierarchy, BTreeMap::new());
-    let (listed, mut under) =
-        (hierarchy.marks(plan.model.parts.iter().map(|part| part.node)), vec![None; hierarchy.nodes.len()]);
+    let model = &plan.model;
+    let hierarchy = &model.hierarchy;
+    let is_listed = hierarchy.marks(model.parts.iter().map(|part| part.node));
+    let mut listed_above = vec![None; hierarchy.nodes.len()];
     for &node in &hierarchy.order {
-        under[node] =
-            hierarchy.nodes[node].parent.and_then(|parent| if listed[parent] { Some(parent) } else { under[parent] });
+        if let Some(parent) = hierarchy.nodes[node].parent {
+            listed_above[node] = if is_listed[parent] { Some(parent) } else { listed_above[parent] };
+        }
     }
-    let patterns = hierarchy.catalog().exact_patterns();
-    for (part, ranges) in plan.model.parts.iter().zip(&plan.mesh.ranges) {
-        let (index, morphs) = (part.node, hierarchy.nodes[part.node].rest_weights.len());
+    let patterns = model.names.nodes.exact_patterns();
+    let mut nodes = BTreeMap::new();
+    for (part, ranges) in model.parts.iter().zip(&plan.mesh.ranges) {
+        let index = part.node;
         let node = nodes.entry(index).or_insert_with(|| NodeInfo {
             index,
-            name: hierarchy.name(index),
+            name: model.names.nodes.name(index).into(),
             pattern: patterns[index].clone(),
-            under: under[index],
-            morphs,
-            ..Default::default()
+            under: listed_above[index],
+            morphs: hierarchy.nodes[index].rest_weights.len(),
+            ..NodeInfo::default()
         });
         node.vertices += ranges.vertices.len();
         node.faces += ranges.faces.len();
@@ -87,31 +94,37 @@ fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
     nodes.into_values().collect()
 }
 
-fn describe_clip(plan: &Plan, span: &Span, patterns: &[String]) -> Option<ClipInfo> {
-    let clip = &plan.model.clips[span.clip?];
+/// `None` for the rest pose of a model without clips.
+fn describe_clip(plan: &Plan, baked: &BakedClip, patterns: &[String]) -> Option<ClipInfo> {
+    let clip = &plan.model.clips[baked.source?];
     let densest = clip.tracks.iter().map(|track| &track.curve.times).max_by_key(|times| times.len())?;
-    let rate = (densest.len() - 1) as f32 / (densest.last()? - densest.first()?);
+    let key_rate = (densest.len() - 1) as f32 / (densest.last()? - densest.first()?);
+    let rounded_rate = (key_rate * 100.0).round() / 100.0;
     Some(ClipInfo {
         index: clip.index,
-        name: span.name.clone(),
+        name: baked.name.clone(),
         pattern: patterns[clip.index].clone(),
-        duration_seconds: span.duration() as f32,
-        frames: span.frames.len(),
-        key_rate: Some((rate * 100.0).round() / 100.0).filter(|rate| rate.is_finite()).unwrap_or(0.0),
-        loops: clip.tracks.iter().all(|track| ends_as_it_starts(track, span.start)),
+        duration_seconds: baked.duration() as f32,
+        frames: baked.frames.len(),
+        key_rate: if rounded_rate.is_finite() { rounded_rate } else { 0.0 },
+        loops: clip.tracks.iter().all(|track| ends_as_it_starts(track, baked.start)),
     })
 }
 
 fn ends_as_it_starts(Track { property, curve, .. }: &Track, start: f32) -> bool {
-    let (first, last) = (curve.locate(start).0, curve.times.len() - 1);
+    let first = curve.locate(start).key;
+    let last = curve.times.len() - 1;
     if *property == Property::Rotation {
-        return rotation_key(curve, first).dot(rotation_key(curve, last)).abs() > (SEAM_ANGLE / 2.0).cos();
+        return curve.rotation_key(first).dot(curve.rotation_key(last)).abs() > (SEAM_ANGLE / 2.0).cos();
     }
-    let most = |size: &dyn Fn(usize) -> f64| (0..curve.width).map(size).fold(0.0, f64::max);
-    let distance = |key: usize| most(&|component| (curve.value(key, component) - curve.value(first, component)).abs());
-    let range = (0..=last).map(distance).fold(0.0, f64::max);
-    distance(last)
-        <= (SEAM_RATIO * range).max(NOISE_RATIO * most(&|component| curve.value(first, component).abs()).max(1.0))
+    let range = (0..=last).map(|key| key_distance(curve, first, key)).fold(0.0, f64::max);
+    let size = (0..curve.width).map(|component| curve.value(first, component).abs()).fold(1.0, f64::max);
+    key_distance(curve, first, last) <= (SEAM_RATIO * range).max(NOISE_RATIO * size)
+}
+
+/// The largest difference between the numbers of two keys.
+fn key_distance(curve: &Curve, a: usize, b: usize) -> f64 {
+    (0..curve.width).map(|component| (curve.value(a, component) - curve.value(b, component)).abs()).fold(0.0, f64::max)
 }
 
 fn describe_btk(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<BtkInfo> {

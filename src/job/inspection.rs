@@ -11,6 +11,7 @@ use crate::{Prepared, Warning};
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub enum Inspection {
     /// A glTF model.
     Model(ModelInfo),

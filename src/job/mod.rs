@@ -5,19 +5,24 @@ mod btk;
 mod inputs;
 mod inspect;
 pub mod inspection;
+mod load;
 #[cfg(feature = "cli")]
 mod patterns;
+mod sampler;
+mod settings;
 
-pub use bake::{Bake, Frame, bake_file};
+pub use bake::{Bake, Frame, SkinWeights, bake_file};
 pub use btk::{BtkFormat, BtkOptions, convert_btk};
 pub use inputs::Inputs;
 pub use inspect::inspect;
+pub use load::LoadedModel;
 #[cfg(feature = "cli")]
 pub use patterns::UnmatchedPatterns;
+pub use sampler::Sampler;
 
 /// What the server publishes about the results, and needs to know of their memory.
 #[cfg(feature = "server")]
 pub use crate::{
     btk::json::{SampledFrames, schema as btk_schema},
-    export::{BakedDocument, batch_memory},
+    export::{batch_memory, json::BakedDocument},
 };

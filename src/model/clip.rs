@@ -1,6 +1,6 @@
 //! Clips: the channels that move nodes.
 
-use super::Hierarchy;
+use super::{Catalog, Hierarchy};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Curve, Document, Property, Target};
@@ -25,63 +25,64 @@ pub struct Clip {
 }
 
 impl Clip {
-    /// The times of its first and last keys.
-    pub fn key_span(&self) -> (f32, f32) {
-        let ends = self.tracks.iter().flat_map(|track| track.curve.times.first().zip(track.curve.times.last()));
-        ends.fold((f32::MAX, f32::MIN), |(first, last), (from, to)| (first.min(*from), last.max(*to)))
+    pub fn first_key_time(&self) -> f32 {
+        self.tracks.iter().filter_map(|track| track.curve.times.first().copied()).fold(f32::MAX, f32::min)
+    }
+
+    pub fn last_key_time(&self) -> f32 {
+        self.tracks.iter().filter_map(|track| track.curve.times.last().copied()).fold(f32::MIN, f32::max)
     }
 }
 
+/// Those of the `selected` clips that move a node.
 pub fn read_all(
     document: &Document,
     hierarchy: &Hierarchy,
-    chosen: &[usize],
-    names: &[String],
+    selected: &[usize],
+    names: &Catalog,
     warnings: &mut Warnings,
 ) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
-    for &index in chosen {
-        let channel_count = document.root.animations[index].channels.len();
-        let mut memory = document.budget.reserve(channel_count, BYTES_PER_TRACK, "the clips")?;
-        let mut tracks = Vec::with_capacity(channel_count);
-        for channel in 0..channel_count {
-            let track = read_track(document, hierarchy, index, channel, warnings, &mut memory);
-            tracks.extend(track.at(format_args!("animations[{index}].channels[{channel}]"))?);
-        }
-        if tracks.is_empty() {
-            warnings.add(
-                WarningCode::EmptyClip,
-                format_args!("animations[{index}]: {:?} moves no node, and is left out", names[index]),
-            );
+    for &index in selected {
+        let clip = read(document, hierarchy, index, warnings)?;
+        if clip.tracks.is_empty() {
+            let message = format!("animations[{index}]: {:?} moves no node, and is left out", names.name(index));
+            warnings.add(WarningCode::EmptyClip, message);
         } else {
-            clips.push(Clip { index, tracks, _memory: memory });
+            clips.push(clip);
         }
     }
     Ok(clips)
 }
 
-fn read_track(
-    document: &Document,
-    hierarchy: &Hierarchy,
-    clip: usize,
-    channel: usize,
-    warnings: &mut Warnings,
-    memory: &mut Reservation,
-) -> Result<Option<Track>> {
-    let animation = &document.root.animations[clip];
-    let channel = &animation.channels[channel];
-    let (code, what) = match document.target(channel)? {
-        Target::Node(node, property) => {
-            let morphs = hierarchy.nodes[node].rest_weights.len();
-            let width = match property {
-                Property::Translation | Property::Scale => Some(3),
-                Property::Rotation => Some(4),
-                Property::Weights if morphs > 0 => None,
-                Property::Weight(target) if target < morphs => Some(1),
-                Property::Weights | Property::Weight(_) => return Ok(None),
-            };
-            return Ok(document.curve(animation, channel, width, memory)?.map(|curve| Track { node, property, curve }));
+fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut Warnings) -> Result<Clip> {
+    let animation = &document.root.animations[index];
+    let mut memory = document.budget.reserve(animation.channels.len(), BYTES_PER_TRACK, "the clips")?;
+    let mut tracks = Vec::with_capacity(animation.channels.len());
+    for (number, channel) in animation.channels.iter().enumerate() {
+        let place = format_args!("animations[{index}].channels[{number}]");
+        let target = document.target(channel).at(place)?;
+        let Target::Node(node, property) = target else {
+            warn_of_skipped(&target, index, warnings);
+            continue;
+        };
+        let morph_count = hierarchy.nodes[node].rest_weights.len();
+        let width = match property {
+            Property::Translation | Property::Scale => Some(3),
+            Property::Rotation => Some(4),
+            Property::Weights if morph_count > 0 => None,
+            Property::Weight(target) if target < morph_count => Some(1),
+            Property::Weights | Property::Weight(_) => continue,
+        };
+        if let Some(curve) = document.curve(animation, channel, width, &mut memory).at(place)? {
+            tracks.push(Track { node, property, curve });
         }
+    }
+    Ok(Clip { index, tracks, _memory: memory })
+}
+
+fn warn_of_skipped(target: &Target, clip: usize, warnings: &mut Warnings) {
+    let (code, what) = match target {
         Target::Material(_, pointer) if pointer.contains("KHR_texture_transform") => {
             (WarningCode::AnimatedUv, "UVs are")
         }
@@ -90,8 +91,7 @@ fn read_track(
         Target::UnknownPath => {
             (WarningCode::UnknownPath, "properties other than translation, rotation, scale and weights are")
         }
-        Target::Other => return Ok(None),
+        Target::Node(..) | Target::Other => return,
     };
     warnings.add_once(code, format_args!("animations[{clip}]: animated {what} not baked"));
-    Ok(None)
 }

@@ -4,6 +4,10 @@ use crate::budget::Reservation;
 use crate::gltf::PrimitiveReader;
 use crate::{Budget, Error, Result};
 
+/// The slots in one of glTF's sets of joints and weights.
+const SLOTS: usize = 4;
+const BYTES_PER_INFLUENCE: usize = size_of::<u32>() + size_of::<f64>();
+
 /// For each vertex: one or more distinct joints in rising order, with positive weights that sum to 1.
 pub struct Influences {
     /// Where each vertex's run starts in `joints` and `weights`, and where the last one ends.
@@ -14,49 +18,65 @@ pub struct Influences {
     unweighted: usize,
 }
 
+/// JOINTS_n and WEIGHTS_n.
+struct StoredSet {
+    joints: Vec<[u32; SLOTS]>,
+    /// Empty if the primitive lacks them.
+    weights: Vec<[f32; SLOTS]>,
+}
+
+#[derive(Clone, Copy)]
+struct Influence {
+    joint: u32,
+    weight: f64,
+}
+
 impl Influences {
     /// What the result holds is added to `memory`.
-    pub fn read(
-        reader: &PrimitiveReader,
-        vertex_count: usize,
-        budget: &Budget,
-        memory: &mut Reservation,
-    ) -> Result<Self> {
-        const BYTES_PER_INFLUENCE: usize = size_of::<u32>() + size_of::<f64>();
+    pub fn read(reader: &PrimitiveReader, budget: &Budget, memory: &mut Reservation) -> Result<Self> {
         let mut scratch = budget.reservation();
         let mut sets = Vec::new();
-        while let Some(joints) = reader.attribute::<u32, 4>(&format!("JOINTS_{}", sets.len()), &mut scratch)? {
-            let weights = reader.attribute::<f32, 4>(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?;
-            sets.push((joints, weights.unwrap_or_default()));
+        while let Some(joints) = reader.attribute(&format!("JOINTS_{}", sets.len()), &mut scratch)? {
+            let weights = reader.attribute(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?.unwrap_or_default();
+            sets.push(StoredSet { joints, weights });
         }
-        let most_influences = 4 * sets.len() * vertex_count;
-        memory.add(vertex_count, size_of::<usize>(), "its weights")?;
+        let most_influences = SLOTS * sets.len() * reader.vertex_count();
+        memory.add(reader.vertex_count(), size_of::<usize>(), "its weights")?;
         memory.add(most_influences, BYTES_PER_INFLUENCE, "its weights")?;
+
         let mut all = Self { starts: vec![0], joints: Vec::new(), weights: Vec::new(), unweighted: 0 };
-        let mut own: Vec<(u32, f64)> = Vec::new();
-        for vertex in 0..vertex_count {
-            own.clear();
-            for (joints, weights) in &sets {
-                let slots = joints[vertex].into_iter().zip(weights.get(vertex).unwrap_or(&[0.0; 4]).map(f64::from));
-                own.extend(slots.filter(|&(_, weight)| weight > 0.0));
+        let mut of_vertex = Vec::new();
+        for vertex in 0..reader.vertex_count() {
+            of_vertex.clear();
+            for set in &sets {
+                let slots = set.joints[vertex].into_iter().zip(set.weights.get(vertex).copied().unwrap_or_default());
+                let positive = slots.filter(|&(_, weight)| weight > 0.0);
+                of_vertex.extend(positive.map(|(joint, weight)| Influence { joint, weight: weight.into() }));
             }
-            if own.is_empty() {
+            if of_vertex.is_empty() {
                 all.unweighted += 1;
-                own.push((sets.first().map_or(0, |(joints, _)| joints[vertex][0]), 1.0));
+                of_vertex.push(Influence { joint: sets.first().map_or(0, |set| set.joints[vertex][0]), weight: 1.0 });
             }
-            own.sort_by_key(|&(joint, _)| joint);
-            let total: f64 = own.iter().map(|(_, weight)| weight).sum();
-            if !total.is_finite() {
-                return Err(Error::broken(format_args!("a weight of vertex {vertex} is infinite")));
-            }
-            for same_joint in own.chunk_by(|a, b| a.0 == b.0) {
-                all.joints.push(same_joint[0].0);
-                all.weights.push(same_joint.iter().map(|(_, weight)| weight).sum::<f64>() / total);
-            }
-            all.starts.push(all.joints.len());
+            all.push(vertex, &mut of_vertex)?;
         }
         memory.release(most_influences.saturating_sub(all.joints.len()), BYTES_PER_INFLUENCE);
         Ok(all)
+    }
+
+    /// Appends a vertex, with the slots of one joint merged and the weights divided by their sum.
+    fn push(&mut self, vertex: usize, influences: &mut [Influence]) -> Result<()> {
+        let sum = |influences: &[Influence]| influences.iter().map(|influence| influence.weight).sum::<f64>();
+        influences.sort_by_key(|influence| influence.joint);
+        let total = sum(influences);
+        if !total.is_finite() {
+            return Err(Error::broken(format_args!("a weight of vertex {vertex} is infinite")));
+        }
+        for of_one_joint in influences.chunk_by(|a, b| a.joint == b.joint) {
+            self.joints.push(of_one_joint[0].joint);
+            self.weights.push(sum(of_one_joint) / total);
+        }
+        self.starts.push(self.joints.len());
+        Ok(())
     }
 
     pub fn of(&self, vertex: usize) -> (&[u32], &[f64]) {

@@ -4,17 +4,17 @@ use foldhash::HashMap;
 use glam::{DAffine3, Quat, Vec3};
 
 use super::geometry::PrimitiveUse;
-use super::unit_rotation;
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::Document;
 use crate::gltf::schema::Attributes;
+use crate::gltf::{Document, unit_rotation};
 use crate::warning::Warnings;
 use crate::{Error, Result, WarningCode};
 
 /// What a part costs from here to the output: itself, its joint, and its entry in `parts`.
 const BYTES_PER_PART: usize = 768;
 
+#[derive(Clone, Copy)]
 pub struct Part {
     pub node: usize,
     pub instance: usize,
@@ -24,80 +24,104 @@ pub struct Part {
     pub skin: Option<usize>,
 }
 
-/// The parts of `nodes`, and the primitives that they need read.
+/// The parts of `nodes`, and the primitives that their `geometry` indices refer to.
 pub fn list(
     document: &Document,
     nodes: &[usize],
     warnings: &mut Warnings,
     memory: &mut Reservation,
 ) -> Result<(Vec<Part>, Vec<PrimitiveUse>)> {
-    let (mut parts, mut primitives, mut known) = (Vec::new(), Vec::new(), HashMap::default());
+    let mut parts = Vec::new();
+    let mut primitives = DistinctPrimitives::default();
     for &node in nodes {
         let given = &document.root.nodes[node];
         let Some(mesh) = given.mesh else { continue };
-        let all = &document.root.meshes[mesh].primitives;
-        let mut shown = Vec::new();
-        for (primitive, _) in
-            all.iter().enumerate().filter(|(_, primitive)| primitive.attributes.contains_key("POSITION"))
-        {
-            let skin = given.skin.filter(|_| all[primitive].attributes.contains_key("JOINTS_0"));
-            let used = PrimitiveUse { mesh, primitive, skinned: skin.is_some() };
-            let geometry = *known.entry(used).or_insert_with(|| {
-                primitives.push(used);
-                primitives.len() - 1
-            });
-            shown.push((geometry, skin));
+        let first_instance = primitives.parts_of(document, node, mesh);
+
+        let mut instances = given.instance_attributes();
+        if instances.is_some() && first_instance.iter().any(|part| part.skin.is_some()) {
+            let message = format_args!("nodes[{node}]: a skinned mesh is baked once; its instances are not");
+            warnings.add_once(WarningCode::SkinnedInstances, message);
+            instances = None;
         }
-        let mut attributes = given.instance_attributes();
-        if attributes.take_if(|_| shown.iter().any(|(_, skin)| skin.is_some())).is_some() {
-            warnings.add_once(
-                WarningCode::SkinnedInstances,
-                format_args!("nodes[{node}]: a skinned mesh is baked once; its instances are not"),
-            );
-        }
-        let cost = all.len().max(1).saturating_mul(BYTES_PER_PART + given.name.as_ref().map_or(0, String::len));
-        let placements = placements(document, attributes, cost, memory).at(format_args!("nodes[{node}]"))?;
-        for (instance, placement) in placements.into_iter().enumerate() {
-            parts.extend(shown.iter().map(|&(geometry, skin)| Part { node, instance, placement, geometry, skin }));
+        let bytes_per_part = BYTES_PER_PART + given.name.as_ref().map_or(0, String::len);
+        let bytes_per_instance = document.root.meshes[mesh].primitives.len().max(1).saturating_mul(bytes_per_part);
+        let placements = match instances {
+            Some(attributes) => read_placements(document, attributes, bytes_per_instance, memory),
+            None => memory.add(1, bytes_per_instance, "its parts").map(|()| vec![DAffine3::IDENTITY]),
+        };
+        for (instance, placement) in placements.at(format_args!("nodes[{node}]"))?.into_iter().enumerate() {
+            parts.extend(first_instance.iter().map(|&part| Part { instance, placement, ..part }));
         }
     }
-    Ok((parts, primitives))
+    Ok((parts, primitives.in_order))
 }
 
-/// EXT_mesh_gpu_instancing. Each instance is charged `cost` bytes.
-fn placements(
+#[derive(Default)]
+struct DistinctPrimitives {
+    in_order: Vec<PrimitiveUse>,
+    indices: HashMap<PrimitiveUse, usize>,
+}
+
+impl DistinctPrimitives {
+    /// A node's parts, without instancing. A primitive without positions is none.
+    fn parts_of(&mut self, document: &Document, node: usize, mesh: usize) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for (primitive, given) in document.root.meshes[mesh].primitives.iter().enumerate() {
+            if given.attributes.contains_key("POSITION") {
+                let skin = document.root.nodes[node].skin.filter(|_| given.attributes.contains_key("JOINTS_0"));
+                let geometry = self.index_of(PrimitiveUse { mesh, primitive, skinned: skin.is_some() });
+                parts.push(Part { node, instance: 0, placement: DAffine3::IDENTITY, geometry, skin });
+            }
+        }
+        parts
+    }
+
+    fn index_of(&mut self, primitive: PrimitiveUse) -> usize {
+        *self.indices.entry(primitive).or_insert_with(|| {
+            self.in_order.push(primitive);
+            self.in_order.len() - 1
+        })
+    }
+}
+
+/// EXT_mesh_gpu_instancing. `attributes` is not empty.
+fn read_placements(
     document: &Document,
-    attributes: Option<&Attributes>,
-    cost: usize,
+    attributes: &Attributes,
+    bytes_per_instance: usize,
     memory: &mut Reservation,
 ) -> Result<Vec<DAffine3>> {
-    let Some(attributes) = attributes else {
-        return memory.add(1, cost, "its parts").map(|()| vec![DAffine3::IDENTITY]);
-    };
     let counts = attributes.values().map(|&accessor| document.element_count(accessor)).collect::<Result<Vec<_>>>()?;
-    if counts.iter().any(|&count| count != counts[0]) {
+    let count = counts[0];
+    if counts.iter().any(|&other| other != count) {
         return Err(Error::broken("its instance attributes differ in their counts"));
     }
-    memory.add(counts[0], cost, "its instances")?;
-    fn read<const N: usize>(document: &Document, attributes: &Attributes, name: &str) -> Result<Vec<[f32; N]>> {
-        // The parts' own cost covers these few numbers.
-        let mut scratch = document.budget.reservation();
-        attributes.get(name).map_or(Ok(Vec::new()), |&accessor| document.elements(accessor, &mut scratch)).at(name)
-    }
-    let translations = read(document, attributes, "TRANSLATION")?;
-    let (rotations, scales) = (read(document, attributes, "ROTATION")?, read(document, attributes, "SCALE")?);
-    let placement = |k: usize| {
-        let rotation = rotations.get(k).map_or(Quat::IDENTITY, |&rotation| Quat::from_array(rotation));
-        let [translation, scale] =
-            [(&translations, 0.0), (&scales, 1.0)].map(|(all, usual)| Vec3::from(*all.get(k).unwrap_or(&[usual; 3])));
+    memory.add(count, bytes_per_instance, "its instances")?;
+
+    let mut scratch = document.budget.reservation();
+    let translations = read_attribute(document, attributes, "TRANSLATION", &mut scratch)?;
+    let rotations = read_attribute(document, attributes, "ROTATION", &mut scratch)?;
+    let scales = read_attribute(document, attributes, "SCALE", &mut scratch)?;
+    let placement = |instance: usize| {
+        let translation = translations.get(instance).copied().map_or(Vec3::ZERO, Vec3::from);
+        let rotation = rotations.get(instance).copied().map_or(Quat::IDENTITY, Quat::from_array);
+        let scale = scales.get(instance).copied().map_or(Vec3::ONE, Vec3::from);
         if !(translation.is_finite() && rotation.is_finite() && scale.is_finite()) {
-            return Err(Error::broken(format_args!("instance {k} is not finite")));
+            return Err(Error::broken(format_args!("instance {instance} is not finite")));
         }
-        Ok(DAffine3::from_scale_rotation_translation(
-            scale.into(),
-            unit_rotation(rotation.as_dquat()),
-            translation.into(),
-        ))
+        let rotation = unit_rotation(rotation.as_dquat());
+        Ok(DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation.into()))
     };
-    (0..counts[0]).map(placement).collect()
+    (0..count).map(placement).collect()
+}
+
+/// Empty if the instances lack it.
+fn read_attribute<const N: usize>(
+    document: &Document,
+    attributes: &Attributes,
+    name: &str,
+    memory: &mut Reservation,
+) -> Result<Vec<[f32; N]>> {
+    attributes.get(name).map_or(Ok(Vec::new()), |&accessor| document.elements(accessor, memory)).at(name)
 }

@@ -1,5 +1,6 @@
 //! Finds scenes, clips and nodes by pattern: an exact name, else an index, else a glob. Never a substring.
 
+use foldhash::HashMap;
 use globset::{GlobBuilder, GlobSet};
 
 use crate::text::{nearest, quoted_list};
@@ -16,8 +17,16 @@ impl Catalog {
         Self { noun, names }
     }
 
-    pub fn into_names(self) -> Vec<String> {
-        self.names
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn name(&self, index: usize) -> &str {
+        &self.names[index]
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// What the `pattern` given for `option` matches, in file order. It must match something.
@@ -60,15 +69,22 @@ impl Catalog {
 
     /// For each thing, a pattern that matches it alone: its name, or its index if others have that name too.
     pub fn exact_patterns(&self) -> Vec<String> {
-        let mut counts = foldhash::HashMap::default();
-        self.names.iter().for_each(|name| *counts.entry(name).or_insert(0) += 1);
-        // Zeros in front keep an index from being taken for a name.
-        let by_index = |index: usize| {
-            (1..=u16::MAX.into()).map(|width| format!("{index:0width$}")).find(|text| !counts.contains_key(text))
+        let mut counts: HashMap<&str, usize> = HashMap::default();
+        for name in &self.names {
+            *counts.entry(name).or_default() += 1;
+        }
+        let exact_pattern = |(index, name): (usize, &String)| {
+            if counts[name.as_str()] == 1 {
+                return name.clone();
+            }
+            // Zeros in front keep an index from being taken for a name.
+            let mut pattern = index.to_string();
+            while counts.contains_key(pattern.as_str()) {
+                pattern.insert(0, '0');
+            }
+            pattern
         };
-        let pattern =
-            |(index, name): (usize, &String)| if counts[name] == 1 { Some(name.clone()) } else { by_index(index) };
-        self.names.iter().enumerate().map(|thing| pattern(thing).unwrap_or_default()).collect()
+        self.names.iter().enumerate().map(exact_pattern).collect()
     }
 
     /// The one thing that `pattern` matches.
@@ -86,13 +102,15 @@ impl Catalog {
 
     /// What any of `patterns` matches, each once, in the order asked.
     pub fn find_all(&self, option: &str, patterns: &[String], budget: &Budget) -> Result<Vec<usize>> {
-        let (mut found, mut seen) = (Vec::new(), vec![false; self.names.len()]);
+        let mut found = Vec::new();
+        let mut is_found = vec![false; self.names.len()];
         for pattern in patterns {
-            found.extend(
-                self.find(option, pattern, budget)?
-                    .into_iter()
-                    .filter(|&index| !std::mem::replace(&mut seen[index], true)),
-            );
+            for index in self.find(option, pattern, budget)? {
+                if !is_found[index] {
+                    is_found[index] = true;
+                    found.push(index);
+                }
+            }
         }
         Ok(found)
     }

@@ -5,16 +5,20 @@ use std::collections::btree_map::Entry;
 
 use glam::{DAffine3, Mat4};
 
-use super::{Geometry, Influences, Part};
+use super::{Geometry, Part};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, lookup};
 use crate::{Error, Result};
 
 pub struct Skin {
-    /// Each joint's node and inverse bind matrix.
-    pub joints: Vec<(usize, DAffine3)>,
+    pub joints: Vec<SkinJoint>,
     _memory: Reservation,
+}
+
+pub struct SkinJoint {
+    pub node: usize,
+    pub inverse_bind: DAffine3,
 }
 
 /// The skins of `parts`, with every joint index of their vertices checked. With no parts, the first skin.
@@ -23,15 +27,15 @@ pub fn read_used(document: &Document, parts: &[Part], geometries: &[Geometry]) -
     if parts.is_empty() && !document.root.skins.is_empty() {
         skins.insert(0, read(document, 0)?);
     }
-    let highest: Vec<_> =
-        geometries.iter().map(|geometry| geometry.influences.as_ref().and_then(Influences::highest_joint)).collect();
+    let highest_joints: Vec<_> =
+        geometries.iter().map(|geometry| geometry.influences.as_ref()?.highest_joint()).collect();
     for part in parts {
         let Some(index) = part.skin else { continue };
         let skin = match skins.entry(index) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(read(document, index).at(format_args!("nodes[{}]", part.node))?),
         };
-        if let Some(joint) = highest[part.geometry].filter(|&joint| joint as usize >= skin.joints.len()) {
+        if let Some(joint) = highest_joints[part.geometry].filter(|&joint| joint as usize >= skin.joints.len()) {
             let cause = format!("joint {joint} is out of range; skins[{index}] has {}", skin.joints.len());
             return Err(Error::broken(cause).at(&geometries[part.geometry].place));
         }
@@ -39,25 +43,33 @@ pub fn read_used(document: &Document, parts: &[Part], geometries: &[Geometry]) -
     Ok(skins)
 }
 
+/// The joints of every skin, used or not. Those that are no node are left out.
+pub fn all_joints(document: &Document) -> Vec<Vec<usize>> {
+    let is_node = |&node: &usize| node < document.root.nodes.len();
+    document.root.skins.iter().map(|skin| skin.joints.iter().copied().filter(is_node).collect()).collect()
+}
+
 fn read(document: &Document, index: usize) -> Result<Skin> {
     let skin = lookup(&document.root.skins, index, "skins")?;
-    let memory = document.budget.reserve(skin.joints.len(), size_of::<(usize, DAffine3)>(), "the joints")?;
+    let memory = document.budget.reserve(skin.joints.len(), size_of::<SkinJoint>(), "the joints")?;
     let mut scratch = document.budget.reservation();
-    let matrices =
-        skin.inverse_bind_matrices.map(|accessor| document.elements::<f32, 16>(accessor, &mut scratch)).transpose();
+    let matrices = skin.inverse_bind_matrices.map(|accessor| document.elements(accessor, &mut scratch)).transpose();
     let matrices = matrices.at(format_args!("skins[{index}].inverseBindMatrices"))?;
-    let joint = |(k, &node): (usize, &usize)| {
+
+    let read_joint = |(joint, &node): (usize, &usize)| {
         lookup(&document.root.nodes, node, "nodes")?;
-        let Some(matrices) = &matrices else { return Ok((node, DAffine3::IDENTITY)) };
-        let matrix = DAffine3::from_mat4(Mat4::from_cols_array(lookup(matrices, k, "inverseBindMatrices")?).as_dmat4());
-        if matrix.is_finite() {
-            Ok((node, matrix))
-        } else {
-            Err(Error::broken(format_args!("inverseBindMatrices[{k}] is not finite")))
-        }
+        let inverse_bind = matrices.as_ref().map_or(Ok(DAffine3::IDENTITY), |all| inverse_bind(all, joint))?;
+        Ok(SkinJoint { node, inverse_bind })
     };
-    Ok(Skin {
-        joints: skin.joints.iter().enumerate().map(joint).collect::<Result<_>>().at(format_args!("skins[{index}]"))?,
-        _memory: memory,
-    })
+    let joints = skin.joints.iter().enumerate().map(read_joint).collect::<Result<_>>();
+    Ok(Skin { joints: joints.at(format_args!("skins[{index}]"))?, _memory: memory })
+}
+
+fn inverse_bind(matrices: &[[f32; 16]], joint: usize) -> Result<DAffine3> {
+    let columns = lookup(matrices, joint, "inverseBindMatrices")?;
+    let matrix = DAffine3::from_mat4(Mat4::from_cols_array(columns).as_dmat4());
+    if !matrix.is_finite() {
+        return Err(Error::broken(format_args!("inverseBindMatrices[{joint}] is not finite")));
+    }
+    Ok(matrix)
 }

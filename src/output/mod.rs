@@ -5,6 +5,7 @@ mod backup;
 mod cancel;
 mod draft;
 mod file_kind;
+mod member;
 pub(crate) mod names;
 mod replace;
 mod save;
@@ -16,9 +17,11 @@ use std::io::{self, Write};
 
 use bytes::Bytes;
 
+pub(crate) use file_kind::{BAKE_START, FileKind, RAW_BAKE_START};
+pub(crate) use member::{Member, Signature};
 pub(crate) use names::FileNames;
 #[cfg(feature = "cli")]
-pub(crate) use {backup::is_backup, draft::discard_unfinished, draft::follow_links, file_kind::FileKind};
+pub(crate) use {backup::is_backup, draft::discard_unfinished, draft::follow_links};
 
 use crate::budget::Reservation;
 use crate::{Budget, Warning};
@@ -94,7 +97,11 @@ pub struct Prepared {
 
 enum Content {
     File(OutputFile),
-    Bundle(Vec<OutputFile>),
+    Bundle {
+        files: Vec<OutputFile>,
+        /// What an earlier bake into the same folder may have left behind.
+        members: &'static [Member],
+    },
 }
 
 impl Prepared {
@@ -102,9 +109,22 @@ impl Prepared {
         Self { name: file.name.clone(), media_type, content: Content::File(file), summary, warnings, _memory: None }
     }
 
-    pub(crate) fn bundle(stem: &str, files: Vec<OutputFile>, summary: String, warnings: Vec<Warning>) -> Self {
+    pub(crate) fn bundle(
+        stem: &str,
+        files: Vec<OutputFile>,
+        members: &'static [Member],
+        summary: String,
+        warnings: Vec<Warning>,
+    ) -> Self {
         let name = format!("{stem}.zip");
-        Self { name, media_type: "application/zip", content: Content::Bundle(files), summary, warnings, _memory: None }
+        Self {
+            name,
+            media_type: "application/zip",
+            content: Content::Bundle { files, members },
+            summary,
+            warnings,
+            _memory: None,
+        }
     }
 
     /// Ties the output to its job: cancelling `budget` stops the writing, and `memory` is held until this is dropped.
@@ -112,7 +132,9 @@ impl Prepared {
         let cancellable = |file: OutputFile| file.cancellable(budget.clone());
         let content = match self.content {
             Content::File(file) => Content::File(cancellable(file)),
-            Content::Bundle(files) => Content::Bundle(files.into_iter().map(cancellable).collect()),
+            Content::Bundle { files, members } => {
+                Content::Bundle { files: files.into_iter().map(cancellable).collect(), members }
+            }
         };
         Self { content, _memory: Some(memory), ..self }
     }
@@ -139,14 +161,14 @@ impl Prepared {
 
     /// Whether the output is several files.
     pub fn is_bundle(&self) -> bool {
-        matches!(self.content, Content::Bundle(_))
+        matches!(self.content, Content::Bundle { .. })
     }
 
     /// About how many bytes will be written.
     pub fn expected_size(&self) -> u64 {
         match &self.content {
             Content::File(file) => file.size,
-            Content::Bundle(files) => files.iter().fold(0, |sum, file| sum.saturating_add(file.size)),
+            Content::Bundle { files, .. } => files.iter().fold(0, |sum, file| sum.saturating_add(file.size)),
         }
     }
 
@@ -158,7 +180,7 @@ impl Prepared {
     pub(crate) fn write_to_sink(&self, sink: &mut dyn Sink) -> io::Result<()> {
         match &self.content {
             Content::File(file) => (file.write)(sink)?,
-            Content::Bundle(files) => zip::write(files, sink)?,
+            Content::Bundle { files, .. } => zip::write(files, sink)?,
         }
         sink.flush()
     }

@@ -46,7 +46,7 @@ impl FileNames {
 }
 
 /// `name` as a stem that every system allows, that is not hidden, and that no program takes for a flag.
-pub(super) fn safe_stem(name: &str) -> String {
+fn safe_stem(name: &str) -> String {
     let shortened = &name[..name.floor_char_boundary(LONGEST_STEM)];
     let trimmed = shortened.trim_start_matches(['.', '-', ' ']);
     if trimmed.is_empty() {

@@ -41,7 +41,7 @@ impl Prepared {
         }
         match &self.content {
             Content::File(file) => check_file(file, path),
-            Content::Bundle(_) => check(path, |existing| may_replace(FileKind::Other(Kind::Zip), existing)),
+            Content::Bundle { .. } => check(path, |existing| may_replace(FileKind::Other(Kind::Zip), existing)),
         }
     }
 }

@@ -29,7 +29,7 @@ impl Prepared {
 
     /// The files of a bundle, if `path` is the folder for them. `None` if `path` is the one file that is written.
     pub(super) fn files_in_folder(&self, path: &Path) -> Option<&[OutputFile]> {
-        let Content::Bundle(files) = &self.content else { return None };
+        let Content::Bundle { files, .. } = &self.content else { return None };
         let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         if is_zip || is_stream(path) { None } else { Some(files) }
     }

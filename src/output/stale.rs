@@ -8,43 +8,10 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use super::Prepared;
-use super::file_kind::{BAKE_START, FileKind, RAW_BAKE_START};
-use super::names::{BUNDLE_SUFFIX, DOCUMENT_SUFFIX, safe_stem};
+use super::file_kind::FileKind;
+use super::names::DOCUMENT_SUFFIX;
+use super::{Content, Member, Signature};
 use crate::input::Head;
-
-/// One of the files of a bundle format.
-struct Member {
-    /// How its name ends. A leading dot also matches the start of the name.
-    suffix: &'static str,
-    content: Signature,
-}
-
-/// What tells a bundle's file from another with such a name.
-enum Signature {
-    /// It starts with this, leaving out spaces and quotes.
-    Text(&'static str),
-    Kind(FileKind),
-    /// The name is distinctive enough.
-    None,
-}
-
-/// The members of each format.
-const FORMATS: &[&[Member]] = &[
-    &[Member { suffix: ".json", content: Signature::Text(BAKE_START) }],
-    &[Member { suffix: ".pc2", content: Signature::Text("POINTCACHE2") }],
-    &[
-        Member { suffix: ".json", content: Signature::Text(RAW_BAKE_START) },
-        Member { suffix: ".frames.bin", content: Signature::None },
-        Member { suffix: ".normals.bin", content: Signature::None },
-        Member { suffix: ".joint_matrices.bin", content: Signature::None },
-    ],
-    &[
-        Member { suffix: VAT_TEXTURE_SUFFIX, content: Signature::None },
-        Member { suffix: ".glb", content: Signature::Kind(FileKind::GeneratedGlb) },
-        Member { suffix: "-remap_info.json", content: Signature::Text("{os-remap:") },
-    ],
-];
-const VAT_TEXTURE_SUFFIX: &str = "_vat.exr";
 
 impl Member {
     fn matches(&self, path: &Path) -> bool {
@@ -65,12 +32,11 @@ impl Member {
 impl Prepared {
     /// Once a bundle is saved to `folder`: the other files there that have its format, in order.
     pub(crate) fn stale_files(&self, folder: &Path) -> Vec<PathBuf> {
-        let Some(files) = self.files_in_folder(folder) else { return Vec::new() };
-        if files.iter().any(|file| self.is_named_after_model(&file.name)) {
+        let Content::Bundle { members, .. } = &self.content else { return Vec::new() };
+        if members.is_empty() || self.files_in_folder(folder).is_none() {
             return Vec::new();
         }
         let written = self.paths(folder);
-        let Some(members) = written.iter().find_map(|path| format_of(path)) else { return Vec::new() };
         let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
 
         // Real paths, since a file system may keep an old file's letter case for the new one.
@@ -86,14 +52,4 @@ impl Prepared {
         stale.sort();
         stale
     }
-
-    /// Without `split`, a VAT has its model's name, so that many models can share a folder.
-    fn is_named_after_model(&self, file_name: &str) -> bool {
-        let Some((model_stem, _)) = self.name.rsplit_once(BUNDLE_SUFFIX) else { return false };
-        file_name.strip_suffix(VAT_TEXTURE_SUFFIX) == Some(&safe_stem(model_stem))
-    }
-}
-
-fn format_of(path: &Path) -> Option<&'static [Member]> {
-    FORMATS.iter().copied().find(|members| members.iter().any(|member| member.matches(path)))
 }

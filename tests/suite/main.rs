@@ -6,6 +6,7 @@ mod cli;
 mod exports;
 mod http;
 mod inspect;
+mod library;
 mod limits;
 mod service;
 mod support;

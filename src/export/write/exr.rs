@@ -20,7 +20,8 @@ pub fn row_bytes(width: usize) -> usize {
 pub fn header(width: usize, height: usize) -> Vec<u8> {
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let channel = |name: u8| [vec![name, 0], words(&[HALF, 0, 1, 1])].concat();
-    let (window, one) = (words(&[0, 0, width as u32 - 1, height as u32 - 1]), words(&[1.0_f32.to_bits()]));
+    let window = words(&[0, 0, width as u32 - 1, height as u32 - 1]);
+    let one = words(&[1.0_f32.to_bits()]);
     let attributes = [
         ("channels", "chlist", [channel(b'B'), channel(b'G'), channel(b'R'), vec![0]].concat()),
         ("compression", "compression", vec![0]),

@@ -5,10 +5,10 @@ use std::io;
 use super::digits::{self, GROUP, Window};
 use super::floats::FloatTexts;
 
-/// Like a `Vec<u8>`, but its spare room is initialized, so that safe code can write past the end.
+/// Like a `Vec<u8>`, but its spare capacity is initialized, so that safe code can write past the end.
 #[derive(Default)]
 pub struct Buffer {
-    room: Vec<u8>,
+    bytes: Vec<u8>,
     len: usize,
     floats: FloatTexts,
 }
@@ -19,28 +19,30 @@ impl Buffer {
     }
 
     pub fn as_bytes(&self) -> &[u8] {
-        &self.room[..self.len]
+        &self.bytes[..self.len]
     }
 
-    pub fn clear_with_room(&mut self, bytes: usize) {
+    /// Empties the buffer, and makes space for `bytes`.
+    pub fn reset(&mut self, bytes: usize) {
         self.len = 0;
         self.spare(bytes);
     }
 
+    /// At least `bytes` past the end.
     #[inline]
     fn spare(&mut self, bytes: usize) -> &mut [u8] {
-        if self.room.len() - self.len < bytes {
+        if self.bytes.len() - self.len < bytes {
             self.grow(bytes);
         }
-        &mut self.room[self.len..]
+        &mut self.bytes[self.len..]
     }
 
     /// A fresh zeroed allocation, unlike `resize`, touches no page before it is used.
     #[cold]
     fn grow(&mut self, bytes: usize) {
-        let mut larger = vec![0; (self.len + bytes).max(2 * self.room.len())];
+        let mut larger = vec![0; (self.len + bytes).max(2 * self.bytes.len())];
         larger[..self.len].copy_from_slice(self.as_bytes());
-        self.room = larger;
+        self.bytes = larger;
     }
 
     /// Lengthens the buffer by `bytes`, which the caller must fill.
@@ -48,7 +50,7 @@ impl Buffer {
     pub fn extend_by(&mut self, bytes: usize) -> &mut [u8] {
         self.spare(bytes);
         self.len += bytes;
-        &mut self.room[self.len - bytes..self.len]
+        &mut self.bytes[self.len - bytes..self.len]
     }
 
     #[inline]
@@ -59,8 +61,20 @@ impl Buffer {
     /// Appends `N` bytes for each item.
     #[inline]
     pub fn binary<T, const N: usize>(&mut self, items: &[T], bytes: impl Fn(&T) -> [u8; N]) {
-        let places = self.extend_by(N * items.len()).as_chunks_mut().0;
-        places.iter_mut().zip(items).for_each(|(place, item)| *place = bytes(item));
+        let (places, _) = self.extend_by(N * items.len()).as_chunks_mut();
+        for (place, item) in places.iter_mut().zip(items) {
+            *place = bytes(item);
+        }
+    }
+
+    /// Appends `N` little-endian floats for each item.
+    #[inline]
+    pub fn little_endian<T, const N: usize>(&mut self, items: &[T], floats: impl Fn(&T) -> [f32; N]) {
+        let (words, _) = self.extend_by(size_of::<[f32; N]>() * items.len()).as_chunks_mut();
+        let (places, _) = words.as_chunks_mut::<N>();
+        for (place, item) in places.iter_mut().zip(items) {
+            *place = floats(item).map(f32::to_le_bytes);
+        }
     }
 
     /// Appends an integer and a comma for each item.
@@ -75,18 +89,16 @@ impl Buffer {
         self.tokens(items, |window, at, item| digits::put_short(window, at, integer(item)));
     }
 
+    /// `put` writes an item at a place in a window, and returns where it ends.
     #[inline(always)]
     fn tokens<T>(&mut self, items: &[T], put: impl Fn(&mut Window, usize, &T) -> usize) {
-        let (spare, mut written) = (self.spare(digits::LONGEST * items.len() + size_of::<Window>()), 0);
+        let spare = self.spare(digits::LONGEST * items.len() + size_of::<Window>());
         let (groups, rest) = items.as_chunks::<GROUP>();
+        let mut written = 0;
         for group in groups {
-            written += spare[written..]
-                .first_chunk_mut()
-                .map_or(0, |window| group.iter().fold(0, |at, item| put(window, at, item)));
+            written += put_group(&mut spare[written..], group, &put);
         }
-        written += spare[written..]
-            .first_chunk_mut()
-            .map_or(0, |window| rest.iter().fold(0, |at, item| put(window, at, item)));
+        written += put_group(&mut spare[written..], rest, &put);
         self.len += written;
     }
 
@@ -101,12 +113,16 @@ impl Buffer {
     /// The same for several. All texts are made before any is copied, because reading what was just stored stalls.
     #[inline]
     pub fn floats(&mut self, values: &[f32]) {
-        values.iter().for_each(|&value| _ = self.floats.get(value));
-        values.iter().for_each(|&value| self.float(value));
+        for &value in values {
+            self.floats.get(value);
+        }
+        for &value in values {
+            self.float(value);
+        }
     }
 
     pub fn replace_last(&mut self, byte: u8) {
-        if let Some(last) = self.room[..self.len].last_mut() {
+        if let Some(last) = self.bytes[..self.len].last_mut() {
             *last = byte;
         }
     }
@@ -117,6 +133,12 @@ impl Buffer {
         self.len -= usize::from(self.as_bytes().ends_with(b","));
         self.push(end);
     }
+}
+
+/// Returns the bytes written. `spare` is longer than a window.
+#[inline(always)]
+fn put_group<T>(spare: &mut [u8], group: &[T], put: &impl Fn(&mut Window, usize, &T) -> usize) -> usize {
+    spare.first_chunk_mut().map_or(0, |window| group.iter().fold(0, |at, item| put(window, at, item)))
 }
 
 impl io::Write for Buffer {

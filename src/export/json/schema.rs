@@ -3,8 +3,7 @@
 
 use utoipa::ToSchema;
 
-use super::entries::{ClipEntry, PartEntry};
-use super::skin_block::JointEntry;
+use super::entries::{ClipEntry, JointEntry, PartEntry};
 use crate::Warning;
 
 /// A model's vertices in every frame of every clip. The `base`, `frames`, `face` and `v` arrays with a capital are
@@ -32,14 +31,14 @@ pub struct BakedDocument {
     v_g: Option<Vec<u32>>,
     v_b: Option<Vec<u32>>,
     fps: f64,
-    animation_clips: Vec<ClipEntry<'static>>,
+    animation_clips: Vec<ClipEntry>,
     /// Output units per glTF unit.
     qscale: f32,
     /// With `root_motion`.
     root_motion: Option<RootMotion>,
     /// If a baked part is skinned.
     skin: Option<Skin>,
-    parts: Vec<PartEntry<'static>>,
+    parts: Vec<PartEntry>,
     /// If there are any.
     warnings: Option<Vec<Warning>>,
 }

@@ -1,13 +1,15 @@
 //! The options of a bake. This one struct serves the library, the command line and HTTP.
 
+mod axes;
+
 use serde::{Deserialize, Serialize};
 
-use super::Axes;
+pub use axes::Axes;
+
 use crate::{Error, Result};
 
 const DEFAULT_FPS: f64 = 20.0;
 const HIGHEST_FPS: f64 = 1000.0;
-pub(crate) const DEFAULT_TARGET: f64 = 2048.0;
 
 /// What to bake, and how to write it.
 ///
@@ -119,6 +121,7 @@ pub struct BakeOptions {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub enum Format {
     /// One JSON document.
     #[default]
@@ -178,34 +181,9 @@ impl Default for BakeOptions {
     }
 }
 
-impl Format {
-    /// Whether coordinates are integers in output units, and not floats in glTF units.
-    pub(crate) fn is_quantized(self) -> bool {
-        matches!(self, Self::Json | Self::Raw)
-    }
-}
-
 impl BakeOptions {
-    /// Whether the output is several files.
-    pub fn is_bundle(&self) -> bool {
-        self.split || self.format != Format::Json
-    }
-
-    pub(crate) fn writes_normals(&self) -> bool {
-        self.normals || self.format == Format::Vat
-    }
-
-    pub(crate) fn writes_uvs(&self) -> bool {
-        self.uvs || self.format == Format::Vat
-    }
-
-    /// The size of a written integer.
-    pub(crate) fn integer_bits(&self) -> u8 {
-        self.bits.unwrap_or(if self.format == Format::Raw { 16 } else { 32 })
-    }
-
-    /// Refuses values out of range and options that do not go together. No file is needed for that.
-    pub fn check(&self) -> Result<()> {
+    /// Refuses values out of range, whatever the format.
+    pub(crate) fn check_values(&self) -> Result<()> {
         if !(self.fps > 0.0 && self.fps <= HIGHEST_FPS) {
             return Err(Error::option(format_args!(
                 "`fps` is {:?}; it must be above 0, up to {HIGHEST_FPS}",
@@ -223,32 +201,25 @@ impl BakeOptions {
         if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
             return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
         }
-        self.check_format()
+        Ok(())
     }
 
-    /// No option is ignored in silence: one that the format has no place for is refused.
-    fn check_format(&self) -> Result<()> {
-        use Format::{Json, Raw, Vat};
-        let needs: [(&str, bool, &[Format], &str); 12] = [
-            ("bits", self.bits.is_some(), &[Raw], "only `raw` stores binary integers"),
-            ("target", self.target.is_some(), &[Json, Raw], "it is written in glTF units"),
-            ("scale", self.scale.is_some(), &[Json, Raw], "it is written in glTF units"),
-            ("face_colors", self.face_colors, &[Json, Raw], "it has no place for a face's colour"),
-            ("bounds", self.bounds, &[Json, Raw], "it has no place for a clip's bounds"),
-            ("color_space", self.color_space != ColorSpace::Srgb, &[Json, Raw], "it fixes its own colour space"),
-            ("legacy", !self.legacy, &[Json, Raw], "it has no legacy arrays to leave out"),
-            ("skin", !self.skin, &[Json, Raw], "it has no skin block to leave out"),
-            ("split", self.split, &[Json, Raw, Vat], "it always has one cache a clip"),
-            ("root_motion", self.root_motion.is_some(), &[Json, Raw, Vat], "it has no place for the travel"),
-            ("normals", self.normals, &[Json, Raw, Vat], "a point cache holds only positions"),
-            ("pretty", self.pretty, &[Json, Raw, Vat], "it has no JSON"),
+    /// The names of the options that are given and that not every format has a place for.
+    pub(crate) fn given_format_options(&self) -> impl Iterator<Item = &'static str> {
+        let options = [
+            ("bits", self.bits.is_some()),
+            ("target", self.target.is_some()),
+            ("scale", self.scale.is_some()),
+            ("face_colors", self.face_colors),
+            ("bounds", self.bounds),
+            ("color_space", self.color_space != ColorSpace::Srgb),
+            ("legacy", !self.legacy),
+            ("skin", !self.skin),
+            ("split", self.split),
+            ("root_motion", self.root_motion.is_some()),
+            ("normals", self.normals),
+            ("pretty", self.pretty),
         ];
-        match needs.iter().find(|(_, given, formats, _)| *given && !formats.contains(&self.format)) {
-            Some((name, .., reason)) => {
-                let format = format!("{:?}", self.format).to_lowercase();
-                Err(Error::option(format_args!("`{name}` does not go with `format` {format}: {reason}")))
-            }
-            None => Ok(()),
-        }
+        options.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name)
     }
 }

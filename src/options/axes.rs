@@ -13,27 +13,31 @@ const LETTERS: [&str; 3] = ["x", "y", "z"];
 /// An order of the three axes, each with a sign. Parse one from text such as `x,-y,-z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Axes {
-    source: [usize; 3],
-    negated: [bool; 3],
+pub struct Axes([Term; 3]);
+
+/// What one output axis takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Term {
+    source: usize,
+    is_negated: bool,
 }
 
 impl Default for Axes {
     fn default() -> Self {
-        Self { source: [0, 1, 2], negated: [false; 3] }
+        Self([0, 1, 2].map(|source| Term { source, is_negated: false }))
     }
 }
 
 impl Axes {
     /// Turns glTF's coordinates into the output's.
     pub(crate) fn matrix(self) -> DMat3 {
-        let [x, y, z] = [0, 1, 2].map(|k| DVec3::AXES[self.source[k]] * if self.negated[k] { -1.0 } else { 1.0 });
+        let [x, y, z] = self.0.map(|term| DVec3::AXES[term.source] * if term.is_negated { -1.0 } else { 1.0 });
         DMat3::from_cols(x, y, z).transpose()
     }
 
     /// Sizes along glTF's axes, as sizes along the output's.
     pub(crate) fn reorder(self, sizes: DVec3) -> DVec3 {
-        self.source.map(|axis| sizes[axis]).into()
+        self.0.map(|term| sizes[term.source]).into()
     }
 
     /// Whether the output is a mirror image.
@@ -46,19 +50,23 @@ impl FromStr for Axes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let axis = |term: &str| {
-            let letter = term.trim().strip_prefix(['-', '+']).unwrap_or(term.trim());
-            Some((LETTERS.iter().position(|known| known.eq_ignore_ascii_case(letter))?, term.contains('-')))
-        };
-        match text.split(',').map(axis).collect::<Vec<_>>()[..] {
-            [Some(x), Some(y), Some(z)] if x.0 != y.0 && y.0 != z.0 && x.0 != z.0 => {
-                Ok(Self { source: [x.0, y.0, z.0], negated: [x.1, y.1, z.1] })
-            }
-            _ => Err(Error::option(format_args!(
-                "`axes` is {text:?}; it must name x, y and z once each, such as x,-y,-z"
-            ))),
+        let terms: Vec<_> = text.split(',').map(parse_term).collect();
+        if let [Some(x), Some(y), Some(z)] = terms[..]
+            && x.source != y.source
+            && y.source != z.source
+            && x.source != z.source
+        {
+            return Ok(Self([x, y, z]));
         }
+        Err(Error::option(format_args!("`axes` is {text:?}; it must name x, y and z once each, such as x,-y,-z")))
     }
+}
+
+fn parse_term(text: &str) -> Option<Term> {
+    let text = text.trim();
+    let letter = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let source = LETTERS.iter().position(|known| known.eq_ignore_ascii_case(letter))?;
+    Some(Term { source, is_negated: text.starts_with('-') })
 }
 
 impl TryFrom<String> for Axes {
@@ -71,7 +79,7 @@ impl TryFrom<String> for Axes {
 
 impl fmt::Display for Axes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let terms = [0, 1, 2].map(|k| format!("{}{}", if self.negated[k] { "-" } else { "" }, LETTERS[self.source[k]]));
+        let terms = self.0.map(|term| format!("{}{}", if term.is_negated { "-" } else { "" }, LETTERS[term.source]));
         f.write_str(&terms.join(","))
     }
 }

@@ -1,0 +1,146 @@
+//! The preflight: every pose is evaluated once before any frame is written, so that writing cannot fail.
+//!
+//! No vertex is deformed for this. A frame is bounded from a box for each joint, which is usually tight enough to
+//! show that it fits a format.
+
+use std::ops::Range;
+
+use super::rig::{Pose, PoseScratch};
+use super::{Bounds, Plan};
+use crate::budget::Reservation;
+use crate::{Budget, Error, ErrorCode, Result, parallel};
+
+/// The poses of the first frames are kept, up to this size, because a format may visit each frame several times.
+const POSE_CACHE_BYTES: usize = 16 << 20;
+/// About how many steps (nodes, tracks and joints) one task takes.
+const STEPS_PER_TASK: usize = 16_000;
+/// Far enough below the largest f32 that the difference of two coordinates is one too.
+pub const LARGEST_FLOAT: f64 = 1e38;
+
+/// A plan whose poses are all finite.
+pub struct Baked {
+    pub plan: Plan,
+    pub extremes: Extremes,
+    poses: PoseCache,
+}
+
+/// In glTF units, over all frames.
+#[derive(Clone, Copy, Default)]
+pub struct Extremes {
+    /// No coordinate is larger than this, although none may come close.
+    pub loose_reach: f64,
+    /// The largest coordinate of the root motion, and a frame that has it.
+    pub farthest_travel: f64,
+    pub farthest_frame: usize,
+}
+
+/// Poses from frame 0 on, as [`Rig::evaluate`](super::rig::Rig::evaluate) appends them.
+struct PoseCache {
+    chunks: Vec<Vec<f64>>,
+    frames_per_chunk: usize,
+    bytes: usize,
+    /// Once a chunk has been left out, no later one can be found by its frame.
+    is_full: bool,
+    memory: Reservation,
+}
+
+impl Baked {
+    pub fn preflight(plan: Plan, budget: &Budget) -> Result<Self> {
+        budget.spend(step_count(&plan), "posing every frame", "lower `fps`, or choose with `clip` or `node`")?;
+        let frames_per_chunk = (STEPS_PER_TASK / (plan.rig.steps(plan.timeline.clips[0].source) + 1)).max(1);
+        let memory = budget.reservation();
+        let mut poses = PoseCache { chunks: Vec::new(), frames_per_chunk, bytes: 0, is_full: false, memory };
+        let mut extremes = Extremes::default();
+        let evaluator = Evaluator::new(&plan);
+        parallel::in_order(
+            parallel::pieces(0..plan.timeline.frame_count(), frames_per_chunk),
+            parallel::ahead_for(plan.rig.scratch_bytes()),
+            |frames| budget.check_cancelled().and_then(|()| evaluator.evaluate(frames)),
+            |evaluated| {
+                let (numbers, own_extremes) = evaluated?;
+                extremes = extremes.union(own_extremes);
+                poses.offer(numbers);
+                Ok::<_, Error>(())
+            },
+        )?;
+        Ok(Self { plan, extremes, poses })
+    }
+
+    /// A frame's pose, if it was kept.
+    pub(super) fn cached_pose(&self, frame: usize) -> Option<&[f64]> {
+        let chunk = self.poses.chunks.get(frame / self.poses.frames_per_chunk)?;
+        chunk.chunks_exact(self.plan.rig.pose_len()).nth(frame % self.poses.frames_per_chunk)
+    }
+}
+
+/// The work of posing and deforming every frame once.
+fn step_count(plan: &Plan) -> u64 {
+    let deforming = plan.positions.steps();
+    let clips = plan.timeline.clips.iter();
+    let steps = clips.map(|clip| clip.frames.len() as f64 * (plan.rig.steps(clip.source) + deforming) as f64);
+    steps.sum::<f64>() as u64
+}
+
+impl Extremes {
+    fn union(self, other: Self) -> Self {
+        let farther = if other.farthest_travel > self.farthest_travel { other } else { self };
+        Self { loose_reach: self.loose_reach.max(other.loose_reach), ..farther }
+    }
+}
+
+impl PoseCache {
+    fn offer(&mut self, chunk: Vec<f64>) {
+        let bytes = size_of_val(&chunk[..]);
+        self.bytes += bytes;
+        self.is_full = self.is_full || self.bytes > POSE_CACHE_BYTES || !self.memory.add_if_spare(bytes as u64);
+        if !self.is_full {
+            self.chunks.push(chunk);
+        }
+    }
+}
+
+struct Evaluator<'a> {
+    plan: &'a Plan,
+    joint_boxes: Vec<Bounds>,
+    morph_reaches: Vec<f64>,
+}
+
+impl<'a> Evaluator<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            joint_boxes: plan.positions.joint_boxes(plan.rig.joints.len()),
+            morph_reaches: plan.positions.morph_reaches(plan.rig.weight_count()),
+        }
+    }
+
+    /// The poses of `frames`, one after the other.
+    fn evaluate(&self, frames: Range<usize>) -> Result<(Vec<f64>, Extremes)> {
+        let Plan { model, rig, timeline, .. } = self.plan;
+        let mut scratch = PoseScratch::default();
+        let mut numbers = Vec::with_capacity(frames.len() * rig.pose_len());
+        let mut extremes = Extremes::default();
+        for frame in frames {
+            let start = numbers.len();
+            rig.evaluate(model, Some(timeline.moment(frame)), &mut scratch, &mut numbers);
+            // Without an early exit, this becomes vector code.
+            if !numbers[start..].iter().fold(true, |all, number| all & (number.abs() < LARGEST_FLOAT)) {
+                let refusal =
+                    Error::new(ErrorCode::DoesNotFit, "a position is not finite, or too large for any format");
+                return Err(refusal.at(timeline.describe(frame)));
+            }
+            let pose = rig.view(&numbers[start..]);
+            let farthest_travel = pose.travel.abs().max_element();
+            extremes =
+                extremes.union(Extremes { loose_reach: self.reach(pose), farthest_travel, farthest_frame: frame });
+        }
+        Ok((numbers, extremes))
+    }
+
+    fn reach(&self, pose: Pose) -> f64 {
+        let morph_margin =
+            pose.weights.iter().zip(&self.morph_reaches).map(|(weight, reach)| weight.abs() * reach).sum();
+        let boxes = self.joint_boxes.iter().zip(pose.joints);
+        boxes.map(|(bounds, matrix)| bounds.reach_under(matrix, morph_margin)).fold(0.0, f64::max)
+    }
+}

@@ -1,0 +1,126 @@
+//! Everything about a bake but its frames.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::deformer::Vectors;
+use super::mesh::Mesh;
+use super::rig::{Influence, PoseScratch, Rig};
+use super::timeline::Timeline;
+use super::{ALL_AXES, Bounds, Deformer};
+use crate::model::{Attribute, Geometry, Model, Surface};
+use crate::{Axes, Budget, Result};
+
+/// How a model is sampled.
+#[derive(Clone)]
+pub struct Sampling {
+    pub fps: f64,
+    /// Patterns for the clips whose frames are spaced evenly, without the end.
+    pub looped: Vec<String>,
+    /// Whether a `looped` pattern may match nothing.
+    pub is_in_batch: bool,
+    /// Whether each clip starts at its first key.
+    pub trim: bool,
+    pub axes: Axes,
+    /// A pattern for the node whose travel is taken out of the frames, or `auto`.
+    pub root_motion: Option<String>,
+    pub apply_mesh_transform: bool,
+    /// Whether normals are deformed too. The model must have been loaded with them.
+    pub normals: bool,
+    /// Whether the model's size is that of its stored positions, and not of its rest pose.
+    pub measures_stored_positions: bool,
+}
+
+pub struct Plan {
+    pub model: Arc<Model>,
+    pub sampling: Sampling,
+    pub timeline: Timeline,
+    pub rig: Rig,
+    pub mesh: Mesh,
+    pub positions: Deformer,
+    /// It has no vertices unless normals are sampled.
+    pub normals: Deformer,
+    /// The rest pose's bounds, in glTF units along the output's axes.
+    pub rest_bounds: Bounds,
+}
+
+impl Plan {
+    /// `surfaces` has one for each of the model's geometries. No frame is evaluated.
+    pub fn new(model: Arc<Model>, surfaces: Vec<Surface>, sampling: Sampling, budget: &Budget) -> Result<Self> {
+        let timeline = Timeline::new(&model, &sampling, budget)?;
+        let rig = Rig::new(&model, &timeline, &sampling, budget)?;
+        let mesh = Mesh::new(&model, surfaces, sampling.axes, budget)?;
+        let all = 0..mesh.vertex_count();
+        let with_normals = if sampling.normals { all.clone() } else { 0..0 };
+        let positions = Deformer::new(&model, &mesh, &rig, Attribute::Position, all, budget)?;
+        let normals = Deformer::new(&model, &mesh, &rig, Attribute::Normal, with_normals, budget)?;
+
+        let _scratch = budget.reserve(1, positions.scratch_bytes::<f64>(), "the rest pose")?;
+        let mut numbers = Vec::new();
+        rig.evaluate(&model, None, &mut PoseScratch::default(), &mut numbers);
+        let mut rest = Vectors::<f64>::default();
+        positions.deform(rig.view(&numbers), ALL_AXES, 1.0, &mut rest);
+        let rest_bounds = Bounds::of(rest.blocks());
+        Ok(Self { model, sampling, timeline, rig, mesh, positions, normals, rest_bounds })
+    }
+
+    /// A deformer for only some of the vertices.
+    pub fn deformer(&self, attribute: Attribute, vertices: Range<usize>, budget: &Budget) -> Result<Deformer> {
+        Deformer::new(&self.model, &self.mesh, &self.rig, attribute, vertices, budget)
+    }
+
+    /// The rest pose's extents, in glTF's units and axes.
+    pub fn rest_size(&self) -> DVec3 {
+        (self.sampling.axes.matrix().transpose() * self.rest_bounds.size()).abs()
+    }
+
+    /// The extents by which the model is scaled to a height, in glTF's units and axes.
+    pub fn reference_size(&self) -> DVec3 {
+        if !self.sampling.measures_stored_positions {
+            return self.rest_size();
+        }
+        let points = self.model.geometries.iter().flat_map(|geometry| &geometry.positions.base);
+        points.fold(Bounds::EMPTY, |bounds, &point| bounds.including(point.map(f64::from).into())).size()
+    }
+
+    /// An output vertex's geometry, and its index there.
+    fn source_of(&self, vertex: usize) -> (&Geometry, usize) {
+        let origin = self.mesh.origins[vertex];
+        (self.model.geometry_of(origin.part as usize), origin.vertex as usize)
+    }
+
+    /// A vertex's base colour coordinates; (0, 0) if it has none.
+    pub fn uv(&self, vertex: usize) -> [f32; 2] {
+        let (geometry, index) = self.source_of(vertex);
+        geometry.uvs.as_ref().map_or([0.0; 2], |uvs| uvs[index])
+    }
+
+    /// A vertex's stored position, in the output's axes.
+    pub fn bind_position(&self, vertex: usize) -> [f32; 3] {
+        let (geometry, index) = self.source_of(vertex);
+        (self.rig.axes().as_mat3() * Vec3::from(geometry.positions.base[index])).into()
+    }
+
+    /// A vertex's strongest joints, the strongest first, with weights that sum to 1.
+    pub fn strongest_influences(&self, vertex: usize) -> [Influence; 4] {
+        let (geometry, index) = self.source_of(vertex);
+        let first_joint = self.rig.bindings[self.mesh.origins[vertex].part as usize].first_joint;
+        let (joints, weights) = geometry.influences_of(index);
+        let mut slots = [Influence::UNUSED; 4];
+        for (&joint, &weight) in joints.iter().zip(weights) {
+            if let Some(rank) = slots.iter().position(|slot| weight > slot.weight) {
+                slots[rank..].rotate_right(1);
+                slots[rank] = Influence { joint: first_joint + joint as usize, weight };
+            }
+        }
+        let total: f64 = slots.iter().map(|slot| slot.weight).sum();
+        slots.map(|slot| Influence { weight: slot.weight / total, ..slot })
+    }
+
+    /// The bytes that one thread needs to make frames in numbers of type `T`.
+    pub fn scratch_bytes<T>(&self) -> usize {
+        self.rig.scratch_bytes() + self.positions.scratch_bytes::<T>().max(self.normals.scratch_bytes::<T>())
+    }
+}

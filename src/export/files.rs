@@ -1,0 +1,90 @@
+//! The files of an export: how their clips are grouped, how large they are, and how they become a job's output.
+
+use std::sync::Arc;
+
+use super::write::script::Script;
+use super::{ExportJob, Exporter, Packaging};
+use crate::bake::{Baked, ClipRange, Plan};
+use crate::output::{FileNames, OutputFile, names};
+use crate::text::counted;
+use crate::{Budget, Prepared, Result, parallel};
+
+/// What is kept of a file until it is written.
+const BYTES_PER_FILE: usize = 512;
+
+/// A file that is made while it is written.
+pub trait ScriptedFile: Send + Sync {
+    /// Its name in a bundle.
+    fn name(&self) -> String;
+
+    fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a>;
+}
+
+/// Clips that are written together, and the stem of their files.
+#[derive(Clone)]
+pub struct ClipGroup {
+    pub range: ClipRange,
+    pub stem: String,
+}
+
+/// One group for each clip, named after it; or, without `split`, one for all, named after the model.
+pub fn group_clips(plan: &Plan, split: bool, model_stem: &str) -> Vec<ClipGroup> {
+    let timeline = &plan.timeline;
+    let mut names = FileNames::default();
+    if !split {
+        return vec![ClipGroup { range: timeline.all(), stem: names.stem_for(model_stem) }];
+    }
+    let clips = timeline.clips.iter().enumerate();
+    clips.map(|(index, clip)| ClipGroup { range: timeline.only(index), stem: names.stem_for(&clip.name) }).collect()
+}
+
+pub fn total_size(files: &[Box<dyn ScriptedFile>], plan: &Plan, budget: &Budget) -> Result<u64> {
+    let mut total: u64 = 0;
+    for file in files {
+        budget.check_cancelled()?;
+        total = total.saturating_add(file.script(plan).size());
+    }
+    Ok(total)
+}
+
+/// Runs the exporter, and reserves what writing its files needs.
+pub fn into_prepared(exporter: &dyn Exporter, baked: &Arc<Baked>, job: &ExportJob) -> Result<Prepared> {
+    let plan = &baked.plan;
+    let packaging = exporter.packaging();
+    let output_name = names::with_suffix(job.stem, packaging.suffix());
+    let buffers = Arc::default();
+    let mut largest_item = 0;
+    let mut outputs = Vec::new();
+    for file in exporter.files(baked, job)? {
+        job.budget.check_cancelled()?;
+        let script = file.script(plan);
+        let size = script.size();
+        largest_item = largest_item.max(script.largest_item());
+        drop(script);
+
+        let name = if matches!(packaging, Packaging::File { .. }) { output_name.clone() } else { file.name() };
+        let baked = Arc::clone(baked);
+        let buffers = Arc::clone(&buffers);
+        outputs
+            .push(OutputFile::streamed(name, size, move |sink| file.script(&baked.plan).run(&baked, &buffers, sink)));
+    }
+    let mut memory = job.budget.reserve(outputs.len(), BYTES_PER_FILE, "the files")?;
+    // An item's buffer grows by doubling.
+    let task_bytes = largest_item.saturating_mul(2).saturating_add(plan.scratch_bytes::<f64>());
+    memory.add(parallel::LEAST_AHEAD, task_bytes, "writing the frames")?;
+
+    let warnings = job.warnings.to_vec();
+    let prepared = match packaging {
+        Packaging::File { media_type, .. } => {
+            Prepared::file(outputs.swap_remove(0), media_type, summary(plan), warnings)
+        }
+        Packaging::Bundle { members } => Prepared::bundle(&output_name, outputs, members, summary(plan), warnings),
+    };
+    Ok(prepared.within(job.budget, memory))
+}
+
+fn summary(plan: &Plan) -> String {
+    let clips = counted(plan.model.clips.len(), "clip");
+    let frames = counted(plan.timeline.frame_count(), "frame");
+    format!("{clips}, {frames}, {}", counted(plan.mesh.vertex_count(), "vertex"))
+}

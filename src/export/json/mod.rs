@@ -1,0 +1,94 @@
+//! `json`: one document with every frame in integers; under `split`, one for each clip.
+
+mod document;
+pub mod entries;
+#[cfg(feature = "server")]
+mod schema;
+mod skin_block;
+
+use std::sync::Arc;
+
+pub use document::NORMAL_LENGTH;
+pub(super) use document::{BinaryFile, Content, Document, DocumentOptions, root_motion};
+#[cfg(feature = "server")]
+pub use schema::BakedDocument;
+
+use super::files::{self, ScriptedFile};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
+use crate::bake::{Baked, Bounds, Plan};
+use crate::output::names::DOCUMENT_SUFFIX;
+use crate::output::{BAKE_START, Member, Signature};
+use crate::{BakeOptions, Format, Result};
+
+pub(super) const FORMAT: FormatInfo = FormatInfo {
+    format: Format::Json,
+    name: "json",
+    options: &[
+        "target",
+        "scale",
+        "face_colors",
+        "bounds",
+        "color_space",
+        "legacy",
+        "skin",
+        "split",
+        "root_motion",
+        "normals",
+        "pretty",
+    ],
+    exporter: |options| Box::new(Json::new(options)),
+};
+
+const MEMBERS: &[Member] = &[Member { suffix: ".json", content: Signature::Text(BAKE_START) }];
+
+struct Json {
+    document: DocumentOptions,
+    scale: Scale,
+    split: bool,
+}
+
+impl Json {
+    fn new(options: &BakeOptions) -> Self {
+        Self { document: DocumentOptions::new(options), scale: Scale::of(options), split: options.split }
+    }
+
+    fn documents(
+        &self,
+        plan: &Plan,
+        bounds: Option<Vec<Bounds>>,
+        job: &ExportJob,
+    ) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let content = Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, job.warnings));
+        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        for group in files::group_clips(plan, self.split, job.stem) {
+            files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: None }));
+        }
+        Ok(files)
+    }
+}
+
+impl Exporter for Json {
+    fn needs(&self) -> Needs {
+        self.document.needs
+    }
+
+    fn packaging(&self) -> Packaging {
+        match self.split {
+            true => Packaging::Bundle { members: MEMBERS },
+            false => Packaging::File { suffix: DOCUMENT_SUFFIX, media_type: "application/json" },
+        }
+    }
+
+    fn scale(&self, plan: &Plan) -> Result<f64> {
+        self.scale.resolve(plan)
+    }
+
+    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+        files::total_size(&self.documents(plan, None, job)?, plan, job.budget)
+    }
+
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
+        self.documents(&baked.plan, bounds, job)
+    }
+}

@@ -1,0 +1,142 @@
+//! A sampler's keyframes, and the values between them.
+
+use glam::{DQuat, DVec3, DVec4};
+use serde::{Deserialize, Serialize};
+
+use crate::math::hermite;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Interpolation {
+    #[default]
+    Linear,
+    Step,
+    CubicSpline,
+}
+
+impl Interpolation {
+    /// A cubic spline stores two tangents with each value.
+    pub fn values_per_key(self) -> usize {
+        if self == Self::CubicSpline { 3 } else { 1 }
+    }
+}
+
+/// Keyframes that are finite, in order, and at least one.
+pub struct Curve {
+    pub times: Vec<f32>,
+    /// For each key its value; for a cubic spline its incoming tangent, value and outgoing tangent.
+    pub values: Vec<f32>,
+    /// The numbers in one value.
+    pub width: usize,
+    pub interpolation: Interpolation,
+}
+
+/// A time on a curve.
+#[derive(Clone, Copy)]
+pub struct KeyPosition {
+    /// The last key at or before the time.
+    pub key: usize,
+    /// How far it is from there to the next key, from 0 up to 1.
+    pub fraction: f64,
+}
+
+impl Curve {
+    #[inline]
+    pub fn locate(&self, time: f32) -> KeyPosition {
+        let key = self.times.partition_point(|&key_time| key_time <= time).saturating_sub(1);
+        let is_between_keys = key + 1 < self.times.len() && time > self.times[key];
+        if !is_between_keys || self.interpolation == Interpolation::Step {
+            return KeyPosition { key, fraction: 0.0 };
+        }
+        KeyPosition { key, fraction: (f64::from(time) - f64::from(self.times[key])) / self.seconds_after(key) }
+    }
+
+    /// The time from `key` to the next.
+    fn seconds_after(&self, key: usize) -> f64 {
+        f64::from(self.times[key + 1]) - f64::from(self.times[key])
+    }
+
+    /// One number of a key's value.
+    #[inline]
+    pub fn value(&self, key: usize, component: usize) -> f64 {
+        let row = if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key };
+        self.values[row * self.width + component].into()
+    }
+
+    /// One number of the value at a time.
+    #[inline]
+    pub fn interpolate(&self, at: KeyPosition, component: usize) -> f64 {
+        let from = self.value(at.key, component);
+        if at.fraction == 0.0 {
+            return from;
+        }
+        let to = self.value(at.key + 1, component);
+        match self.interpolation {
+            Interpolation::CubicSpline => self.spline([from, to], at, component),
+            _ => from + (to - from) * at.fraction,
+        }
+    }
+
+    /// The cubic between two `values`, with the tangents of the keys around `at`.
+    fn spline(&self, values: [f64; 2], at: KeyPosition, component: usize) -> f64 {
+        let stored = |row: usize| f64::from(self.values[row * self.width + component]);
+        let outgoing = stored(3 * at.key + 2);
+        let incoming = stored(3 * (at.key + 1));
+        hermite(values, [outgoing, incoming], self.seconds_after(at.key), at.fraction)
+    }
+
+    /// For a translation or a scale.
+    #[inline]
+    pub fn vector(&self, at: KeyPosition) -> DVec3 {
+        [0, 1, 2].map(|component| self.interpolate(at, component)).into()
+    }
+
+    /// A rotation's key, of unit length.
+    #[inline]
+    pub fn rotation_key(&self, key: usize) -> DQuat {
+        unit_rotation(DQuat::from_array([0, 1, 2, 3].map(|component| self.value(key, component))))
+    }
+
+    /// Of unit length.
+    #[inline]
+    pub fn rotation(&self, at: KeyPosition) -> DQuat {
+        let from = self.rotation_key(at.key);
+        if at.fraction == 0.0 {
+            return from;
+        }
+        let to = self.rotation_key(at.key + 1);
+        if self.interpolation != Interpolation::CubicSpline {
+            return unit_rotation(slerp(from, to, at.fraction));
+        }
+        let spline = |component: usize| self.spline([from, to].map(|end| end.to_array()[component]), at, component);
+        unit_rotation(DQuat::from_array([0, 1, 2, 3].map(spline)))
+    }
+}
+
+/// A rotation of no length is no rotation.
+#[inline]
+pub fn unit_rotation(rotation: DQuat) -> DQuat {
+    DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
+/// Interpolates by the short way. The result is not yet of unit length.
+///
+/// Keys are usually close together. Then Taylor series take the place of all trigonometry, and are good to 1e-9.
+#[inline]
+fn slerp(from: DQuat, to: DQuat, t: f64) -> DQuat {
+    /// The squared distance between two quaternions that are a turn of 23° apart.
+    const SERIES_LIMIT: f64 = 0.04;
+    let to = if from.dot(to) < 0.0 { -to } else { to };
+    let chord_squared = (to - from).length_squared();
+    if chord_squared > SERIES_LIMIT {
+        return from.slerp(to, t);
+    }
+    // The series of (2 asin(chord / 2))².
+    let angle_squared = chord_squared * (1.0 + chord_squared * (1.0 / 12.0 + chord_squared * (1.0 / 90.0)));
+    // The series of sin(t × angle) / angle.
+    let weight = |t: f64| {
+        let x_squared = t * t * angle_squared;
+        t * (1.0 - x_squared * (1.0 / 6.0 - x_squared * (1.0 / 120.0 - x_squared * (1.0 / 5040.0))))
+    };
+    from * weight(1.0 - t) + to * weight(t)
+}

@@ -1,0 +1,114 @@
+//! Loads a model, and runs the passes that make it ready to bake.
+
+use std::sync::Arc;
+
+use super::settings::Settings;
+use crate::bake::Plan;
+use crate::export::{ExportJob, Needs};
+use crate::model::color::{self, ColorOptions, Colors};
+use crate::model::weld::weld;
+use crate::model::{Loader, Meshes, Model, OptionalAttributes, Selection, Surface};
+use crate::warning::Warnings;
+use crate::{BakeOptions, Budget, Error, Result, Source, Warning, parallel};
+
+/// A model that has been read and checked, with its textures sampled. Any number of [`Bake`](crate::Bake)s can share it.
+///
+/// ```
+/// use framekiln::{Bake, BakeOptions, Budget, Format, LoadedModel, Source};
+///
+/// let budget = Budget::default();
+/// let source = Source::from_path("samples/ember.glb".as_ref(), None, &budget)?;
+/// let model = LoadedModel::load(&source, &BakeOptions::default(), &budget)?;
+/// for format in [Format::Json, Format::Vat] {
+///     let options = BakeOptions { format, ..BakeOptions::default() };
+///     Bake::from_model(&model, &options, &budget)?.into_prepared().write(std::io::sink())?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LoadedModel {
+    /// The file's name, for messages.
+    pub(super) name: String,
+    stem: String,
+    selection: Selection,
+    model: Arc<Model>,
+    /// For each geometry.
+    colors: Vec<Colors>,
+    warnings: Arc<[Warning]>,
+}
+
+impl LoadedModel {
+    /// Of the options, only those that choose count here: `scene`, `clip`, `node`, `exclude` and `densest`.
+    pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
+        let everything = Needs { normals: true, uvs: true, face_colors: true };
+        Self::read(source, Settings::new(options)?.selection, everything, true, budget)
+    }
+
+    /// What was skipped or guessed.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(super) fn read(
+        source: &Source,
+        selection: Selection,
+        needs: Needs,
+        decode_textures: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let read = || {
+            let loader = Loader::open(source, &selection, budget)?;
+            let mut mesh_warnings = Warnings::default();
+            let mut clip_warnings = Warnings::default();
+            let (colored_meshes, clips) = parallel::join(
+                || read_colored_meshes(&loader, needs, decode_textures, budget, &mut mesh_warnings),
+                || loader.clips(&mut clip_warnings),
+            );
+            let (meshes, colors) = colored_meshes?;
+            Ok(Self {
+                name: source.name().into(),
+                stem: source.stem().into(),
+                selection,
+                model: Arc::new(loader.finish(meshes, clips?)?),
+                colors,
+                warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat().into(),
+            })
+        };
+        read().map_err(|error: Error| error.in_file(source.name()))
+    }
+
+    pub(super) fn plan(&self, settings: &Settings, budget: &Budget) -> Result<Plan> {
+        if settings.selection != self.selection {
+            let cause =
+                "`scene`, `clip`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
+            return Err(Error::option(cause));
+        }
+        let with_face_colors = settings.exporter.needs().face_colors;
+        let mut surfaces = Vec::new();
+        for (geometry, colors) in self.model.geometries.iter().zip(&self.colors) {
+            let mut surface = Surface::new(geometry, colors, settings.color_space, with_face_colors, budget)?;
+            if let Some(options) = settings.weld {
+                surface = weld(surface, geometry, options, budget)?;
+            }
+            surfaces.push(surface);
+        }
+        Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget)
+    }
+
+    pub(super) fn export_job<'a>(&'a self, budget: &'a Budget) -> ExportJob<'a> {
+        ExportJob { stem: &self.stem, warnings: &self.warnings, budget }
+    }
+}
+
+fn read_colored_meshes(
+    loader: &Loader,
+    needs: Needs,
+    decode_textures: bool,
+    budget: &Budget,
+    warnings: &mut Warnings,
+) -> Result<(Meshes, Vec<Colors>)> {
+    let meshes = loader.meshes(OptionalAttributes { normals: needs.normals, uvs: needs.uvs }, warnings)?;
+    let images = loader.images(&meshes)?;
+    let options = ColorOptions { faces: needs.face_colors, decode_textures };
+    let colors = color::sample(&meshes.geometries, &images, options, budget, warnings)?;
+    Ok((meshes, colors))
+}

@@ -1,0 +1,72 @@
+//! The flat options that the library, the command line and HTTP share become typed ones for each layer, here.
+
+use crate::bake::Sampling;
+use crate::export::{self, Exporter, Packaging};
+use crate::model::Selection;
+use crate::model::weld::WeldOptions;
+use crate::{BakeOptions, ColorSpace, Result};
+
+pub struct Settings {
+    pub selection: Selection,
+    pub color_space: ColorSpace,
+    pub weld: Option<WeldOptions>,
+    pub sampling: Sampling,
+    pub exporter: Box<dyn Exporter>,
+    pub strict: bool,
+}
+
+impl Settings {
+    pub fn new(options: &BakeOptions) -> Result<Self> {
+        options.check()?;
+        let exporter = export::exporter(options);
+        let needs = exporter.needs();
+        Ok(Self {
+            selection: Selection {
+                scene: options.scene.clone(),
+                clips: options.clip.clone(),
+                nodes: options.node.clone(),
+                excluded: options.exclude.clone(),
+                is_in_batch: options.in_batch,
+                densest: options.densest,
+            },
+            color_space: options.color_space,
+            weld: options.weld.then_some(WeldOptions {
+                normals: needs.normals,
+                uvs: needs.uvs,
+                colors: !needs.face_colors,
+            }),
+            sampling: Sampling {
+                fps: options.fps,
+                looped: options.r#loop.clone(),
+                is_in_batch: options.in_batch,
+                trim: options.trim,
+                axes: options.axes,
+                root_motion: options.root_motion.clone(),
+                apply_mesh_transform: options.apply_mesh_transform,
+                normals: needs.normals,
+                measures_stored_positions: options.densest,
+            },
+            exporter,
+            strict: options.strict,
+        })
+    }
+}
+
+impl BakeOptions {
+    /// Refuses values out of range and options that do not go together. No file is needed for that.
+    pub fn check(&self) -> Result<()> {
+        self.check_values()?;
+        export::check_options(self)
+    }
+
+    /// Whether the output is several files.
+    pub fn is_bundle(&self) -> bool {
+        matches!(export::exporter(self).packaging(), Packaging::Bundle { .. })
+    }
+
+    /// What follows the model's stem in the output's usual name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn output_suffix(&self) -> &'static str {
+        export::exporter(self).packaging().suffix()
+    }
+}

@@ -1,0 +1,40 @@
+//! The images that a model's textures use, still encoded. They may hold on to the whole input.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use crate::Result;
+use crate::gltf::{Document, EncodedImage, TextureUse, Unusable};
+
+/// By their index in the file.
+pub struct Images(BTreeMap<usize, Result<EncodedImage, Unusable>>);
+
+impl Images {
+    /// Of each texture, reads the headers up to the first image that can be used.
+    pub(super) fn read<'a>(document: &Document, textures: impl Iterator<Item = &'a TextureUse>) -> Result<Self> {
+        let mut images = BTreeMap::new();
+        for texture in textures {
+            for &index in &texture.images {
+                let image = match images.entry(index) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(document.image(index)?),
+                };
+                if image.is_ok() {
+                    break;
+                }
+            }
+        }
+        Ok(Self(images))
+    }
+
+    /// The index of a texture's first image that can be used, or else of its last. `None` if it has no images.
+    pub fn index_for(&self, texture: &TextureUse) -> Option<usize> {
+        let usable = texture.images.iter().find(|index| matches!(self.0.get(index), Some(Ok(_))));
+        usable.or(texture.images.last()).copied()
+    }
+
+    /// `index` must come from [`Images::index_for`].
+    pub fn get(&self, index: usize) -> Result<&EncodedImage, &Unusable> {
+        self.0[&index].as_ref()
+    }
+}
