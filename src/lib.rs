@@ -41,6 +41,7 @@ pub mod server;
 mod signals;
 mod text;
 mod warning;
+mod yaz0;
 
 pub use budget::{Budget, Limit, Limits};
 pub use error::{Error, ErrorCode, Remedy, Result};

@@ -7,8 +7,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::Kind;
+use crate::yaz0;
 
-const YAZ0_HEADER_BYTES: usize = 16;
 /// Keys that hardly any JSON but a BTK's has.
 const ANIMATION_KEYS: [&str; 3] = ["material_name", "loop_mode", "angle_scale"];
 /// The sampled frames of a BTK that has no animations, without the digits.
@@ -52,13 +52,8 @@ impl Head {
     }
 
     /// The kind of the file inside a Yaz0 file, if it has a magic number.
-    ///
-    /// The stream opens with a byte of flags, in which each leading one stands for a literal byte. A magic number
-    /// repeats no three bytes, so it is always among those literals.
     pub fn kind_inside_yaz0(&self) -> Option<Kind> {
-        let (flags, data) = self.0.get(YAZ0_HEADER_BYTES..)?.split_first()?;
-        let literals = data.get(..flags.leading_ones() as usize)?;
-        Kind::by_signature(literals)
+        Kind::by_signature(&yaz0::leading_literals(&self.0)?)
     }
 
     /// Whether this can be a model or a BTK. [`Kind`] goes by one key or by compression, which unrelated files share.

@@ -4,7 +4,6 @@ mod names;
 mod pool;
 mod read;
 mod write;
-mod yaz0;
 
 use names::decode_name;
 pub use names::encode_name;

@@ -3,11 +3,11 @@
 use byteorder::{BigEndian, ByteOrder};
 
 use super::{BLOCK_HEADER, Descriptor, END_MARKER, FILE_ALIGNMENT, FILE_HEADER, MATRIX_MODE, SET_HEADERS, SetHeader};
-use super::{decode_name, encode_name, yaz0};
+use super::{decode_name, encode_name};
 use crate::btk::{Animation, Btk, Key, Layout, Motion, TRACK_NAMES, Track, degrees_per_step};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::{Budget, Error, Kind, Result};
+use crate::{Budget, Error, Kind, Result, yaz0};
 
 /// What a key costs in memory, and as a line of JSON. Tracks may share keys, so the file's size says little.
 const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
