@@ -16,8 +16,6 @@
 //! `meshopt`, the decoders of compressed models and textures.
 
 mod bake;
-mod bridge;
-pub mod btk;
 mod budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -28,6 +26,7 @@ mod export;
 mod flags;
 mod gltf;
 mod input;
+mod j3d;
 mod job;
 mod json;
 mod math;
@@ -47,6 +46,7 @@ pub use budget::{Budget, Limit, Limits};
 pub use error::{Error, ErrorCode, Remedy, Result};
 pub use export::json::entries::{BindLocal, ClipEntry, JointEntry, PartEntry};
 pub use input::{Kind, NamedFile, Source};
+pub use j3d::btk;
 pub use job::inspection::{self, Inspection};
 pub use job::{Bake, BtkFormat, BtkOptions, Frame, LoadedModel, Sampler, SkinWeights, bake_file, convert_btk, inspect};
 pub use options::{Axes, BakeOptions, ColorSpace, Format};

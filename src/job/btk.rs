@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::btk::{Btk, json};
+use crate::btk::{Btk, gltf, json};
 use crate::budget::Reservation;
 use crate::output::OutputFile;
 use crate::text::counted;
 use crate::warning::refuse_if_strict;
-use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, WarningCode, bridge};
+use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, WarningCode};
 
 const DEFAULT_FPS: f64 = 30.0;
 const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
@@ -133,7 +133,7 @@ pub(super) fn load(
     let (btk, mut warnings) = match source.kind() {
         Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget, memory)?, Vec::new()),
         Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget, memory)?,
-        Kind::Glb | Kind::Gltf => bridge::from_gltf(
+        Kind::Glb | Kind::Gltf => gltf::from_gltf(
             source,
             options.clip.as_deref(),
             options.fps.unwrap_or(DEFAULT_FPS),
@@ -167,7 +167,7 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
         BtkFormat::Gltf => (
             OutputFile::in_memory(
                 name,
-                bridge::to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget, &mut memory)?,
+                gltf::to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget, &mut memory)?,
             ),
             "model/gltf-binary",
         ),

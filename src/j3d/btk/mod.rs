@@ -16,6 +16,7 @@
 
 mod binary;
 mod check;
+pub(crate) mod gltf;
 pub(crate) mod json;
 mod sample;
 

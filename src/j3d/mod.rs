@@ -1,0 +1,3 @@
+//! Nintendo's J3D files, of the GameCube and the Wii.
+
+pub mod btk;
