@@ -1,11 +1,14 @@
 //! Parses users' JSON, with errors that give the place and the likely cause.
 
 use serde::de::DeserializeOwned;
+use serde_json::error::Category;
 
 use crate::budget::Reservation;
 use crate::{Error, Result};
 
-/// The memory that JSON text may take once it is parsed, by what it has. `{}` is two bytes, but a whole struct.
+/// The bytes of memory that each part of a JSON text may take once it is parsed.
+///
+/// The text's length alone says little: `{}` is two bytes, but a whole struct.
 pub struct ParsedCost {
     pub per_object: usize,
     pub per_list: usize,
@@ -14,54 +17,69 @@ pub struct ParsedCost {
 }
 
 impl ParsedCost {
+    /// Adds the cost of `json` to `memory`. Punctuation inside strings counts too, which errs on the safe side.
     pub fn reserve(&self, json: &[u8], memory: &mut Reservation) -> Result<()> {
-        let cost_of = |byte, each: usize| memchr::memchr_iter(byte, json).count().saturating_mul(each);
+        let count = |byte| memchr::memchr_iter(byte, json).count();
         let costs = [
-            cost_of(b'{', self.per_object),
-            cost_of(b'[', self.per_list),
-            cost_of(b',', self.per_value),
+            count(b'{').saturating_mul(self.per_object),
+            count(b'[').saturating_mul(self.per_list),
+            count(b',').saturating_mul(self.per_value),
             json.len().saturating_mul(self.per_byte),
         ];
-        memory.add(costs.into_iter().fold(0, usize::saturating_add), 1, "the JSON")
+        let total = costs.into_iter().fold(0, usize::saturating_add);
+        memory.add(total, 1, "the JSON")
     }
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let error = match serde_json::from_str(text) {
-        Ok(parsed) => return Ok(parsed),
-        Err(error) => error,
-    };
-    let (line, column) = (error.line(), error.column());
-    if error.is_eof() {
-        return Err(Error::broken(format_args!(
-            "the JSON is cut off, or a bracket is not closed, at line {line} column {column}"
-        )));
-    }
-    // Tracking the path slows a parse down, so it is done only now.
-    match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)) {
-        Err(traced) if error.is_data() && traced.path().iter().next().is_some() => {
-            Err(Error::broken(error).at(traced.path()))
-        }
-        _ if error.is_data() => Err(Error::broken(error)),
-        _ => {
-            let rest = text
-                .split('\n')
-                .nth(line.saturating_sub(1))
-                .map(|line| &line[line.floor_char_boundary(column.saturating_sub(1))..]);
-            Err(Error::broken(format_args!("the JSON is broken: {error}{}", hint(rest.unwrap_or_default()))))
-        }
+    serde_json::from_str(text).map_err(|error| match error.classify() {
+        Category::Eof => cut_off(&error),
+        Category::Data => wrong_value::<T>(text, &error),
+        Category::Syntax | Category::Io => broken_syntax(text, &error),
+    })
+}
+
+fn cut_off(error: &serde_json::Error) -> Error {
+    Error::broken(format_args!(
+        "the JSON is cut off, or a bracket is not closed, at line {} column {}",
+        error.line(),
+        error.column()
+    ))
+}
+
+/// Parses `text` again to find the value's path. Tracking that would slow down every parse that succeeds.
+fn wrong_value<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Error {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    match serde_path_to_error::deserialize::<_, T>(&mut deserializer) {
+        Err(traced) if traced.path().iter().len() > 0 => Error::broken(error).at(traced.path()),
+        _ => Error::broken(error),
     }
 }
 
-fn hint(rest: &str) -> &'static str {
-    match rest.chars().next() {
-        Some('/' | '#') => "; JSON has no comments",
-        Some('\'' | '‘' | '“' | '”' | '„') => "; JSON needs straight double quotes",
-        Some('\u{a0}' | '\u{3000}' | '\u{200b}' | '\u{feff}') => {
-            "; there is an invisible character that JSON does not count as a space"
+fn broken_syntax(text: &str, error: &serde_json::Error) -> Error {
+    match offending_character(text, error).and_then(hint) {
+        Some(hint) => Error::broken(format_args!("the JSON is broken: {error}; {hint}")),
+        None => Error::broken(format_args!("the JSON is broken: {error}")),
+    }
+}
+
+fn offending_character(text: &str, error: &serde_json::Error) -> Option<char> {
+    // Lines and columns count from 1, and columns count bytes.
+    let line = text.split('\n').nth(error.line().saturating_sub(1))?;
+    let start = line.floor_char_boundary(error.column().saturating_sub(1));
+    line[start..].chars().next()
+}
+
+/// The usual mistake behind a character that JSON does not allow where it stands.
+fn hint(character: char) -> Option<&'static str> {
+    match character {
+        '/' | '#' => Some("JSON has no comments"),
+        '\'' | '‘' | '“' | '”' | '„' => Some("JSON needs straight double quotes"),
+        '\u{a0}' | '\u{3000}' | '\u{200b}' | '\u{feff}' => {
+            Some("there is an invisible character that JSON does not count as a space")
         }
-        Some('N' | 'I') => "; JSON has no NaN or Infinity, and text needs quotes",
-        Some('\0') => "; if the file is UTF-16, save it with a byte-order mark, or as UTF-8",
-        _ => "",
+        'N' | 'I' => Some("JSON has no NaN or Infinity, and text needs quotes"),
+        '\0' => Some("if the file is UTF-16, save it with a byte-order mark, or as UTF-8"),
+        _ => None,
     }
 }
