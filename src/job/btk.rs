@@ -1,16 +1,23 @@
 //! Converts a BTK, its JSON, or a glTF's texture animation.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-use crate::btk::{Btk, gltf, json};
 use crate::budget::Reservation;
+use crate::j3d::btk::gltf::{FromGltfOptions, from_gltf, to_gltf};
+use crate::j3d::btk::{Btk, json};
 use crate::output::OutputFile;
+use crate::output::names::with_suffix;
 use crate::text::counted;
 use crate::warning::refuse_if_strict;
 use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, WarningCode};
 
 const DEFAULT_FPS: f64 = 30.0;
-const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
+const FPS_RANGE: RangeInclusive<f64> = 0.001..=1000.0;
+const DEFAULT_SLOT: u8 = 0;
+/// What one frame costs in memory, as a sample and as text, while `format=frames` writes an animation.
+const BYTES_PER_SAMPLED_FRAME: usize = 512;
 
 /// What a BTK becomes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -47,6 +54,7 @@ pub struct BtkOptions {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub enum BtkFormat {
     /// The binary file that games load.
     Btk,
@@ -67,31 +75,50 @@ impl Default for BtkOptions {
 impl BtkOptions {
     /// Refuses values out of range. No file is needed for that.
     pub fn check(&self) -> Result<()> {
-        match self.fps.filter(|fps| !FPS_RANGE.contains(fps)) {
-            Some(fps) => Err(Error::option(format_args!(
-                "`fps` is {fps:?}; it must be from {} to {}",
-                FPS_RANGE.start(),
-                FPS_RANGE.end()
-            ))),
-            None => Ok(()),
+        let fps = self.fps();
+        if !FPS_RANGE.contains(&fps) {
+            let cause = format!("`fps` is {fps:?}; it must be from {} to {}", FPS_RANGE.start(), FPS_RANGE.end());
+            return Err(Error::option(cause));
         }
+        Ok(())
     }
 
     /// What an input of this kind becomes.
     pub(crate) fn format_for(&self, input: Kind) -> BtkFormat {
-        self.format.unwrap_or(if matches!(input, Kind::Btk | Kind::Yaz0) { BtkFormat::Json } else { BtkFormat::Btk })
+        self.format.unwrap_or(match input {
+            Kind::Btk | Kind::Yaz0 => BtkFormat::Json,
+            _ => BtkFormat::Btk,
+        })
     }
 
+    /// Refuses an option that would have no effect on an input of this kind.
     fn check_for(&self, input: Kind) -> Result<()> {
-        let unused = [
-            ("fps", self.fps.is_some() && self.format != Some(BtkFormat::Gltf), "a glTF input or `format` gltf"),
-            ("clip", self.clip.is_some(), "a glTF input"),
-            ("slot", self.slot.is_some(), "a glTF input"),
-        ];
-        match unused.iter().find(|(_, unused, _)| *unused && input.is_btk()) {
-            Some((name, _, needs)) => Err(Error::option(format_args!("`{name}` goes only with {needs}"))),
-            None => Ok(()),
+        if !input.is_btk() {
+            return Ok(());
         }
+        if self.fps.is_some() && self.format != Some(BtkFormat::Gltf) {
+            return Err(Error::option("`fps` goes only with a glTF input or `format` gltf"));
+        }
+        if self.clip.is_some() {
+            return Err(Error::option("`clip` goes only with a glTF input"));
+        }
+        if self.slot.is_some() {
+            return Err(Error::option("`slot` goes only with a glTF input"));
+        }
+        Ok(())
+    }
+
+    fn fps(&self) -> f64 {
+        self.fps.unwrap_or(DEFAULT_FPS)
+    }
+
+    /// The decimals to round to. Any negative `ndigits` means no rounding.
+    fn decimals(&self) -> Option<usize> {
+        usize::try_from(self.ndigits).ok()
+    }
+
+    fn for_gltf_input(&self) -> FromGltfOptions<'_> {
+        FromGltfOptions { clip: self.clip.as_deref(), fps: self.fps(), slot: self.slot.unwrap_or(DEFAULT_SLOT) }
     }
 }
 
@@ -103,6 +130,14 @@ impl BtkFormat {
             Self::Json => ".json",
             Self::Frames => ".frames.json",
             Self::Gltf => ".glb",
+        }
+    }
+
+    fn media_type(self) -> &'static str {
+        match self {
+            Self::Btk => "application/octet-stream",
+            Self::Json | Self::Frames => "application/json",
+            Self::Gltf => "model/gltf-binary",
         }
     }
 }
@@ -124,6 +159,7 @@ pub fn convert_btk(source: &Source, options: &BtkOptions, budget: &Budget) -> Re
     prepare(source, options, budget).map_err(|error| error.in_file(source.name()))
 }
 
+/// Reads any input that can give a BTK. What the result holds is added to `memory`.
 pub(super) fn load(
     source: &Source,
     options: &BtkOptions,
@@ -133,14 +169,7 @@ pub(super) fn load(
     let (btk, mut warnings) = match source.kind() {
         Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget, memory)?, Vec::new()),
         Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget, memory)?,
-        Kind::Glb | Kind::Gltf => gltf::from_gltf(
-            source,
-            options.clip.as_deref(),
-            options.fps.unwrap_or(DEFAULT_FPS),
-            options.slot.unwrap_or(0),
-            budget,
-            memory,
-        )?,
+        Kind::Glb | Kind::Gltf => from_gltf(source, &options.for_gltf_input(), budget, memory)?,
         other => return Err(other.refuse("a BTK, its JSON or a glTF model")),
     };
     warnings.extend(btk.warnings());
@@ -149,40 +178,40 @@ pub(super) fn load(
 
 fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Prepared> {
     options.check_for(source.kind())?;
+    let format = options.format_for(source.kind());
     let mut memory = budget.reservation();
     let (btk, mut warnings) = load(source, options, budget, &mut memory)?;
-    let (format, ndigits) = (options.format_for(source.kind()), usize::try_from(options.ndigits).ok());
     if format == BtkFormat::Gltf && !btk.post_animations.is_empty() {
-        warnings.push(Warning::new(
-            WarningCode::PostAnimations,
-            "post_animations: glTF has no place for them, and they are left out",
-        ));
+        let message = "post_animations: glTF has no place for them, and they are left out";
+        warnings.push(Warning::new(WarningCode::PostAnimations, message));
     }
     refuse_if_strict(options.strict, &warnings)?;
-    let name = crate::output::names::with_suffix(source.file_name(), format.suffix());
+
     let summary = format!("{}, {}", counted(btk.animations.len(), "animation"), counted(btk.duration.into(), "frame"));
-    let (file, media_type) = match format {
-        BtkFormat::Btk => (OutputFile::in_memory(name, btk.to_bytes_within(budget)?), "application/octet-stream"),
-        BtkFormat::Json => (OutputFile::in_memory(name, json::write(&btk, ndigits)), "application/json"),
-        BtkFormat::Gltf => (
-            OutputFile::in_memory(
-                name,
-                gltf::to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget, &mut memory)?,
-            ),
-            "model/gltf-binary",
-        ),
+    let name = with_suffix(source.file_name(), format.suffix());
+    let file = output_file(btk, name, format, options, budget, &mut memory)?;
+    let prepared = Prepared::file(file, format.media_type(), summary, warnings);
+    budget.check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")?;
+    Ok(prepared.within(budget, memory))
+}
+
+fn output_file(
+    btk: Btk,
+    name: String,
+    format: BtkFormat,
+    options: &BtkOptions,
+    budget: &Budget,
+    memory: &mut Reservation,
+) -> Result<OutputFile> {
+    let decimals = options.decimals();
+    Ok(match format {
+        BtkFormat::Btk => OutputFile::in_memory(name, btk.to_bytes_within(budget)?),
+        BtkFormat::Json => OutputFile::in_memory(name, json::write(&btk, decimals)),
+        BtkFormat::Gltf => OutputFile::in_memory(name, to_gltf(&btk, options.fps(), budget, memory)?),
         BtkFormat::Frames => {
-            memory.add(btk.duration.into(), 512, "sampling an animation")?;
-            (
-                OutputFile::streamed(name, json::frames_size(&btk), move |sink| {
-                    json::write_frames(&btk, ndigits, sink)
-                }),
-                "application/json",
-            )
+            memory.add(btk.duration.into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
+            let expected_size = json::frames_size(&btk);
+            OutputFile::streamed(name, expected_size, move |sink| json::write_frames(&btk, decimals, sink))
         }
-    };
-    let prepared = Prepared::file(file, media_type, summary, warnings);
-    budget
-        .check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")
-        .map(|()| prepared.within(budget, memory))
+    })
 }

@@ -136,7 +136,7 @@ fn describe_btk(source: &Source, options: &BakeOptions, budget: &Budget) -> Resu
         (super::btk::load(source, &BtkOptions::default(), budget, &mut memory)?, source.kind() == Kind::BtkJson);
     let animations = btk.animations.iter().map(|animation| {
         let moving = animation.tracks().filter(|(.., track)| track.keys.len() > 1);
-        let keys = moving.map(|(name, _, track)| (name.into(), track.keys.len())).collect();
+        let keys = moving.map(|(channel, track)| (channel.name.into(), track.keys.len())).collect();
         AnimationInfo { material: animation.material_name.clone(), slot: animation.slot, keys }
     });
     Ok(BtkInfo {

@@ -15,15 +15,35 @@
 //! ```
 
 mod binary;
+mod channel;
 mod check;
 pub(crate) mod gltf;
 pub(crate) mod json;
 mod sample;
 
+use std::borrow::Cow;
+
+pub use super::track::{Key, Track};
 pub use sample::Sample;
 
+use super::angle::AngleRange;
+use super::{Place, names, playback};
 use crate::budget::Reservation;
 use crate::{Budget, Result, Warning};
+use channel::{CHANNELS, Channel, Component};
+
+/// It reaches one whole turn each way.
+const DEFAULT_ANGLE_SCALE: i8 = 1;
+/// It selects the basic matrix.
+const DEFAULT_MATRIX_MODE: u32 = 0;
+const DEFAULT_SLOT: u8 = 0;
+/// The middle of the texture.
+const DEFAULT_CENTER: [f32; 3] = [0.5; 3];
+
+/// The JSON's key for the set of animations that games play.
+const MAIN_SET: &str = "animations";
+/// The JSON's key for the post-matrix set.
+const POST_SET: &str = "post_animations";
 
 /// A whole file.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +60,7 @@ pub struct Btk {
     pub animations: Vec<Animation>,
     /// The post-matrix set, which games load but do not play.
     pub post_animations: Vec<Animation>,
-    /// Whose habits the binary form follows.
+    /// Which writer the binary form follows.
     pub layout: Layout,
 }
 
@@ -78,72 +98,15 @@ pub struct Animation {
     pub translation: [Track; 3],
 }
 
-/// A cubic Hermite curve. With one key it is a constant, and with none it is neutral.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Track {
-    /// In the order of their frames.
-    pub keys: Vec<Key>,
-    /// Store one tangent a key. Honoured while in equals out on each key.
-    pub single_tangent: bool,
-}
-
-/// A point of a [`Track`]. Tangents are in value per frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Key {
-    /// A whole number in a rotation.
-    pub frame: f64,
-    /// The value at that frame.
-    pub value: f64,
-    /// The slope on arriving.
-    pub tangent_in: f64,
-    /// The slope on leaving.
-    pub tangent_out: f64,
-}
-
-/// What a track drives. Each has its own pool of values in the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Motion {
-    Scale,
-    Rotation,
-    Translation,
-}
-
-/// The nine tracks, in the JSON's order.
-pub(crate) const TRACK_NAMES: [&str; 9] = [
-    "scale_u",
-    "scale_v",
-    "scale_w",
-    "rotation_u",
-    "rotation_v",
-    "rotation_w",
-    "translation_u",
-    "translation_v",
-    "translation_w",
-];
-
-impl Motion {
-    pub const ALL: [Self; 3] = [Self::Scale, Self::Rotation, Self::Translation];
-
-    pub fn neutral(self) -> f64 {
-        if self == Self::Scale { 1.0 } else { 0.0 }
-    }
-}
-
-/// The size of one stored unit of rotation.
-pub(crate) fn degrees_per_step(angle_scale: i8) -> f64 {
-    libm::scalbn(180.0 / 32768.0, angle_scale.into())
-}
-
 impl Default for Btk {
     fn default() -> Self {
-        let (animations, post_animations) = Default::default();
         Self {
-            loop_mode: 2,
-            angle_scale: 1,
+            loop_mode: playback::DEFAULT_LOOP_MODE,
+            angle_scale: DEFAULT_ANGLE_SCALE,
             duration: 0,
-            matrix_mode: 0,
-            animations,
-            post_animations,
+            matrix_mode: DEFAULT_MATRIX_MODE,
+            animations: Vec::new(),
+            post_animations: Vec::new(),
             layout: Layout::BtkConv,
         }
     }
@@ -181,87 +144,78 @@ impl Btk {
 
     /// The JSON, with numbers rounded to `ndigits` decimals if that is given.
     pub fn to_json(&self, ndigits: Option<usize>) -> Result<String> {
-        self.check().map(|()| json::write(self, ndigits))
+        self.check()?;
+        Ok(json::write(self, ndigits))
     }
 
-    /// Both sets of animations, each with its name in the JSON.
-    pub(crate) fn sets(&self) -> [(&'static str, &[Animation]); 2] {
-        [("animations", &self.animations), ("post_animations", &self.post_animations)]
+    fn main_set(&self) -> Set<'_> {
+        Set { name: MAIN_SET, animations: &self.animations }
     }
+
+    fn post_set(&self) -> Set<'_> {
+        Set { name: POST_SET, animations: &self.post_animations }
+    }
+}
+
+/// One of a file's two lists of animations.
+#[derive(Clone, Copy)]
+struct Set<'a> {
+    /// Its key in the JSON.
+    name: &'static str,
+    animations: &'a [Animation],
+}
+
+impl<'a> Set<'a> {
+    /// Each animation, after its place.
+    fn iter(self) -> impl Iterator<Item = (Place, &'a Animation)> {
+        let places = (0..).map(move |index| Place { list: self.name, index });
+        places.zip(self.animations)
+    }
+}
+
+/// The range of the rotations of both sets, which share one angle scale.
+fn rotation_range(main_set: &[Animation], post_set: &[Animation]) -> AngleRange {
+    let animations = main_set.iter().chain(post_set);
+    AngleRange::of_tracks(animations.flat_map(|animation| &animation.rotation))
 }
 
 impl Animation {
     /// An animation of slot 0 that leaves the texture as it is.
     pub fn new(material_name: impl Into<String>) -> Self {
-        let [scale, rotation, translation] =
-            Motion::ALL.map(|motion| [(); 3].map(|()| Track::constant(motion.neutral())));
-        let material_name = material_name.into();
         Self {
-            material_name,
+            material_name: material_name.into(),
             material_name_bytes: None,
             material_id: None,
-            slot: 0,
-            center: [0.5; 3],
-            scale,
-            rotation,
-            translation,
+            slot: DEFAULT_SLOT,
+            center: DEFAULT_CENTER,
+            scale: Component::Scale.neutral_tracks(),
+            rotation: Component::Rotation.neutral_tracks(),
+            translation: Component::Translation.neutral_tracks(),
         }
     }
 
-    pub(crate) fn of(&self, motion: Motion) -> &[Track; 3] {
-        [&self.scale, &self.rotation, &self.translation][motion as usize]
+    /// The nine tracks, in the JSON's order.
+    pub(crate) fn tracks(&self) -> impl Iterator<Item = (Channel, &Track)> {
+        CHANNELS.into_iter().map(|channel| (channel, self.track(channel)))
     }
 
-    /// The nine tracks, in the order of [`TRACK_NAMES`].
-    pub(crate) fn tracks(&self) -> impl Iterator<Item = (&'static str, Motion, &Track)> {
-        let all = Motion::ALL.into_iter().flat_map(|motion| self.of(motion).iter().map(move |track| (motion, track)));
-        TRACK_NAMES.into_iter().zip(all).map(|(name, (motion, track))| (name, motion, track))
-    }
-
-    pub(crate) fn tracks_mut(&mut self) -> impl Iterator<Item = (Motion, &mut Track)> {
-        let all = Motion::ALL.into_iter().zip([&mut self.scale, &mut self.rotation, &mut self.translation]);
-        all.flat_map(|(motion, tracks)| tracks.iter_mut().map(move |track| (motion, track)))
-    }
-}
-
-impl Track {
-    /// A curve through `keys`.
-    pub fn new(keys: impl Into<Vec<Key>>) -> Self {
-        Self { keys: keys.into(), single_tangent: false }
-    }
-
-    /// The same value at every frame.
-    pub fn constant(value: f64) -> Self {
-        Self::new([Key::new(0.0, value, 0.0)])
-    }
-}
-
-impl Key {
-    /// A key with one tangent for both sides.
-    pub fn new(frame: f64, value: f64, tangent: f64) -> Self {
-        Self { frame, value, tangent_in: tangent, tangent_out: tangent }
-    }
-
-    pub(crate) fn numbers(self) -> [f64; 4] {
-        [self.frame, self.value, self.tangent_in, self.tangent_out]
-    }
-
-    /// The key with `convert` applied to its value and tangents.
-    pub(crate) fn map(self, convert: impl Fn(f64) -> f64) -> Self {
-        Self {
-            frame: self.frame,
-            value: convert(self.value),
-            tangent_in: convert(self.tangent_in),
-            tangent_out: convert(self.tangent_out),
+    fn track(&self, channel: Channel) -> &Track {
+        match channel.component {
+            Component::Scale => &self.scale[channel.axis],
+            Component::Rotation => &self.rotation[channel.axis],
+            Component::Translation => &self.translation[channel.axis],
         }
     }
 
-    /// The key as the file stores it: f32s, or for a rotation whole steps of `step` degrees.
-    pub(crate) fn stored(self, motion: Motion, step: f64) -> Self {
-        let narrow = |number: f64| f64::from(number as f32);
-        match motion {
-            Motion::Rotation => self.map(|degrees| (degrees / step).round() + 0.0),
-            _ => Self { frame: narrow(self.frame), ..self.map(narrow) },
+    fn track_mut(&mut self, channel: Channel) -> &mut Track {
+        match channel.component {
+            Component::Scale => &mut self.scale[channel.axis],
+            Component::Rotation => &mut self.rotation[channel.axis],
+            Component::Translation => &mut self.translation[channel.axis],
         }
+    }
+
+    fn encoded_name(&self) -> Result<Cow<'_, [u8]>> {
+        names::encode(&self.material_name, self.material_name_bytes.as_deref())
     }
 }

@@ -1,187 +1,154 @@
 //! Reads the binary form.
 
-use byteorder::{BigEndian, ByteOrder};
+use bytes::Buf;
 
-use super::{BLOCK_HEADER, Descriptor, END_MARKER, FILE_ALIGNMENT, FILE_HEADER, MATRIX_MODE, SET_HEADERS, SetHeader};
-use super::{decode_name, encode_name};
-use crate::btk::{Animation, Btk, Key, Layout, Motion, TRACK_NAMES, Track, degrees_per_step};
+use super::header::{Header, SetHeader};
+use super::{END_MARKER, FILE_TYPE};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::{Budget, Error, Kind, Result, yaz0};
+use crate::j3d::btk::channel::{CHANNELS, Channel, Component, U, V, W};
+use crate::j3d::btk::{Animation, Btk, Layout, MAIN_SET, POST_SET};
+use crate::j3d::container::{Block, FILE_ALIGNMENT};
+use crate::j3d::track::{Descriptor, Key, PoolReader, Track, not_finite};
+use crate::j3d::{Place, names};
+use crate::{Budget, Kind, Result, yaz0};
 
-/// What a key costs in memory, and as a line of JSON. Tracks may share keys, so the file's size says little.
-const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
+// What each thing costs in memory, both as data and as JSON. Tracks may share keys and animations may share a name, so
+// the file's size says little.
 const BYTES_PER_ANIMATION: usize = 1024;
+const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
+const BYTES_PER_NAME_BYTE: usize = 16;
 
+/// The size of one animation's descriptors.
+const RECORD_BYTES: usize = CHANNELS.len() * Descriptor::BYTES;
+const CENTER_BYTES: usize = size_of::<[f32; 3]>();
+
+/// Reads a BTK, plain or Yaz0-compressed. What the result holds is added to `memory`.
 pub fn read(file: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Btk> {
-    let unpacked = (Kind::of(file) == Kind::Yaz0).then(|| yaz0::decompress(file, budget)).transpose()?;
-    let file = unpacked.as_deref().unwrap_or(file);
     match Kind::of(file) {
-        Kind::Btk => {}
-        other => return Err(other.refuse("a binary BTK")),
+        Kind::Yaz0 => read_unpacked(&yaz0::decompress(file, budget)?, memory),
+        _ => read_unpacked(file, memory),
     }
-    let block = Block::find(file)?;
-    let header = block.bytes(0, BLOCK_HEADER).at("the TTK1 header")?;
-    let (angle_scale, sets) = (header[0x09] as i8, SET_HEADERS.map(|at| SetHeader::read(&header[at..])));
-    let mut read_set = |set: &SetHeader, name: &str| -> Result<Vec<Animation>> {
-        let count = usize::from(set.axis_records / 3);
-        memory.add(count, BYTES_PER_ANIMATION, "the animations")?;
-        let descriptors = block.0.get(set.tracks as usize..).unwrap_or_default().chunks_exact(6).take(9 * count);
-        memory.add(
-            descriptors.map(|fields| usize::from(BigEndian::read_u16(fields))).sum(),
-            BYTES_PER_KEY,
-            "the keys",
-        )?;
-        let reader = SetReader { block, set, step: degrees_per_step(angle_scale) };
-        (0..count).map(|index| reader.animation(name, index, memory)).collect()
-    };
+}
+
+fn read_unpacked(file: &[u8], memory: &mut Reservation) -> Result<Btk> {
+    if !file.starts_with(FILE_TYPE.magic) {
+        return Err(Kind::of(file).refuse("a binary BTK"));
+    }
+    let block = Block::find(file, FILE_TYPE.block_tag)?;
+    let header = Header::read(block)?;
+    let main_set = SetReader { block, tables: &header.main_set, angle_scale: header.angle_scale };
+    let post_set = SetReader { block, tables: &header.post_set, angle_scale: header.angle_scale };
+    let end_of_pools = main_set.end_of_pools().max(post_set.end_of_pools());
     Ok(Btk {
-        loop_mode: header[0x08],
-        angle_scale,
-        duration: BigEndian::read_u16(&header[0x0A..]),
-        matrix_mode: BigEndian::read_u32(&header[MATRIX_MODE..]),
-        animations: read_set(&sets[0], "animations")?,
-        post_animations: read_set(&sets[1], "post_animations")?,
-        layout: block.layout(&sets),
+        loop_mode: header.loop_mode,
+        angle_scale: header.angle_scale,
+        duration: header.duration,
+        matrix_mode: header.matrix_mode,
+        animations: main_set.animations(MAIN_SET, memory)?,
+        post_animations: post_set.animations(POST_SET, memory)?,
+        layout: detect_layout(block, end_of_pools),
     })
 }
 
-/// The file from the start of its TTK1 block. Like the games, it does not hold reads to the block's stated size.
-#[derive(Clone, Copy)]
-struct Block<'a>(&'a [u8]);
-
-impl<'a> Block<'a> {
-    fn find(file: &'a [u8]) -> Result<Self> {
-        let stated =
-            file.get(8..12).map_or(FILE_HEADER, |length| BigEndian::read_u32(length) as usize).max(FILE_HEADER);
-        if file.len() < stated {
-            return Err(Error::broken(format_args!("the file is cut off: it has {} bytes of {stated}", file.len())));
+/// Tells the writer from how the block ends.
+fn detect_layout(block: Block, end_of_pools: usize) -> Layout {
+    if let Some(after_marker) = block.rest(end_of_pools).strip_prefix(&END_MARKER) {
+        let mut padding = &after_marker[..after_marker.len().min(FILE_ALIGNMENT)];
+        while let Some(shorter) = padding.strip_suffix(&[0]) {
+            padding = shorter;
         }
-        let mut rest = &file[FILE_HEADER..];
-        for _ in 0..BigEndian::read_u32(&file[0x0C..]) {
-            if rest.starts_with(b"TTK1") {
-                return Ok(Self(rest));
-            }
-            let size = rest.get(4..8).map(|size| BigEndian::read_u32(size) as usize).filter(|&size| size >= 8);
-            let Some(next) = size.and_then(|size| rest.get(size..)) else { break };
-            rest = next;
-        }
-        Err(Error::broken("the file has no TTK1 block"))
+        return Layout::Nintendo { padding: padding.to_vec() };
     }
-
-    fn bytes(self, offset: usize, length: usize) -> Result<&'a [u8]> {
-        let past_end = || Error::broken("it lies past the end of the file, which is cut off or damaged");
-        self.0.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(past_end)
-    }
-
-    /// Entry `index` of the table at `table`, whose entries have `size` bytes.
-    fn entry(self, table: u32, index: usize, size: usize) -> Result<&'a [u8]> {
-        self.bytes((table as usize).saturating_add(index * size), size)
-    }
-
-    fn layout(self, sets: &[SetHeader; 2]) -> Layout {
-        let end_of = |set: &SetHeader| (set.pools[2] as usize).saturating_add(4 * usize::from(set.pool_sizes[2]));
-        let after_pools = self.0.get(end_of(&sets[0]).max(end_of(&sets[1]))..).unwrap_or_default();
-        match after_pools.strip_prefix(&END_MARKER) {
-            Some(rest) => {
-                let used = rest.iter().take(FILE_ALIGNMENT).rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-                Layout::Nintendo { padding: rest[..used].to_vec() }
-            }
-            None if BigEndian::read_u32(&self.0[4..]) as usize > self.0.len() => {
-                Layout::Nintendo { padding: Vec::new() }
-            }
-            None => Layout::BtkConv,
-        }
-    }
+    // Nintendo's exporter counts the marker in the block's size even when the file ends before it.
+    if block.overruns_file() { Layout::Nintendo { padding: Vec::new() } } else { Layout::BtkConv }
 }
 
-impl SetHeader {
-    fn read(bytes: &[u8]) -> Self {
-        let [axis_records, pool_sizes @ ..] = [0, 2, 4, 6].map(|at| BigEndian::read_u16(&bytes[at..]));
-        let [tracks, material_ids, names, slots, centers, pools @ ..]: [u32; 8] =
-            std::array::from_fn(|k| BigEndian::read_u32(&bytes[8 + 4 * k..]));
-        Self { axis_records, pool_sizes, tracks, material_ids, names, slots, centers, pools }
-    }
-}
-
+/// Reads one set of animations. Its tables are parallel: an animation is the same entry of each.
 struct SetReader<'a> {
     block: Block<'a>,
-    set: &'a SetHeader,
-    step: f64,
+    tables: &'a SetHeader,
+    angle_scale: i8,
 }
 
 impl SetReader<'_> {
-    fn animation(&self, set: &str, index: usize, memory: &mut Reservation) -> Result<Animation> {
-        let entry = |table, size, field| self.block.entry(table, index, size).at(format_args!("{set}[{index}]{field}"));
-        let name = self.name(index, memory).at(format_args!("{set}[{index}].material_name"))?;
-        let mut animation = Animation::new(decode_name(name));
-        animation.material_name_bytes =
-            encode_name(&animation).ok().is_none_or(|again| again != name).then(|| name.to_vec());
-        animation.material_id = Some(BigEndian::read_u16(entry(self.set.material_ids, 2, ".material_id")?))
-            .filter(|&id| usize::from(id) != index);
-        animation.slot = entry(self.set.slots, 1, ".material_texture_index")?[0];
-        BigEndian::read_f32_into(entry(self.set.centers, 12, ".center")?, &mut animation.center);
-        if !animation.center.iter().all(|number| number.is_finite()) {
-            return Err(not_finite().at(format_args!("{set}[{index}].center")));
-        }
-        let descriptors = entry(self.set.tracks, 54, "")?;
-        for (k, (motion, track)) in animation.tracks_mut().enumerate() {
-            // The table goes axis by axis.
-            let fields = &descriptors[6 * (3 * (k % 3) + motion as usize)..];
-            let [key_count, first_value, tangent_type] = [0, 2, 4].map(|at| BigEndian::read_u16(&fields[at..]));
-            let read = self.track(Descriptor { key_count, first_value, tangent_type }, motion);
-            *track = read.at(format_args!("{set}[{index}].{}", TRACK_NAMES[k]))?;
-        }
-        Ok(animation)
+    /// `list` is the set's key in the JSON.
+    fn animations(&self, list: &'static str, memory: &mut Reservation) -> Result<Vec<Animation>> {
+        let count = usize::from(self.tables.animation_count);
+        memory.add(count, BYTES_PER_ANIMATION, "the animations")?;
+        memory.add(self.key_count(), BYTES_PER_KEY, "the keys")?;
+        (0..count).map(|index| self.animation(Place { list, index }, memory)).collect()
+    }
+
+    /// How many keys the descriptors claim, as far as those are in the file.
+    fn key_count(&self) -> usize {
+        let descriptor_count = usize::from(self.tables.animation_count) * CHANNELS.len();
+        let (entries, _) = self.block.rest(self.tables.descriptors as usize).as_chunks();
+        let descriptors = entries.iter().take(descriptor_count).map(Descriptor::from_bytes);
+        descriptors.map(|descriptor| usize::from(descriptor.key_count)).fold(0, usize::saturating_add)
+    }
+
+    fn animation(&self, place: Place, memory: &mut Reservation) -> Result<Animation> {
+        let index = place.index;
+        let name_bytes = self.name(index, memory).at(format_args!("{place}.material_name"))?;
+        let material_id = self.material_id(index).at(format_args!("{place}.material_id"))?;
+        let [slot] = self.block.entry(self.tables.slots, index).at(format_args!("{place}.material_texture_index"))?;
+        let center = self.center(index).at(format_args!("{place}.center"))?;
+        let record = self.block.entry(self.tables.descriptors, index).at(place)?;
+
+        let material_name = names::decode(name_bytes).into_owned();
+        let needs_name_bytes = !names::encodes_as(&material_name, name_bytes);
+        Ok(Animation {
+            material_name,
+            material_name_bytes: needs_name_bytes.then(|| name_bytes.to_vec()),
+            material_id,
+            slot,
+            center,
+            scale: self.tracks(&record, Component::Scale, place)?,
+            rotation: self.tracks(&record, Component::Rotation, place)?,
+            translation: self.tracks(&record, Component::Translation, place)?,
+        })
     }
 
     fn name(&self, index: usize, memory: &mut Reservation) -> Result<&[u8]> {
-        let table = self.set.names as usize;
-        if table == 0 {
-            return Ok(&[]);
-        }
-        if index >= BigEndian::read_u16(self.block.bytes(table, 2)?).into() {
-            return Err(Error::broken("the name table has no entry for it"));
-        }
-        let start = table + usize::from(BigEndian::read_u16(self.block.bytes(table + 6 + 4 * index, 2)?));
-        let rest = self.block.0.get(start..).unwrap_or_default();
-        let length = memchr::memchr(0, rest).unwrap_or(usize::MAX);
-        let name = self.block.bytes(start, length)?;
-        memory.add(length, 16, "its text").map(|()| name)
+        let name = names::read(self.block, self.tables.names, index)?;
+        memory.add(name.len(), BYTES_PER_NAME_BYTE, "its text")?;
+        Ok(name)
     }
 
-    fn track(&self, descriptor: Descriptor, motion: Motion) -> Result<Track> {
-        let (count, single_tangent) = (usize::from(descriptor.key_count), descriptor.tangent_type == 0);
-        if count == 0 {
-            return Ok(Track { keys: Vec::new(), single_tangent });
-        }
-        let (size, unit) = if motion == Motion::Rotation { (2, self.step) } else { (4, 1.0) };
-        let width = if count == 1 { 1 } else { 4 - usize::from(single_tangent) };
-        let start =
-            (self.set.pools[motion as usize] as usize).saturating_add(size * usize::from(descriptor.first_value));
-        let values = self.block.bytes(start, size * width * count)?;
-        let key = |stored: &[u8]| {
-            let number = |k: usize| {
-                if size == 2 {
-                    f64::from(BigEndian::read_i16(&stored[2 * k..]))
-                } else {
-                    BigEndian::read_f32(&stored[4 * k..]).into()
-                }
-            };
-            let key = match width {
-                1 => Key::new(0.0, number(0), 0.0),
-                _ => Key { frame: number(0), value: number(1), tangent_in: number(2), tangent_out: number(width - 1) },
-            };
-            key.map(|number| number * unit)
+    /// `None` if it is the animation's own position.
+    fn material_id(&self, index: usize) -> Result<Option<u16>> {
+        let id = u16::from_be_bytes(self.block.entry(self.tables.material_ids, index)?);
+        Ok((usize::from(id) != index).then_some(id))
+    }
+
+    fn center(&self, index: usize) -> Result<[f32; 3]> {
+        let entry: [u8; CENTER_BYTES] = self.block.entry(self.tables.centers, index)?;
+        let mut fields = entry.as_slice();
+        let center = [fields.get_f32(), fields.get_f32(), fields.get_f32()];
+        if center.into_iter().all(f32::is_finite) { Ok(center) } else { Err(not_finite()) }
+    }
+
+    fn tracks(&self, record: &[u8; RECORD_BYTES], component: Component, place: Place) -> Result<[Track; 3]> {
+        let (descriptors, _) = record.as_chunks();
+        let pool = self.pool(component);
+        let read = |axis| {
+            let channel = Channel::of(component, axis);
+            let descriptor = Descriptor::from_bytes(&descriptors[channel.descriptor_index()]);
+            pool.read(descriptor).at(format_args!("{place}.{}", channel.name))
         };
-        let keys: Vec<_> = values.chunks_exact(size * width).map(key).collect();
-        match keys.iter().position(|key| !key.numbers().iter().all(|number| number.is_finite())) {
-            Some(k) => Err(not_finite().at(format_args!("key {k}"))),
-            None => Ok(Track { keys, single_tangent }),
-        }
+        Ok([read(U)?, read(V)?, read(W)?])
     }
-}
 
-fn not_finite() -> Error {
-    Error::broken("a number is NaN or infinite")
+    fn pool(&self, component: Component) -> PoolReader<'_> {
+        let offset = self.tables.pools[component as usize];
+        PoolReader { block: self.block, offset, encoding: component.encoding(self.angle_scale) }
+    }
+
+    /// The offset after the translation pool, which writers put last.
+    fn end_of_pools(&self) -> usize {
+        let pool = self.pool(Component::Translation);
+        let value_count = usize::from(self.tables.pool_sizes[Component::Translation as usize]);
+        (pool.offset as usize).saturating_add(value_count * pool.encoding.value_bytes())
+    }
 }

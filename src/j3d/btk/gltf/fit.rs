@@ -1,86 +1,156 @@
-//! Fits a run of samples, one a frame, with few cubic Hermite keys.
+//! Fits samples, one a frame, with few cubic Hermite keys.
 
 use glam::{DMat2, DVec2};
 
-use crate::btk::Key;
-use crate::math::hermite;
+use crate::j3d::track::Key;
+use crate::math::{hermite, nearest_f32, nearest_whole, without_negative_zero};
 
-pub struct Fit<'a> {
-    /// One or more curves that share their key frames, each with a sample for every frame.
-    pub samples: &'a [Vec<f64>],
-    pub tolerance: f64,
-    /// As a BTK's rotation: values and tangents are whole numbers, and playing cuts the fraction off.
-    pub whole: bool,
+/// The fewest frames over which tangents are solved for. With one sample between the ends there is no single answer,
+/// and with two any jump would fit.
+const SHORTEST_CURVED_SPAN: f64 = 4.0;
+
+/// How the values and tangents of the keys will be stored.
+#[derive(Clone, Copy)]
+pub enum Precision {
+    F32,
+    /// As a BTK's rotation: they are whole numbers, and playing cuts the fraction off.
+    Whole,
 }
 
-impl Fit<'_> {
-    /// The keys of each curve. The first and last frames get one, and so does each of `kept_frames` between them.
-    pub fn keys(&self, kept_frames: impl Iterator<Item = f64>) -> Vec<Vec<Key>> {
-        let last = self.samples[0].len() - 1;
-        let mut stops: Vec<_> = kept_frames.map(|frame| (frame.round() as usize).min(last)).chain([last]).collect();
+impl Precision {
+    fn stored(self, number: f64) -> f64 {
+        match self {
+            Self::F32 => without_negative_zero(nearest_f32(number)),
+            Self::Whole => nearest_whole(number),
+        }
+    }
+
+    fn played(self, value: f64) -> f64 {
+        match self {
+            Self::F32 => value,
+            Self::Whole => value.trunc(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Fit {
+    /// The most by which a curve may miss a sample between two keys.
+    pub tolerance: f64,
+    pub precision: Precision,
+}
+
+impl Fit {
+    /// The keys of one or more curves that share their key frames. Each of `curves` has a sample for every frame.
+    ///
+    /// The first and last frames get a key, and so does each of `required_frames` between them.
+    pub fn keys(self, curves: &[Vec<f64>], required_frames: impl IntoIterator<Item = f64>) -> Vec<Vec<Key>> {
+        let last_frame = curves[0].len() - 1;
+        let mut stops = vec![last_frame];
+        stops.extend(required_frames.into_iter().map(|frame| (frame.round() as usize).min(last_frame)));
         stops.sort_unstable();
-        let mut curves: Vec<_> =
-            self.samples.iter().map(|samples| vec![Key::new(0.0, self.stored(samples[0]), 0.0)]).collect();
+
+        let mut key_frames = vec![0];
         let mut from = 0;
         for stop in stops {
             while from < stop {
-                let to = self.farthest(from, stop);
-                for (keys, samples) in curves.iter_mut().zip(self.samples) {
-                    let [leaving, arriving] = self.tangents(&samples[from..=to]).unwrap_or_default();
-                    let previous = keys.len() - 1;
-                    keys[previous].tangent_out = leaving;
-                    keys.push(Key::new(to as f64, self.stored(samples[to]), arriving));
-                }
-                from = to;
+                from = self.segment_end(curves, from, stop);
+                key_frames.push(from);
             }
         }
-        curves.iter_mut().for_each(|keys| keys[0].tangent_in = keys[0].tangent_out);
-        curves
+        curves.iter().map(|samples| self.keys_at(samples, &key_frames)).collect()
     }
 
-    fn stored(&self, number: f64) -> f64 {
-        (if self.whole { number.round() } else { f64::from(number as f32) }) + 0.0
-    }
-
-    /// How far one segment reaches: by doubling, then halving, so that a long curve takes n log n.
-    fn farthest(&self, from: usize, stop: usize) -> usize {
-        let fits = |to: usize| self.samples.iter().all(|samples| self.tangents(&samples[from..=to]).is_some());
-        let (mut good, mut bad) = (from + 1, stop + 1);
-        while good + 1 < bad {
-            let next = if bad > stop { (2 * good - from).min(stop) } else { good.midpoint(bad) };
-            if fits(next) { good = next } else { bad = next }
-        }
-        good
-    }
-
-    /// Tangents that carry one segment through `samples`: a straight line's if they do, else the best by least squares.
-    fn tangents(&self, samples: &[f64]) -> Option<[f64; 2]> {
-        let (ends, span) =
-            ([samples[0], samples[samples.len() - 1]].map(|end| self.stored(end)), (samples.len() - 1) as f64);
-        let between = || {
-            samples
-                .iter()
-                .enumerate()
-                .skip(1)
-                .take(samples.len() - 2)
-                .map(|(frame, &sample)| (frame as f64 / span, sample))
-        };
-        let checked = |tangents: [f64; 2]| {
-            let tangents = tangents.map(|tangent| self.stored(tangent));
-            let played = |t| {
-                if self.whole { hermite(ends, tangents, span, t).trunc() } else { hermite(ends, tangents, span, t) }
-            };
-            between().all(|(t, sample)| (played(t) - sample).abs() <= self.tolerance).then_some(tangents)
-        };
-        checked([(ends[1] - ends[0]) / span; 2]).or_else(|| {
-            let (mut normal, mut target) = (DMat2::ZERO, DVec2::ZERO);
-            for (t, sample) in between() {
-                let pull = DVec2::from([[1.0, 0.0], [0.0, 1.0]].map(|unit| hermite([0.0; 2], unit, span, t)));
-                normal += DMat2::from_cols(pull * pull.x, pull * pull.y);
-                target += pull * (sample - hermite(ends, [0.0; 2], span, t));
+    /// How far one segment reaches, up to `stop`. It doubles and then bisects, so that a long curve takes n log n.
+    fn segment_end(self, curves: &[Vec<f64>], from: usize, stop: usize) -> usize {
+        let mut reached = from + 1;
+        let mut too_far = stop + 1;
+        while reached + 1 < too_far {
+            let is_doubling = too_far > stop;
+            let to = if is_doubling { (from + 2 * (reached - from)).min(stop) } else { reached.midpoint(too_far) };
+            if curves.iter().all(|samples| self.tangents(&samples[from..=to]).is_some()) {
+                reached = to;
+            } else {
+                too_far = to;
             }
-            // With one sample between the ends there is no single answer, and with two any jump would fit.
-            (span >= 4.0).then(|| checked((normal.inverse() * target).to_array()))?
-        })
+        }
+        reached
+    }
+
+    fn keys_at(self, samples: &[f64], key_frames: &[usize]) -> Vec<Key> {
+        let level_key = |&frame: &usize| Key::new(frame as f64, self.precision.stored(samples[frame]), 0.0);
+        let mut keys: Vec<Key> = key_frames.iter().map(level_key).collect();
+        for (index, &[from, to]) in key_frames.array_windows().enumerate() {
+            let [leaving, arriving] = self.tangents(&samples[from..=to]).unwrap_or_default();
+            keys[index].tangent_out = leaving;
+            keys[index + 1] = Key::new(to as f64, keys[index + 1].value, arriving);
+        }
+        keys[0].tangent_in = keys[0].tangent_out;
+        keys
+    }
+
+    /// The leaving and arriving tangents of one segment through two or more samples, if any are within the tolerance.
+    fn tangents(self, samples: &[f64]) -> Option<[f64; 2]> {
+        let segment = SampledSegment::new(samples, self.precision);
+        if let Some(straight) = self.accept(&segment, segment.straight_tangents()) {
+            return Some(straight);
+        }
+        if segment.span < SHORTEST_CURVED_SPAN {
+            return None;
+        }
+        self.accept(&segment, segment.least_squares_tangents())
+    }
+
+    /// The tangents as they are stored, if the curve is then within the tolerance.
+    fn accept(self, segment: &SampledSegment, tangents: [f64; 2]) -> Option<[f64; 2]> {
+        let tangents = tangents.map(|tangent| self.precision.stored(tangent));
+        let fits = segment.inner_samples().all(|(t, sample)| {
+            let played = self.precision.played(hermite(segment.ends, tangents, segment.span, t));
+            (played - sample).abs() <= self.tolerance
+        });
+        fits.then_some(tangents)
+    }
+}
+
+/// The samples from one key to the next.
+struct SampledSegment<'a> {
+    /// The two keys' values, as they are stored.
+    ends: [f64; 2],
+    /// The samples between them.
+    inner: &'a [f64],
+    /// In frames.
+    span: f64,
+}
+
+impl<'a> SampledSegment<'a> {
+    fn new(samples: &'a [f64], precision: Precision) -> Self {
+        let last = samples.len() - 1;
+        let ends = [precision.stored(samples[0]), precision.stored(samples[last])];
+        Self { ends, inner: &samples[1..last], span: last as f64 }
+    }
+
+    /// Each sample between the ends, after its position from 0 to 1.
+    fn inner_samples(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.inner.iter().enumerate().map(|(index, &sample)| ((index + 1) as f64 / self.span, sample))
+    }
+
+    fn straight_tangents(&self) -> [f64; 2] {
+        let [from, to] = self.ends;
+        [(to - from) / self.span; 2]
+    }
+
+    /// The curve is linear in its two tangents, so the best ones solve a 2 × 2 system, the normal equations.
+    fn least_squares_tangents(&self) -> [f64; 2] {
+        let mut normal_matrix = DMat2::ZERO;
+        let mut right_side = DVec2::ZERO;
+        for (t, sample) in self.inner_samples() {
+            let leaving_weight = hermite([0.0; 2], [1.0, 0.0], self.span, t);
+            let arriving_weight = hermite([0.0; 2], [0.0, 1.0], self.span, t);
+            let weights = DVec2::new(leaving_weight, arriving_weight);
+            let residual = sample - hermite(self.ends, [0.0; 2], self.span, t);
+            normal_matrix += DMat2::from_cols(weights * weights.x, weights * weights.y);
+            right_side += weights * residual;
+        }
+        (normal_matrix.inverse() * right_side).to_array()
     }
 }

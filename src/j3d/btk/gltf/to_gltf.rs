@@ -1,160 +1,143 @@
-//! A BTK as a GLB: for each animation, a quad with a test pattern whose texture transform plays it.
+//! A BTK's animations as glTF's animated texture transforms.
 
 use std::f64::consts::TAU;
-use std::io::Cursor;
 
-use glam::DVec2;
-use image::{ImageFormat, Rgb, RgbImage};
-use serde_json::json;
-
-use super::fit::Fit;
-use super::{
-    AnimatedTransform, Extras, FIT_TOLERANCE, Kept, PROPERTIES, RESTATINGS, best_restating, linear_difference,
-    matrix_at,
-};
-use crate::btk::{Animation, Btk, Track};
+use super::fit::{Fit, Precision};
+use super::material::{AnimatedTransform, BtkSettings, seconds};
+use super::srt::{ScaleRotation, SrtConverter};
+use super::write::{PreviewWriter, empty_glb};
+use super::{AnimatedMaterial, Curve, FIT_TOLERANCE, Interpolation, UvTransform, column, reserve_samples};
 use crate::budget::Reservation;
-use crate::gltf::{Curve, GlbWriter, Interpolation, UvTransform};
-use crate::{Budget, Error, Result};
+use crate::j3d::btk::channel::{U, V, W};
+use crate::j3d::btk::sample::MatrixFormula;
+use crate::j3d::btk::{Animation, Btk};
+use crate::j3d::track::Track;
+use crate::{Budget, Result};
 
 /// A step comes this many frames early, so that no player's rounding of the time shows the value before it.
-const STEP_LEAD: f64 = 0.05;
-const QUAD_SPACING: f64 = 1.1;
+const STEP_LEAD_FRAMES: f64 = 0.05;
+/// In radians, at a scale of 1. It is wider than the others, because the samples are cut to whole steps.
+const ROTATION_TOLERANCE: f64 = 2.0 * FIT_TOLERANCE;
 
+/// A GLB that plays each animation on a test pattern. What that takes is added to `memory`.
 pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget, memory: &mut Reservation) -> Result<Vec<u8>> {
-    super::reserve_samples(btk.animations.len(), btk.duration, memory)?;
-    let mut glb = GlbWriter::default();
+    reserve_samples(btk.animations.len(), btk.duration, memory)?;
     if btk.animations.is_empty() {
-        return Ok(glb.finish());
+        return Ok(empty_glb());
     }
-    glb.json["extensionsUsed"] = json!(["KHR_animation_pointer", "KHR_materials_unlit", "KHR_texture_transform"]);
-    let (quad, texture) = (add_quad(&mut glb), add_test_pattern(&mut glb)?);
-    let columns = (btk.animations.len() as f64).sqrt().ceil() as usize;
-    let (mut channels, mut samplers, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, animation) in btk.animations.iter().enumerate() {
+    let mut preview = PreviewWriter::new(btk.animations.len())?;
+    for animation in &btk.animations {
         budget.check_cancelled()?;
-        let transform = restate(btk, animation, fps);
-        transform.check_against(
-            btk,
-            animation,
-            fps,
-            "glTF has no equal of this UV matrix, as when an uneven scale follows a turn",
-        )?;
-
-        let (name, UvTransform { offset, rotation, scale }) = (&animation.material_name, transform.rest);
-        let at_rest = json!({"offset": offset.to_array(), "rotation": rotation, "scale": scale.to_array()});
-        let kept = Kept {
-            slot: animation.slot,
-            center: animation.center,
-            matrix_mode: btk.matrix_mode,
-            loop_mode: btk.loop_mode,
-        };
-        let mut primitive = quad.clone();
-        primitive["material"] = glb.add("materials", json!({
-            "name": name,
-            "doubleSided": true,
-            "pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": {"index": texture, "extensions": {"KHR_texture_transform": at_rest}}},
-            "extensions": {"KHR_materials_unlit": {}},
-            "extras": Extras { btk: kept },
-        })).into();
-        let mesh = glb.add("meshes", json!({"name": name, "primitives": [primitive]}));
-        let place = [(index % columns) as f64, -((index / columns) as f64), 0.0].map(|cell| cell * QUAD_SPACING);
-        nodes.push(glb.add("nodes", json!({"name": name, "mesh": mesh, "translation": place})));
-
-        for ((property, _), curve) in PROPERTIES.iter().zip(transform.curves.iter().flatten()) {
-            let pointer = format!(
-                "/materials/{index}/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/{property}"
-            );
-            channels.push(json!({"sampler": samplers.len(), "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}}));
-            let input = glb.floats::<1>(curve.times.as_chunks().0);
-            let output = if curve.width == 1 {
-                glb.floats::<1>(curve.values.as_chunks().0)
-            } else {
-                glb.floats::<2>(curve.values.as_chunks().0)
-            };
-            samplers.push(json!({"input": input, "output": output, "interpolation": curve.interpolation}));
-        }
+        preview.add(&to_material(btk, animation, fps)?);
     }
-    glb.add("animations", json!({"name": "btk", "channels": channels, "samplers": samplers}));
-    glb.json["scene"] = glb.add("scenes", json!({"nodes": nodes})).into();
-    Ok(glb.finish())
+    Ok(preview.finish())
 }
 
-fn restate(btk: &Btk, animation: &Animation, fps: f64) -> AnimatedTransform {
-    let (mut way, mut angle) = (0, 0.0);
-    let transform = |frame: usize| {
-        let (sample, matrix) = (btk.sample(animation, frame as f64), matrix_at(btk, animation, frame));
-        // Games wrap the angle; a curve through it must not.
-        angle = sample.rotation.to_radians() + TAU * ((angle - sample.rotation.to_radians()) / TAU).round();
-        let restated = |way: usize| {
-            let own = (DVec2::from(sample.scale), angle);
-            let (scale, rotation) = if btk.matrix_mode == Btk::MAYA { own } else { RESTATINGS[way](own.0, own.1) };
-            UvTransform { offset: matrix.translation, rotation, scale }
-        };
-        way = best_restating(way, |way| linear_difference(restated(way).matrix(), matrix));
-        restated(way)
+fn to_material(btk: &Btk, animation: &Animation, fps: f64) -> Result<AnimatedMaterial> {
+    let transform = fit_transform(&sample(btk, animation), animation, fps);
+    let cause = "glTF has no equal of this UV matrix, as when an uneven scale follows a turn";
+    transform.check_matches(btk, animation, fps, cause)?;
+    let settings = BtkSettings {
+        slot: animation.slot,
+        center: animation.center,
+        matrix_mode: btk.matrix_mode,
+        loop_mode: btk.loop_mode,
     };
-    let frames: Vec<_> = (0..=btk.duration.into()).map(transform).collect();
-    let column = |number: fn(&UvTransform) -> f64| frames.iter().map(number).collect::<Vec<_>>();
-    let largest_scale = frames.iter().fold(1.0, |most, frame| frame.scale.abs().max_element().max(most));
-    let curves = [
-        curve(&[column(|at| at.offset.x), column(|at| at.offset.y)], FIT_TOLERANCE, &animation.translation[..2], fps),
-        curve(&[column(|at| at.rotation)], 2.0 * FIT_TOLERANCE / largest_scale, &animation.rotation[2..], fps),
-        curve(&[column(|at| at.scale.x), column(|at| at.scale.y)], FIT_TOLERANCE, &animation.scale[..2], fps),
-    ];
-    AnimatedTransform { rest: frames[0], curves: curves.map(Some) }
+    Ok(AnimatedMaterial { name: animation.material_name.clone(), settings: Some(settings), transform })
 }
 
-/// A sampler through `samples`, with keys where `tracks` have theirs, and more where it needs them.
-fn curve(samples: &[Vec<f64>], tolerance: f64, tracks: &[Track], fps: f64) -> Curve {
-    let (width, last) = (samples.len(), samples[0].len() - 1);
-    let seconds = |frame: f64| (frame / fps) as f32;
-    let changes: Vec<_> = (1..=last).filter(|&frame| samples.iter().any(|own| own[frame] != own[frame - 1])).collect();
-    let holds_between_changes = last > 1 && !changes.is_empty() && changes.array_windows().all(|[a, b]| b - a > 1);
-    if last == 0 || holds_between_changes {
-        // A flip book jumps from picture to picture, and must not slide between them in a faster player.
-        let steps = changes.iter().map(|&frame| (frame as f64 - STEP_LEAD, frame));
-        let keys: Vec<_> =
-            [(0.0, 0)].into_iter().chain(steps).chain((last > 0).then_some((last as f64, last))).collect();
-        let values = keys.iter().flat_map(|&(_, frame)| samples.iter().map(move |own| own[frame] as f32)).collect();
-        let interpolation = if last == 0 { Interpolation::Linear } else { Interpolation::Step };
-        return Curve { times: keys.iter().map(|&(frame, _)| seconds(frame)).collect(), values, width, interpolation };
+/// The animation at every frame, in glTF's terms.
+fn sample(btk: &Btk, animation: &Animation) -> Vec<UvTransform> {
+    let mut converter = SrtConverter::new(MatrixFormula::new(btk.matrix_mode, animation.center));
+    let mut angle = 0.0;
+    let mut transforms = Vec::with_capacity(usize::from(btk.duration) + 1);
+    for sample in btk.sample_every_frame(animation) {
+        // Games wrap the angle, but a curve through it must not jump.
+        angle = unwrap_angle(sample.rotation.to_radians(), angle);
+        let matrix = sample.affine();
+        let with_offset = |target: ScaleRotation| UvTransform {
+            offset: matrix.translation,
+            rotation: target.angle,
+            scale: target.scale,
+        };
+        let source = ScaleRotation { scale: sample.scale.into(), angle };
+        let target = converter.convert(source, matrix, |target| with_offset(target).matrix());
+        transforms.push(with_offset(target));
     }
-    let kept_frames = tracks.iter().flat_map(|track| &track.keys).map(|key| key.frame);
-    let curves = Fit { samples, tolerance, whole: false }.keys(kept_frames);
-    let sides = |index: usize| {
-        let keys = || curves.iter().map(move |keys| keys[index]);
-        keys()
-            .map(|key| key.tangent_in * fps)
-            .chain(keys().map(|key| key.value))
-            .chain(keys().map(|key| key.tangent_out * fps))
-    };
-    let values = (0..curves[0].len()).flat_map(sides).map(|number| number as f32).collect();
-    Curve {
-        times: curves[0].iter().map(|key| seconds(key.frame)).collect(),
-        values,
-        width,
-        interpolation: Interpolation::CubicSpline,
+    transforms
+}
+
+/// `angle` plus the whole turns that bring it nearest to `previous`.
+fn unwrap_angle(angle: f64, previous: f64) -> f64 {
+    let turns = ((previous - angle) / TAU).round();
+    angle + TAU * turns
+}
+
+fn fit_transform(samples: &[UvTransform], animation: &Animation, fps: f64) -> AnimatedTransform {
+    let offsets = [U, V].map(|axis| column(samples, |sample| sample.offset[axis]));
+    let rotations = [column(samples, |sample| sample.rotation)];
+    let scales = [U, V].map(|axis| column(samples, |sample| sample.scale[axis]));
+    // An error in the angle is multiplied by the scale.
+    let largest_scale = samples.iter().map(|sample| sample.scale.abs().max_element()).fold(1.0, f64::max);
+
+    let offset = fit_curve(&offsets, FIT_TOLERANCE, &animation.translation[U..=V], fps);
+    let rotation = fit_curve(&rotations, ROTATION_TOLERANCE / largest_scale, &animation.rotation[W..], fps);
+    let scale = fit_curve(&scales, FIT_TOLERANCE, &animation.scale[U..=V], fps);
+    AnimatedTransform { rest: samples[0], curves: [Some(offset), Some(rotation), Some(scale)] }
+}
+
+/// A curve whose `components` each have a sample for every frame. `tracks` are those that the samples came from.
+fn fit_curve(components: &[Vec<f64>], tolerance: f64, tracks: &[Track], fps: f64) -> Curve {
+    let last_frame = components[0].len() - 1;
+    if last_frame == 0 {
+        let values = values_at(components, 0).collect();
+        return Curve { times: vec![0.0], values, width: components.len(), interpolation: Interpolation::Linear };
+    }
+    let changes: Vec<usize> = (1..=last_frame).filter(|&frame| changes_at(components, frame)).collect();
+    let holds_between_changes = changes.array_windows().all(|[earlier, later]| later - earlier > 1);
+    // A flip book jumps from picture to picture, and must not slide between them in a faster player.
+    if last_frame > 1 && !changes.is_empty() && holds_between_changes {
+        step_curve(components, &changes, fps)
+    } else {
+        cubic_curve(components, tolerance, tracks, fps)
     }
 }
 
-/// Returns its primitive, without a material.
-fn add_quad(glb: &mut GlbWriter) -> serde_json::Value {
-    let uvs = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]];
-    let positions = glb.floats(&uvs.map(|[u, v]| [u - 0.5, 0.5 - v, 0.0]));
-    json!({"attributes": {"POSITION": positions, "TEXCOORD_0": glb.floats(&uvs)}, "indices": glb.indices(&[0, 1, 2, 0, 2, 3])})
+fn changes_at(components: &[Vec<f64>], frame: usize) -> bool {
+    components.iter().any(|samples| samples[frame] != samples[frame - 1])
 }
 
-/// A chequerboard that gets redder along U and greener along V, so that any turn or mirror shows. Returns its texture.
-fn add_test_pattern(glb: &mut GlbWriter) -> Result<usize> {
-    let pattern = RgbImage::from_fn(128, 128, |x, y| {
-        let [column, row] = [x, y].map(|texel| (texel / 16) as u8);
-        Rgb([40 + 30 * column, 40 + 30 * row, 170]
-            .map(|channel| if (column + row) % 2 == 0 { channel } else { channel / 2 }))
-    });
-    let mut png = Cursor::new(Vec::new());
-    pattern.write_to(&mut png, ImageFormat::Png).map_err(|error| Error::from(std::io::Error::other(error)))?;
-    let view = glb.view(png.into_inner());
-    let image = glb.add("images", json!({"name": "test pattern", "bufferView": view, "mimeType": "image/png"}));
-    Ok(glb.add("textures", json!({"source": image})))
+fn values_at(components: &[Vec<f64>], frame: usize) -> impl Iterator<Item = f32> {
+    components.iter().map(move |samples| samples[frame] as f32)
+}
+
+/// A curve with a key at each end, and one just before each frame of `changes`.
+fn step_curve(components: &[Vec<f64>], changes: &[usize], fps: f64) -> Curve {
+    let mut times = vec![0.0];
+    let mut values: Vec<f32> = values_at(components, 0).collect();
+    for &frame in changes {
+        times.push(seconds(frame as f64 - STEP_LEAD_FRAMES, fps));
+        values.extend(values_at(components, frame));
+    }
+    let last_frame = components[0].len() - 1;
+    times.push(seconds(last_frame as f64, fps));
+    values.extend(values_at(components, last_frame));
+    Curve { times, values, width: components.len(), interpolation: Interpolation::Step }
+}
+
+/// A curve with keys where `tracks` have theirs, and more where it needs them.
+fn cubic_curve(components: &[Vec<f64>], tolerance: f64, tracks: &[Track], fps: f64) -> Curve {
+    let track_frames = tracks.iter().flat_map(|track| &track.keys).map(|key| key.frame);
+    let fit = Fit { tolerance, precision: Precision::F32 };
+    let fitted = fit.keys(components, track_frames);
+
+    let times: Vec<f32> = fitted[0].iter().map(|key| seconds(key.frame, fps)).collect();
+    let mut values = Vec::new();
+    for index in 0..times.len() {
+        // glTF's tangents are per second.
+        values.extend(fitted.iter().map(|keys| (keys[index].tangent_in * fps) as f32));
+        values.extend(fitted.iter().map(|keys| keys[index].value as f32));
+        values.extend(fitted.iter().map(|keys| (keys[index].tangent_out * fps) as f32));
+    }
+    Curve { times, values, width: components.len(), interpolation: Interpolation::CubicSpline }
 }

@@ -1,12 +1,10 @@
-//! The JSON as it is typed. These types read it, and the JSON Schema is generated from them.
-
-use std::collections::BTreeMap;
+//! The JSON as people write it. These types parse it, and they and their doc comments give the JSON Schema.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use super::keys::TypedTrack;
-use super::scalars::{Center, Hex, MatrixMode, Whole};
+use crate::j3d::btk::channel::{CHANNELS, Channel, Component};
+use crate::j3d::json::{Hex, JsonTrack, KnownKey, UnknownKeys, Whole};
 
 /// A GameCube or Wii texture animation.
 #[derive(Deserialize)]
@@ -24,19 +22,20 @@ pub struct Document {
     #[cfg_attr(feature = "server", schemars(required))]
     pub duration: Option<Whole<u16>>,
     /// The matrix mode, in hexadecimal: "0x1" selects Maya's matrix, and anything else the basic one.
-    pub unknown: Option<MatrixMode>,
+    #[serde(rename = "unknown")]
+    pub matrix_mode: Option<MatrixMode>,
     /// "nintendo" shares values and ends the file as Nintendo's exporter does. It changes no meaning.
     pub layout: Option<LayoutName>,
     /// The leftover bytes after Nintendo's end marker, in hexadecimal.
     pub padding: Option<Hex>,
     /// One for each texture matrix that moves.
     #[cfg_attr(feature = "server", schemars(required))]
-    pub animations: Option<Vec<TypedAnimation>>,
+    pub animations: Option<Vec<JsonAnimation>>,
     /// The post-matrix set, which games load but do not play.
-    pub post_animations: Option<Vec<TypedAnimation>>,
+    pub post_animations: Option<Vec<JsonAnimation>>,
     #[serde(flatten)]
     #[cfg_attr(feature = "server", schemars(skip))]
-    pub strays: BTreeMap<String, IgnoredAny>,
+    pub unknown_keys: UnknownKeys,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +49,7 @@ pub enum LayoutName {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a `material_name` and tracks")]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
-pub struct TypedAnimation {
+pub struct JsonAnimation {
     /// The material's name in the model, exactly.
     #[cfg_attr(feature = "server", schemars(required))]
     pub material_name: Option<String>,
@@ -65,68 +64,108 @@ pub struct TypedAnimation {
     /// The tracks that are stored with one tangent a key.
     pub single_tangent: Option<Vec<String>>,
     /// How often the texture repeats along U. The default is 1.
-    pub scale_u: Option<TypedTrack>,
+    pub scale_u: Option<JsonTrack>,
     /// How often the texture repeats along V. The default is 1.
-    pub scale_v: Option<TypedTrack>,
+    pub scale_v: Option<JsonTrack>,
     /// Stored, but not played.
-    pub scale_w: Option<TypedTrack>,
+    pub scale_w: Option<JsonTrack>,
     /// Stored, but not played.
-    pub rotation_u: Option<TypedTrack>,
+    pub rotation_u: Option<JsonTrack>,
     /// Stored, but not played.
-    pub rotation_v: Option<TypedTrack>,
+    pub rotation_v: Option<JsonTrack>,
     /// The turn about `center`, in degrees, at whole frames.
-    pub rotation_w: Option<TypedTrack>,
+    pub rotation_w: Option<JsonTrack>,
     /// The scroll along U. 1 is one width of the texture.
-    pub translation_u: Option<TypedTrack>,
+    pub translation_u: Option<JsonTrack>,
     /// The scroll along V. 1 is one height of the texture.
-    pub translation_v: Option<TypedTrack>,
+    pub translation_v: Option<JsonTrack>,
     /// Stored, but not played.
-    pub translation_w: Option<TypedTrack>,
+    pub translation_w: Option<JsonTrack>,
     #[serde(flatten)]
     #[cfg_attr(feature = "server", schemars(skip))]
-    pub strays: BTreeMap<String, IgnoredAny>,
-}
-
-fn absent<'a>(keys: impl IntoIterator<Item = (&'a str, bool)>) -> Vec<&'a str> {
-    keys.into_iter().filter(|(_, present)| !present).map(|(key, _)| key).collect()
+    pub unknown_keys: UnknownKeys,
 }
 
 impl Document {
-    pub fn absent_keys(&self) -> Vec<&'static str> {
-        absent([
-            ("loop_mode", self.loop_mode.is_some()),
-            ("angle_scale", self.angle_scale.is_some()),
-            ("duration", self.duration.is_some()),
-            ("unknown", self.unknown.is_some()),
-            ("layout", self.layout.is_some()),
-            ("padding", self.padding.is_some()),
-            ("animations", self.animations.is_some()),
-            ("post_animations", self.post_animations.is_some()),
-        ])
+    /// The keys that an unknown one may be a misspelling of.
+    pub fn known_keys(&self) -> Vec<KnownKey> {
+        vec![
+            KnownKey::new("loop_mode", &self.loop_mode),
+            KnownKey::new("angle_scale", &self.angle_scale),
+            KnownKey::new("duration", &self.duration),
+            KnownKey::new("unknown", &self.matrix_mode),
+            KnownKey::new("layout", &self.layout),
+            KnownKey::new("padding", &self.padding),
+            KnownKey::new("animations", &self.animations),
+            KnownKey::new("post_animations", &self.post_animations),
+        ]
     }
 }
 
-impl TypedAnimation {
-    /// In the order of [`TRACK_NAMES`](crate::btk::TRACK_NAMES).
-    pub fn tracks(&self) -> [Option<&TypedTrack>; 9] {
-        let scale = [&self.scale_u, &self.scale_v, &self.scale_w];
-        let rotation = [&self.rotation_u, &self.rotation_v, &self.rotation_w];
-        let translation = [&self.translation_u, &self.translation_v, &self.translation_w];
-        std::array::from_fn(|k| [scale, rotation, translation][k / 3][k % 3].as_ref())
+impl JsonAnimation {
+    pub fn track(&self, channel: Channel) -> &Option<JsonTrack> {
+        let axes = match channel.component {
+            Component::Scale => [&self.scale_u, &self.scale_v, &self.scale_w],
+            Component::Rotation => [&self.rotation_u, &self.rotation_v, &self.rotation_w],
+            Component::Translation => [&self.translation_u, &self.translation_v, &self.translation_w],
+        };
+        axes[channel.axis]
     }
 
-    pub fn absent_keys(&self) -> Vec<&'static str> {
+    /// The keys that an unknown one may be a misspelling of.
+    pub fn known_keys(&self) -> Vec<KnownKey> {
         let fields = [
-            ("material_name", self.material_name.is_some()),
-            ("material_texture_index", self.material_texture_index.is_some()),
-            ("material_id", self.material_id.is_some()),
-            ("center", self.center.is_some()),
-            ("single_tangent", self.single_tangent.is_some()),
+            KnownKey::new("material_name", &self.material_name),
+            KnownKey::new("material_texture_index", &self.material_texture_index),
+            KnownKey::new("material_id", &self.material_id),
+            KnownKey::new("center", &self.center),
+            KnownKey::new("single_tangent", &self.single_tangent),
         ];
-        absent(
-            fields
-                .into_iter()
-                .chain(crate::btk::TRACK_NAMES.into_iter().zip(self.tracks().map(|track| track.is_some()))),
-        )
+        let tracks = CHANNELS.map(|channel| KnownKey::new(channel.name, self.track(channel)));
+        fields.into_iter().chain(tracks).collect()
     }
+}
+
+/// U, V and W.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema), schemars(with = "[f64; 3]"))]
+pub struct Center(pub [f32; 3]);
+
+impl TryFrom<Vec<f64>> for Center {
+    type Error = String;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
+        match numbers[..] {
+            [u, v, w] => Ok(Self([u as f32, v as f32, w as f32])),
+            _ => Err(format!("it has {} numbers, and needs three, such as [0.5, 0.5, 0.5]", numbers.len())),
+        }
+    }
+}
+
+/// Hexadecimal text, or a plain integer.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+#[cfg_attr(feature = "server", derive(schemars::JsonSchema))]
+#[cfg_attr(
+    feature = "server",
+    schemars(extend("type" = ["string", "integer"], "pattern" = "^(0[xX])?[0-9a-fA-F]{1,8}$"))
+)]
+pub struct MatrixMode(pub u32);
+
+impl TryFrom<Value> for MatrixMode {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let mode = match value {
+            Value::String(text) => parse_hexadecimal(&text),
+            other => other.as_u64().and_then(|number| u32::try_from(number).ok()),
+        };
+        mode.map(Self).ok_or("it must be up to eight hexadecimal digits, such as \"0x1\"")
+    }
+}
+
+fn parse_hexadecimal(text: &str) -> Option<u32> {
+    let text = text.trim().to_lowercase();
+    u32::from_str_radix(text.trim_start_matches("0x"), 16).ok()
 }

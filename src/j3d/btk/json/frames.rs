@@ -2,13 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::write::{Numbers, quoted, separated};
-use crate::btk::{Animation, Btk, Sample};
+use crate::j3d::btk::{Animation, Btk, Sample};
+use crate::j3d::json::JsonWriter;
+use crate::math::without_negative_zero;
 
-/// Five tracks and a matrix.
-const BYTES_PER_FRAME: u64 = 11 * 10;
-/// Text is handed on once there is this much.
-const PIECE_BYTES: usize = 256 << 10;
+/// Five tracks and a matrix of six.
+const NUMBERS_PER_FRAME: u64 = 11;
+/// On average, with its punctuation.
+const BYTES_PER_NUMBER: u64 = 10;
+/// An animation's name and keys take about as much text as this many frames.
+const OVERHEAD_FRAMES: u64 = 2;
+/// Text goes to the sink once there is this much.
+const CHUNK_BYTES: usize = 256 << 10;
 
 /// A texture animation, sampled at every frame from 0 to `duration`.
 #[cfg(feature = "server")]
@@ -36,47 +41,47 @@ pub struct SampledAnimation {
     matrices: Vec<[f32; 6]>,
 }
 
+/// About how many bytes [`write_frames`] writes.
 pub fn frames_size(btk: &Btk) -> u64 {
-    btk.animations.len() as u64 * (u64::from(btk.duration) + 3) * BYTES_PER_FRAME
+    let frame_count = u64::from(btk.duration) + 1;
+    let bytes_per_animation = (frame_count + OVERHEAD_FRAMES) * NUMBERS_PER_FRAME * BYTES_PER_NUMBER;
+    btk.animations.len() as u64 * bytes_per_animation
 }
 
+/// Holds the samples of one animation at a time.
 pub fn write_frames(btk: &Btk, ndigits: Option<usize>, sink: &mut dyn Write) -> io::Result<()> {
-    let mut out = format!(
-        "{{\n    \"loop_mode\": {},\n    \"duration\": {},\n    \"animations\": [",
-        btk.loop_mode, btk.duration
-    );
-    for (index, animation) in btk.animations.iter().enumerate() {
-        out += if index == 0 { "\n" } else { ",\n" };
-        write_animation(&mut out, btk, animation, Numbers(ndigits));
-        if out.len() >= PIECE_BYTES {
-            sink.write_all(out.as_bytes())?;
-            out.clear();
-        }
+    let mut json = JsonWriter::new(ndigits);
+    json.begin_object();
+    json.key("loop_mode").integer(btk.loop_mode);
+    json.key("duration").integer(btk.duration);
+    json.key("animations").begin_list();
+    for animation in &btk.animations {
+        write_animation(json.item(), btk, animation);
+        json.drain_to(sink, CHUNK_BYTES)?;
     }
-    sink.write_all((out + "\n    ]\n}\n").as_bytes())
+    json.end_list();
+    json.end_object();
+    sink.write_all(json.finish().as_bytes())
 }
 
-fn write_animation(out: &mut String, btk: &Btk, animation: &Animation, numbers: Numbers) {
-    let samples: Vec<_> = (0..=btk.duration).map(|frame| btk.sample(animation, frame.into())).collect();
-    let write = |out: &mut String, number: f64| numbers.short(out, number + 0.0);
-    let (name, slot) = (quoted(&animation.material_name), animation.slot);
-    *out += &format!(
-        "        {{\n            \"material_name\": {name},\n            \"material_texture_index\": {slot},\n"
-    );
-    let played = |sample: &Sample| {
-        [sample.scale[0], sample.scale[1], sample.rotation, sample.translation[0], sample.translation[1]]
-    };
-    for (track, name) in ["scale_u", "scale_v", "rotation_w", "translation_u", "translation_v"].into_iter().enumerate()
-    {
-        *out += &format!("            \"{name}\": [");
-        separated(out, &samples, ", ", |out, sample| write(out, played(sample)[track]));
-        *out += "],\n";
+fn write_animation(json: &mut JsonWriter, btk: &Btk, animation: &Animation) {
+    let samples: Vec<Sample> = btk.sample_every_frame(animation).collect();
+    json.begin_object();
+    json.key("material_name").string(&animation.material_name);
+    json.key("material_texture_index").integer(animation.slot);
+    json.key("scale_u").row(samples.iter().map(|sample| sample.scale[0]), write_number);
+    json.key("scale_v").row(samples.iter().map(|sample| sample.scale[1]), write_number);
+    json.key("rotation_w").row(samples.iter().map(|sample| sample.rotation), write_number);
+    json.key("translation_u").row(samples.iter().map(|sample| sample.translation[0]), write_number);
+    json.key("translation_v").row(samples.iter().map(|sample| sample.translation[1]), write_number);
+    json.key("matrices").begin_list();
+    for sample in &samples {
+        json.item().row(sample.matrix, write_number);
     }
-    *out += "            \"matrices\": [";
-    separated(out, &samples, ",", |out, sample| {
-        *out += "\n                [";
-        separated(out, sample.matrix, ", ", write);
-        out.push(']');
-    });
-    *out += "\n            ]\n        }";
+    json.end_list();
+    json.end_object();
+}
+
+fn write_number(json: &mut JsonWriter, number: f64) {
+    json.float(without_negative_zero(number));
 }

@@ -2,9 +2,7 @@
 
 mod document;
 mod frames;
-mod keys;
 mod read;
-mod scalars;
 mod write;
 
 #[cfg(feature = "server")]
@@ -13,10 +11,10 @@ pub use frames::{frames_size, write_frames};
 pub use read::read;
 pub use write::write;
 
-/// The JSON Schema of the JSON form. Every part is written in place, so that it can be embedded as it is.
+/// The JSON Schema of the JSON form. It has no references, so that it can be embedded as it is.
 #[cfg(feature = "server")]
 pub fn schema() -> serde_json::Value {
-    let settings =
-        schemars::generate::SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut settings = schemars::generate::SchemaSettings::draft2020_12();
+    settings.inline_subschemas = true;
     settings.into_generator().into_root_schema_for::<document::Document>().into()
 }

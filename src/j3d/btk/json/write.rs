@@ -1,108 +1,63 @@
-//! Writes the JSON in btk-conv's layout: one key a line.
+//! Writes the JSON form. The keys that btk-conv lacks appear only where a file needs them.
 
-use crate::btk::{Animation, Btk, Layout, Motion, Track};
+use crate::j3d::btk::{Animation, Btk, Layout, Set};
+use crate::j3d::json::JsonWriter;
 
-/// More decimals than this change no double that a BTK can give.
-const MOST_DIGITS: usize = 200;
-/// The one f32 whose shortest text, read as a double and then narrowed as Python and JavaScript do, gives its neighbour.
-const DOUBLE_ROUNDING_TRAP: f32 = 7.038531e-26;
-
-/// Appends numbers, rounded to some decimals if that was asked for.
-#[derive(Clone, Copy)]
-pub(super) struct Numbers(pub Option<usize>);
-
-impl Numbers {
-    fn rounded(self, number: f64) -> f64 {
-        self.0.and_then(|digits| format!("{number:.0$}", digits.min(MOST_DIGITS)).parse().ok()).unwrap_or(number)
-    }
-
-    /// With all the digits of a double.
-    pub fn in_full(self, out: &mut String, number: f64) {
-        out.push_str(zmij::Buffer::new().format(self.rounded(number)));
-    }
-
-    /// As the shortest text that reads back as the same f32.
-    pub fn short(self, out: &mut String, number: f64) {
-        match self.rounded(number) as f32 {
-            narrow if narrow.is_infinite() || narrow.abs() == DOUBLE_ROUNDING_TRAP => self.in_full(out, number),
-            narrow => out.push_str(zmij::Buffer::new().format(narrow)),
-        }
-    }
-}
-
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// Appends `items` between commas.
-pub(super) fn separated<T>(
-    out: &mut String,
-    items: impl IntoIterator<Item = T>,
-    comma: &str,
-    mut write: impl FnMut(&mut String, T),
-) {
-    for (index, item) in items.into_iter().enumerate() {
-        out.push_str(if index == 0 { "" } else { comma });
-        write(out, item);
-    }
-}
-
+/// The JSON of a checked [`Btk`], with numbers rounded to `ndigits` decimals if that is given.
 pub fn write(btk: &Btk, ndigits: Option<usize>) -> String {
-    let Btk { loop_mode, angle_scale, duration, matrix_mode, .. } = btk;
-    let mut out = format!(
-        "{{\n    \"loop_mode\": {loop_mode},\n    \"angle_scale\": {angle_scale},\n    \"duration\": {duration},\n    \"unknown\": \"{matrix_mode:#x}\",\n"
-    );
+    let mut json = JsonWriter::new(ndigits);
+    json.begin_object();
+    json.key("loop_mode").integer(btk.loop_mode);
+    json.key("angle_scale").integer(btk.angle_scale);
+    json.key("duration").integer(btk.duration);
+    json.key("unknown").string(&format!("{:#x}", btk.matrix_mode));
     if let Layout::Nintendo { padding } = &btk.layout {
-        out += "    \"layout\": \"nintendo\",\n";
+        json.key("layout").string("nintendo");
         if !padding.is_empty() {
-            out += &format!("    \"padding\": \"{}\",\n", hex::encode(padding));
+            json.key("padding").string(&hex::encode(padding));
         }
     }
-    let sets = btk.sets().into_iter().take(if btk.post_animations.is_empty() { 1 } else { 2 });
-    separated(&mut out, sets, ",\n", |out, (name, animations)| {
-        *out += &format!("\n    \"{name}\": [");
-        separated(out, animations, ",", |out, animation| {
-            *out += "\n        {\n";
-            write_animation(out, animation, Numbers(ndigits));
-            *out += "\n        }";
-        });
-        *out += "\n    ]";
-    });
-    out + "\n}\n"
+    write_set(&mut json, btk.main_set(), btk.angle_scale);
+    if !btk.post_animations.is_empty() {
+        write_set(&mut json, btk.post_set(), btk.angle_scale);
+    }
+    json.end_object();
+    json.finish()
 }
 
-fn write_animation(out: &mut String, animation: &Animation, numbers: Numbers) {
-    let mut member = |key: &str, value: &dyn std::fmt::Display| *out += &format!("            \"{key}\": {value},\n");
-    let mut center = String::new();
-    separated(&mut center, animation.center, ", ", |out, number| numbers.short(out, number.into()));
-    let single: Vec<_> =
-        animation.tracks().filter(|(.., track)| track.single_tangent).map(|(name, ..)| quoted(name)).collect();
+fn write_set(json: &mut JsonWriter, set: Set, angle_scale: i8) {
+    json.blank_line();
+    json.key(set.name).begin_list();
+    for animation in set.animations {
+        write_animation(json.item(), animation, angle_scale);
+    }
+    json.end_list();
+}
 
-    member("material_name", &quoted(&animation.material_name));
+fn write_animation(json: &mut JsonWriter, animation: &Animation, angle_scale: i8) {
+    json.begin_object();
+    json.key("material_name").string(&animation.material_name);
     if let Some(bytes) = &animation.material_name_bytes {
-        member("material_name_bytes", &quoted(&hex::encode(bytes)));
+        json.key("material_name_bytes").string(&hex::encode(bytes));
     }
     if let Some(id) = animation.material_id {
-        member("material_id", &id);
+        json.key("material_id").integer(id);
     }
-    member("material_texture_index", &animation.slot);
-    member("center", &format_args!("[{center}]"));
-    if !single.is_empty() {
-        member("single_tangent", &format_args!("[{}]", single.join(", ")));
+    json.key("material_texture_index").integer(animation.slot);
+    json.key("center").row(animation.center.map(f64::from), JsonWriter::float);
+    let single_tangent = single_tangent_names(animation);
+    if !single_tangent.is_empty() {
+        json.key("single_tangent").row(single_tangent, JsonWriter::string);
     }
-    separated(out, animation.tracks(), ",", |out, (name, motion, track)| {
-        *out += &format!("\n            \"{name}\": [");
-        write_keys(out, track, motion, numbers);
-        *out += "\n            ]";
-    });
+
+    json.blank_line();
+    for (channel, track) in animation.tracks() {
+        json.key(channel.name).track(track, channel.component.encoding(angle_scale));
+    }
+    json.end_object();
 }
 
-fn write_keys(out: &mut String, track: &Track, motion: Motion, numbers: Numbers) {
-    // btk-conv cuts the fraction off a rotation's steps, so only the exact angle survives there.
-    let write = if motion == Motion::Rotation { Numbers::in_full } else { Numbers::short };
-    separated(out, &track.keys, ",", |out, key| {
-        *out += "\n                [";
-        separated(out, key.numbers(), ", ", |out, number| write(numbers, out, number));
-        out.push(']');
-    });
+fn single_tangent_names(animation: &Animation) -> Vec<&'static str> {
+    let tracks = animation.tracks().filter(|(_, track)| track.single_tangent);
+    tracks.map(|(channel, _)| channel.name).collect()
 }

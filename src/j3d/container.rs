@@ -1,0 +1,170 @@
+//! The outside of a J3D file: a header, then blocks that each start with a tag and a size. All is big-endian.
+//!
+//! A block has a header of its own, which gives the offsets of its tables. Offsets count from the block's start.
+
+use byteorder::{BigEndian, ByteOrder};
+use bytes::BufMut;
+
+use crate::{Error, Result};
+
+const FILE_HEADER_BYTES: usize = 0x20;
+const FILE_LENGTH_OFFSET: usize = 0x08;
+const BLOCK_COUNT_OFFSET: usize = 0x0C;
+
+const BLOCK_SIZE_OFFSET: usize = 0x04;
+/// Where the fields of a block's header start, after its tag and size.
+const BLOCK_FIELDS_OFFSET: usize = 0x08;
+
+/// A file's length is a multiple of this.
+pub const FILE_ALIGNMENT: usize = 32;
+const TABLE_ALIGNMENT: usize = 4;
+/// Each run of padding is the start of this text, repeated if need be.
+const PADDING_TEXT: &[u8] = b"This is padding data to align";
+
+/// What sets one kind of animation file apart. Such a file has one block.
+pub struct FileType {
+    pub magic: &'static [u8; 8],
+    /// The second half of the file's header, which games do not read.
+    pub header_filler: &'static [u8; 16],
+    /// Four letters.
+    pub block_tag: &'static str,
+    /// The size of the block's header, with its tag and size.
+    pub block_header_bytes: usize,
+}
+
+/// A file from the start of one block. Like the games, it does not hold reads to the block's stated size.
+#[derive(Clone, Copy)]
+pub struct Block<'a>(&'a [u8]);
+
+impl<'a> Block<'a> {
+    /// The first block with this tag.
+    pub fn find(file: &'a [u8], tag: &str) -> Result<Self> {
+        let stated_length = size_at(file, FILE_LENGTH_OFFSET).unwrap_or(0).max(FILE_HEADER_BYTES);
+        if file.len() < stated_length {
+            let cause = format!("the file is cut off: it has {} bytes of {stated_length}", file.len());
+            return Err(Error::broken(cause));
+        }
+        let block_count = BigEndian::read_u32(&file[BLOCK_COUNT_OFFSET..]);
+        let first = Self(&file[FILE_HEADER_BYTES..]);
+        let mut blocks = std::iter::successors(Some(first), |block| block.next()).take(block_count as usize);
+        let found = blocks.find(|block| block.0.starts_with(tag.as_bytes()));
+        found.ok_or_else(|| Error::broken(format_args!("the file has no {tag} block")))
+    }
+
+    fn next(self) -> Option<Self> {
+        let size = self.stated_size()?;
+        if size < BLOCK_FIELDS_OFFSET {
+            return None;
+        }
+        self.0.get(size..).map(Self)
+    }
+
+    fn stated_size(self) -> Option<usize> {
+        size_at(self.0, BLOCK_SIZE_OFFSET)
+    }
+
+    /// Whether the block's stated size reaches past the end of the file.
+    pub fn overruns_file(self) -> bool {
+        self.stated_size().is_some_and(|size| size > self.0.len())
+    }
+
+    /// The fields that follow the tag and the size, in a header of `header_bytes`.
+    pub fn header_fields(self, header_bytes: usize) -> Result<&'a [u8]> {
+        self.bytes(BLOCK_FIELDS_OFFSET, header_bytes - BLOCK_FIELDS_OFFSET)
+    }
+
+    /// All from `offset` to the end of the file, which may be nothing.
+    pub fn rest(self, offset: usize) -> &'a [u8] {
+        self.0.get(offset..).unwrap_or_default()
+    }
+
+    pub fn bytes(self, offset: usize, length: usize) -> Result<&'a [u8]> {
+        self.rest(offset).get(..length).ok_or_else(past_end)
+    }
+
+    pub fn u16(self, offset: usize) -> Result<u16> {
+        self.bytes(offset, size_of::<u16>()).map(BigEndian::read_u16)
+    }
+
+    /// Entry `index` of the table at offset `table`, whose entries have `N` bytes.
+    pub fn entry<const N: usize>(self, table: u32, index: usize) -> Result<[u8; N]> {
+        let offset = (table as usize).saturating_add(index * N);
+        self.rest(offset).first_chunk().copied().ok_or_else(past_end)
+    }
+
+    /// The bytes from `offset` up to the next NUL.
+    pub fn string(self, offset: usize) -> Result<&'a [u8]> {
+        let rest = self.rest(offset);
+        let length = memchr::memchr(0, rest).ok_or_else(past_end)?;
+        Ok(&rest[..length])
+    }
+}
+
+fn size_at(bytes: &[u8], offset: usize) -> Option<usize> {
+    let field = bytes.get(offset..)?.first_chunk()?;
+    Some(u32::from_be_bytes(*field) as usize)
+}
+
+fn past_end() -> Error {
+    Error::broken("it lies past the end of the file, which is cut off or damaged")
+}
+
+/// Lays out a file of one block: first its tables, and last the headers, which need the tables' offsets.
+pub struct BlockWriter {
+    file_type: &'static FileType,
+    /// What follows the block's header.
+    body: Vec<u8>,
+}
+
+impl BlockWriter {
+    pub fn new(file_type: &'static FileType) -> Self {
+        Self { file_type, body: Vec::new() }
+    }
+
+    /// The block's size so far, with its header.
+    pub fn size(&self) -> usize {
+        self.file_type.block_header_bytes + self.body.len()
+    }
+
+    /// The bytes that the block lacks to end on a multiple of `alignment`.
+    pub fn gap_to(&self, alignment: usize) -> usize {
+        self.size().next_multiple_of(alignment) - self.size()
+    }
+
+    /// Appends bytes, with no padding.
+    pub fn append(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        self.body.extend(bytes);
+    }
+
+    /// Appends a table and its padding, and returns its offset.
+    pub fn append_table(&mut self, bytes: impl IntoIterator<Item = u8>) -> u32 {
+        let offset = self.size() as u32;
+        self.append(bytes);
+        self.pad_to(TABLE_ALIGNMENT);
+        offset
+    }
+
+    pub fn pad_to(&mut self, alignment: usize) {
+        let padding = PADDING_TEXT.iter().copied().cycle();
+        self.append(padding.take(self.gap_to(alignment)));
+    }
+
+    /// The whole file. `header_fields` are the rest of the block's header, after its tag and `stated_size`.
+    pub fn into_file(self, stated_size: usize, header_fields: &[u8]) -> Vec<u8> {
+        debug_assert_eq!(BLOCK_FIELDS_OFFSET + header_fields.len(), self.file_type.block_header_bytes);
+        let file_length = FILE_HEADER_BYTES + self.size();
+        let block_count = 1;
+
+        let mut file = Vec::with_capacity(file_length);
+        file.put_slice(self.file_type.magic);
+        file.put_u32(file_length as u32);
+        file.put_u32(block_count);
+        file.put_slice(self.file_type.header_filler);
+
+        file.put_slice(self.file_type.block_tag.as_bytes());
+        file.put_u32(stated_size as u32);
+        file.put_slice(header_fields);
+        file.put_slice(&self.body);
+        file
+    }
+}

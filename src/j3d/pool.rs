@@ -1,0 +1,176 @@
+//! A pool of values that tracks share. To give back a writer's bytes, it must miss the matches that the writer missed.
+
+use foldhash::{HashMap, HashSet};
+
+/// How a pool is searched for a run of values that it already holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    /// The first match, unless that ends at the pool's end and does not start at 0.
+    Nintendo,
+    /// One forward scan, which misses a match that starts inside a partial one.
+    BtkConv,
+    /// The first match. It misses none, so it gives the smallest pool.
+    Lowest,
+}
+
+/// An f32 holds an i16 exactly, so one type serves pools of both. As in the writers, 0 equals -0.
+pub struct Pool {
+    values: Vec<f32>,
+    sharing: Sharing,
+    /// By each value's [`hash_key`].
+    occurrences: HashMap<u32, Occurrences>,
+    /// For each index, the next one that has the same value.
+    next_occurrence: Vec<Option<usize>>,
+}
+
+/// The indices that have one value, as a list linked through [`Pool::next_occurrence`].
+#[derive(Clone, Copy)]
+struct Occurrences {
+    first: usize,
+    last: usize,
+    count: usize,
+}
+
+/// The value's bits, which are made the same for 0 and -0.
+fn hash_key(value: f32) -> u32 {
+    if value == 0.0 { 0 } else { value.to_bits() }
+}
+
+impl Pool {
+    pub fn new(sharing: Sharing) -> Self {
+        Self { values: Vec::new(), sharing, occurrences: HashMap::default(), next_occurrence: Vec::new() }
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// The index at which `run` starts. It is appended unless the search finds it.
+    pub fn insert(&mut self, run: &[f32]) -> usize {
+        if let Some(start) = self.search(run) {
+            return start;
+        }
+        let start = self.values.len();
+        for &value in run {
+            self.push(value);
+        }
+        start
+    }
+
+    fn push(&mut self, value: f32) {
+        let index = self.values.len();
+        self.values.push(value);
+        self.next_occurrence.push(None);
+
+        let none_yet = Occurrences { first: index, last: index, count: 0 };
+        let occurrences = self.occurrences.entry(hash_key(value)).or_insert(none_yet);
+        if occurrences.count > 0 {
+            self.next_occurrence[occurrences.last] = Some(index);
+        }
+        occurrences.last = index;
+        occurrences.count += 1;
+    }
+
+    fn search(&self, run: &[f32]) -> Option<usize> {
+        let first_match = self.first_match(run)?;
+        match self.sharing {
+            Sharing::Nintendo => {
+                let is_missed = first_match > 0 && first_match + run.len() == self.values.len();
+                (!is_missed).then_some(first_match)
+            }
+            Sharing::BtkConv => self.scan_as_btk_conv(run, first_match),
+            Sharing::Lowest => Some(first_match),
+        }
+    }
+
+    /// Looks only where the run's rarest value is, so that a pool is not searched from end to end for each track.
+    fn first_match(&self, run: &[f32]) -> Option<usize> {
+        let Some(&first_value) = run.first() else { return Some(0) };
+        let mut rarest = self.occurrences.get(&hash_key(first_value))?;
+        let mut rarest_offset = 0;
+        for (offset, &value) in run.iter().enumerate().skip(1) {
+            let occurrences = self.occurrences.get(&hash_key(value))?;
+            if occurrences.count < rarest.count {
+                rarest = occurrences;
+                rarest_offset = offset;
+            }
+        }
+        let indices = std::iter::successors(Some(rarest.first), |&index| self.next_occurrence[index]);
+        let mut starts = indices.filter_map(|index| index.checked_sub(rarest_offset));
+        starts.find(|&start| self.values[start..].starts_with(run))
+    }
+
+    /// btk-conv counts matched values, and after a mismatch starts again at the value after it.
+    fn scan_as_btk_conv(&self, run: &[f32], first_match: usize) -> Option<usize> {
+        if run.len() < 2 {
+            return Some(first_match);
+        }
+        // After a value that the run does not have, the count is 0 whatever came before. So the scan can start there.
+        let in_run: HashSet<u32> = run.iter().copied().map(hash_key).collect();
+        let last_reset = self.values[..first_match].iter().rposition(|&value| !in_run.contains(&hash_key(value)));
+        let scan_start = last_reset.map_or(0, |index| index + 1);
+
+        let mut matched = 0;
+        for (index, &value) in self.values.iter().enumerate().skip(scan_start) {
+            matched = if value == run[matched] { matched + 1 } else { 0 };
+            if matched == run.len() {
+                return Some(index + 1 - matched);
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::{Pool, Sharing};
+
+    /// The searches as the format's description gives them, with no index.
+    fn plain_search(sharing: Sharing, pool: &[f32], run: &[f32]) -> Option<usize> {
+        let matches_at = |&start: &usize| pool[start..].starts_with(run);
+        match sharing {
+            Sharing::Nintendo => (0..pool.len().saturating_sub(run.len()).max(1)).find(matches_at),
+            Sharing::BtkConv => forward_scan(pool, run),
+            Sharing::Lowest => (0..pool.len()).find(matches_at),
+        }
+    }
+
+    fn forward_scan(pool: &[f32], run: &[f32]) -> Option<usize> {
+        let mut matched = 0;
+        for (index, &value) in pool.iter().enumerate() {
+            matched = if value == run[matched] { matched + 1 } else { 0 };
+            if matched == run.len() {
+                return Some(index + 1 - matched);
+            }
+        }
+        None
+    }
+
+    /// Few values, so that runs often match.
+    fn run() -> impl Strategy<Value = Vec<f32>> {
+        vec(prop::sample::select(vec![0.0, -0.0, 1.0, 2.0, 3.0]), 1..6)
+    }
+
+    fn seeded() -> ProptestConfig {
+        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn the_index_finds_what_the_plain_searches_find(runs in vec(run(), 1..60)) {
+            for sharing in [Sharing::Nintendo, Sharing::BtkConv, Sharing::Lowest] {
+                let mut pool = Pool::new(sharing);
+                for run in &runs {
+                    let expected = plain_search(sharing, pool.values(), run).unwrap_or(pool.values().len());
+                    prop_assert_eq!(pool.insert(run), expected);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Keyed tracks: cubic Hermite curves, and their values as games evaluate them.
+
+mod binary;
+
+use std::fmt::Display;
+
+pub use binary::{Descriptor, Encoding, PoolReader, PoolWriter, not_finite};
+
+use super::does_not_fit;
+use crate::math::{hermite, nearest_f32, nearest_whole};
+use crate::warning::Warnings;
+use crate::{Error, Result, WarningCode};
+
+/// A cubic Hermite curve. With one key it is a constant, and with none it is neutral.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// In the order of their frames.
+    pub keys: Vec<Key>,
+    /// Store one tangent a key. Honoured while in equals out on each key.
+    pub single_tangent: bool,
+}
+
+/// A point of a [`Track`]. Tangents are in value per frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key {
+    /// A whole number in a rotation.
+    pub frame: f64,
+    /// The value at that frame.
+    pub value: f64,
+    /// The slope on arriving.
+    pub tangent_in: f64,
+    /// The slope on leaving.
+    pub tangent_out: f64,
+}
+
+impl Track {
+    /// A curve through `keys`.
+    pub fn new(keys: impl Into<Vec<Key>>) -> Self {
+        Self { keys: keys.into(), single_tangent: false }
+    }
+
+    /// The same value at every frame.
+    pub fn constant(value: f64) -> Self {
+        Self::new([Key::constant(value)])
+    }
+
+    /// The value at `frame`, or `None` if there are no keys. Nothing is extrapolated.
+    pub fn value_at(&self, frame: f64) -> Option<f64> {
+        Some(self.segment_at(frame)?.value_at(frame))
+    }
+
+    /// The keys around `frame`. Outside the track, both are the key at that end.
+    pub(super) fn segment_at(&self, frame: f64) -> Option<Segment> {
+        let first = *self.keys.first()?;
+        let last = *self.keys.last()?;
+        if frame < first.frame {
+            return Some(Segment { from: first, to: first });
+        }
+        let index = self.bisect(frame);
+        match self.keys.get(index + 1) {
+            Some(&next) if frame < last.frame => Some(Segment { from: self.keys[index], to: next }),
+            _ => Some(Segment { from: last, to: last }),
+        }
+    }
+
+    /// The last key at or before `frame`. This is the games' own search, so it agrees with them on unsorted keys too.
+    fn bisect(&self, frame: f64) -> usize {
+        let mut start = 0;
+        let mut count = self.keys.len();
+        while count > 1 {
+            let half = count / 2;
+            if frame >= self.keys[start + half].frame {
+                start += half;
+                count -= half;
+            } else {
+                count = half;
+            }
+        }
+        start
+    }
+
+    /// The keys as far as a file stores them: of a lone key, only its value.
+    pub(super) fn effective_keys(&self) -> impl Iterator<Item = Key> {
+        let is_constant = self.keys.len() == 1;
+        self.keys.iter().map(move |&key| if is_constant { Key::constant(key.value) } else { key })
+    }
+
+    /// Warns of the first key that is out of order. `place` is that of the track.
+    pub(super) fn warn_if_unsorted(&self, place: impl Display, warnings: &mut Warnings) {
+        let Some(earlier) = self.keys.array_windows().position(|[earlier, later]| later.frame < earlier.frame) else {
+            return;
+        };
+        let message = format!("{place}[{}]: its frame is before the last key's; sort the keys", earlier + 1);
+        warnings.add(WarningCode::KeysOutOfOrder, message);
+    }
+}
+
+impl Key {
+    /// A key with one tangent for both sides.
+    pub fn new(frame: f64, value: f64, tangent: f64) -> Self {
+        Self { frame, value, tangent_in: tangent, tangent_out: tangent }
+    }
+
+    /// The lone key of a constant track.
+    pub(super) fn constant(value: f64) -> Self {
+        Self::new(0.0, value, 0.0)
+    }
+
+    /// In the order that both the binary form and the JSON have.
+    pub(super) fn numbers(self) -> [f64; 4] {
+        [self.frame, self.value, self.tangent_in, self.tangent_out]
+    }
+
+    pub(super) fn is_finite(self) -> bool {
+        self.numbers().into_iter().all(f64::is_finite)
+    }
+
+    /// Refuses a key that f32s cannot store.
+    pub(super) fn check_fits_f32(self) -> Result<()> {
+        if self.rounded_to_f32().is_finite() { Ok(()) } else { Err(not_a_float()) }
+    }
+
+    pub(super) fn rounded_to_f32(self) -> Self {
+        Self { frame: nearest_f32(self.frame), ..self.map_values(nearest_f32) }
+    }
+
+    /// A key in degrees as one in whole steps of `step` degrees.
+    pub(super) fn in_steps(self, step: f64) -> Self {
+        self.map_values(|degrees| nearest_whole(degrees / step))
+    }
+
+    /// A key in steps of `step` degrees as one in degrees.
+    pub(super) fn in_degrees(self, step: f64) -> Self {
+        self.map_values(|steps| steps * step)
+    }
+
+    /// Converts the value and the tangents, and keeps the frame.
+    fn map_values(self, convert: impl Fn(f64) -> f64) -> Self {
+        Self {
+            frame: self.frame,
+            value: convert(self.value),
+            tangent_in: convert(self.tangent_in),
+            tangent_out: convert(self.tangent_out),
+        }
+    }
+}
+
+/// The curve between two neighbouring keys.
+pub struct Segment {
+    pub from: Key,
+    pub to: Key,
+}
+
+impl Segment {
+    pub fn value_at(&self, frame: f64) -> f64 {
+        let Self { from, to } = self;
+        let span = to.frame - from.frame;
+        if span > 0.0 {
+            let t = (frame - from.frame) / span;
+            hermite([from.value, to.value], [from.tangent_out, to.tangent_in], span, t)
+        } else {
+            from.value
+        }
+    }
+}
+
+/// The refusal to write a number that no f32 holds.
+pub fn not_a_float() -> Error {
+    does_not_fit("a number is NaN, infinite, or too large for a 32-bit float")
+}
