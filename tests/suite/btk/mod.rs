@@ -6,6 +6,7 @@ mod gltf;
 mod json;
 mod round_trips;
 mod sampling;
+mod stored;
 mod strategies;
 
 use framekiln::btk::Btk;
