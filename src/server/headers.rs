@@ -8,45 +8,67 @@ use crate::{Prepared, Warning};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 pub const WARNINGS: HeaderName = HeaderName::from_static("x-warnings");
-/// What proxies pass without being told to.
-const LONGEST_WARNINGS: usize = 1024;
-/// The numbers of characters to which a lone warning is cut, in turn, until it fits. One may need 12 bytes.
+/// The longest `X-Warnings`. Proxies pass a header of this size with their default settings.
+const MAX_WARNINGS_BYTES: usize = 1024;
+/// The lengths in characters that are tried for a warning that is too long. Escaped, a character takes up to 12 bytes.
 const SHORTENED_LENGTHS: [usize; 4] = [800, 400, 150, 70];
 
-/// tower-http's own ids need /dev/urandom in a static binary, and an empty image has none.
+/// Makes request ids. tower-http's own need /dev/urandom in a static binary, and an empty image has none.
 #[derive(Clone)]
 pub struct RandomId;
 
 impl MakeRequestId for RandomId {
     fn make_request_id<B>(&mut self, _: &Request<B>) -> Option<RequestId> {
-        HeaderValue::try_from(format!("{:032x}", fastrand::u128(..))).ok().map(RequestId::new)
+        let id = format!("{:032x}", fastrand::u128(..));
+        HeaderValue::try_from(id).ok().map(RequestId::new)
     }
 }
 
+/// The headers that go before the bytes of `prepared`.
 pub fn of(prepared: &Prepared, compressed: bool) -> HeaderMap {
-    let headers = [
-        (header::CONTENT_TYPE, Some(prepared.media_type().into())),
-        (header::CONTENT_DISPOSITION, Some(disposition::attachment(prepared.name()))),
-        (header::CONTENT_ENCODING, compressed.then(|| "gzip".into())),
-        (header::VARY, Some("accept-encoding".into())),
-        (WARNINGS, warnings(prepared.warnings())),
-    ];
-    headers.into_iter().filter_map(|(name, value)| Some((name, HeaderValue::try_from(value?).ok()?))).collect()
+    let mut headers = HeaderMap::new();
+    let mut set = |name: HeaderName, value: &str| {
+        if let Ok(value) = HeaderValue::from_str(value) {
+            headers.insert(name, value);
+        }
+    };
+    set(header::CONTENT_TYPE, prepared.media_type());
+    set(header::CONTENT_DISPOSITION, &disposition::attachment(prepared.name()));
+    if compressed {
+        set(header::CONTENT_ENCODING, "gzip");
+    }
+    set(header::VARY, "accept-encoding");
+    if let Some(warnings) = warnings(prepared.warnings()) {
+        set(WARNINGS, &warnings);
+    }
+    headers
 }
 
 /// As many warnings as fit, the first of them shortened if it alone does not. `None` if there are none.
 fn warnings(all: &[Warning]) -> Option<String> {
-    let fits = |text: &String| text.len() <= LONGEST_WARNINGS;
-    let whole = (1..=all.len()).map(|count| ascii_json(&all[..count])).take_while(fits).last();
-    whole.or_else(|| {
-        let first = all.first()?;
-        let shortened = |length| first.message.chars().take(length).chain("...".chars()).collect();
-        let as_json = |message| ascii_json(&[Warning { message, ..first.clone() }]);
-        SHORTENED_LENGTHS.into_iter().map(shortened).map(as_json).find(fits)
-    })
+    let first = all.first()?;
+    let fits = |json: &String| json.len() <= MAX_WARNINGS_BYTES;
+    let prefixes = (1..=all.len()).map(|count| ascii_json(&all[..count]));
+    if let Some(longest) = prefixes.take_while(fits).last() {
+        return Some(longest);
+    }
+    SHORTENED_LENGTHS.into_iter().map(|length| ascii_json(&[shortened(first, length)])).find(fits)
 }
 
+fn shortened(warning: &Warning, length: usize) -> Warning {
+    let start: String = warning.message.chars().take(length).collect();
+    Warning { message: start + "...", ..warning.clone() }
+}
+
+/// JSON in which everything outside printable ASCII is a `\u` escape.
 fn ascii_json(warnings: &[Warning]) -> String {
-    let escape = |unit: u16| if unit < 0x7F { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") };
-    serde_json::to_string(warnings).unwrap_or_default().encode_utf16().map(escape).collect()
+    let json = serde_json::to_string(warnings).unwrap_or_default();
+    let mut ascii = String::new();
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ b' '..=b'~') => ascii.push(char::from(byte)),
+            _ => ascii.push_str(&format!("\\u{unit:04x}")),
+        }
+    }
+    ascii
 }

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::connections::Connections;
-use super::{App, Settings, routes};
+use super::{App, Settings};
 use crate::signals::{Signals, Stop};
 
 /// The pause after a failed accept, as when file descriptors run out.
@@ -33,7 +33,7 @@ pub struct Server {
 impl Server {
     /// Checks the settings and takes the address.
     pub async fn bind(settings: Settings) -> io::Result<Self> {
-        Self::with_routes(settings, routes::all()).await
+        Self::with_routes(settings, super::all_routes()).await
     }
 
     pub(super) async fn with_routes(settings: Settings, routes: Router<Arc<App>>) -> io::Result<Self> {

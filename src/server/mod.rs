@@ -71,7 +71,12 @@ impl App {
 
 /// Every route with its middleware, to mount in a service of your own. Only [`Server`] has the timeouts on sockets.
 pub fn router(settings: Settings) -> io::Result<Router> {
-    with_middleware(routes::all(), App::new(settings)?)
+    with_middleware(all_routes(), App::new(settings)?)
+}
+
+/// The API, its descriptions and the page.
+fn all_routes() -> Router<Arc<App>> {
+    Router::from(routes::api()).merge(openapi::routes()).merge(page::routes())
 }
 
 fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router> {
@@ -82,7 +87,7 @@ fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router
         .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
         .layer(from_fn_with_state(Arc::clone(&app), observe::request));
     let routes = routes.layer(CatchPanicLayer::new()).with_state(Arc::clone(&app));
-    // Wrapped whole, so that the router's own 405 has its `Allow` before it becomes a problem.
+    // axum adds `Allow` to a 405 outside a router's layers. An outer router lets `from_framework` see that header.
     let mut router = Router::new().fallback_service(routes).layer(map_response(problem::from_framework));
     if !app.settings.cors_origin.is_empty() {
         router = router.layer(cors(&app.settings.cors_origin)?);
@@ -91,15 +96,18 @@ fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router
 }
 
 fn cors(origins: &[String]) -> io::Result<CorsLayer> {
-    let parse = |origin: &String| {
-        HeaderValue::from_str(origin.trim().trim_end_matches('/'))
-            .map_err(|_| io::Error::other(format!("{origin:?} is not an origin")))
-    };
-    let origins = origins.iter().map(parse).collect::<io::Result<Vec<_>>>()?;
+    let origins = origins.iter().map(|origin| parse_origin(origin)).collect::<io::Result<Vec<_>>>()?;
     let allows_any = origins.iter().any(|origin| origin == "*");
+    let allowed = if allows_any { AllowOrigin::any() } else { AllowOrigin::list(origins) };
     Ok(CorsLayer::new()
-        .allow_origin(if allows_any { AllowOrigin::any() } else { AllowOrigin::list(origins) })
+        .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, headers::REQUEST_ID])
         .expose_headers([header::CONTENT_DISPOSITION, header::RETRY_AFTER, headers::REQUEST_ID, headers::WARNINGS]))
+}
+
+/// A browser sends an origin without the final slash that people often write.
+fn parse_origin(origin: &str) -> io::Result<HeaderValue> {
+    let bare = origin.trim().trim_end_matches('/');
+    HeaderValue::from_str(bare).map_err(|_| io::Error::other(format!("{origin:?} is not an origin")))
 }

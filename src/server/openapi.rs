@@ -4,17 +4,20 @@ use std::sync::{Arc, LazyLock};
 
 use axum::Router;
 use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use serde_json::{Value, json};
-use utoipa::openapi::schema::{AnyOfBuilder, Object};
-use utoipa::openapi::{Ref, RefOr, Schema};
-use utoipa::{OpenApi, PartialSchema, ToSchema};
+use utoipa::OpenApi;
+use utoipa::openapi::Ref;
+use utoipa::openapi::schema::Object;
 use utoipa_swagger_ui::{Config, SwaggerUi};
+use yaml_serde::to_value as to_yaml;
 
 use super::problem::{self, Problem};
 use super::{App, options, routes};
 use crate::job::{self, SampledFrames};
 
+/// The status and the description of each refusal that any job can give.
 const REFUSALS: [(&str, &str); 7] = [
     ("400", "A wrong option, a pattern that matches nothing, or not exactly one model or BTK."),
     ("401", "The service has a token, and it was not sent."),
@@ -36,72 +39,74 @@ const REFUSALS: [(&str, &str); 7] = [
 )]
 struct Overview;
 
-/// A file's bytes.
-#[derive(ToSchema)]
-#[schema(value_type = String, format = Binary)]
-#[expect(dead_code, reason = "it only describes")]
-pub struct Binary(Vec<u8>);
-
-/// A BTK's JSON, or its sampled frames.
-pub struct BtkResult;
-
-impl ToSchema for BtkResult {}
-
-impl PartialSchema for BtkResult {
-    fn schema() -> RefOr<Schema> {
-        AnyOfBuilder::new().item(Ref::from_schema_name("BtkJson")).item(Ref::from_schema_name("SampledFrames")).into()
-    }
-}
-
 static DESCRIPTION: LazyLock<String> = LazyLock::new(|| describe().unwrap_or_default());
 
 pub fn routes() -> Router<Arc<App>> {
-    let reference =
-        SwaggerUi::new("/docs").config(Config::from("../openapi.yaml").validator_url("none").use_base_layout());
+    let config = Config::from("../openapi.yaml").validator_url("none").use_base_layout();
     Router::new()
-        .route("/openapi.yaml", get(async || ([(header::CONTENT_TYPE, "application/yaml")], DESCRIPTION.as_str())))
-        .route(
-            "/btk.schema.json",
-            get(async || ([(header::CONTENT_TYPE, "application/schema+json")], format!("{:#}\n", job::btk_schema()))),
-        )
-        .merge(reference)
+        .route("/openapi.yaml", get(openapi_yaml))
+        .route("/btk.schema.json", get(btk_schema))
+        .merge(SwaggerUi::new("/docs").config(config))
 }
 
-/// The handlers give their own results. What the three jobs have in common is added here, once.
+async fn openapi_yaml() -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/yaml")], DESCRIPTION.as_str())
+}
+
+async fn btk_schema() -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/schema+json")], format!("{:#}\n", job::btk_schema()))
+}
+
+/// The description as YAML. Unlike a JSON value, a YAML value keeps its keys in the order in which they were added.
 fn describe() -> Result<String, yaml_serde::Error> {
-    let mut api = yaml_serde::to_value(Overview::openapi().merge_from(routes::described().into_openapi()))?;
-    for (path, options) in [("/bake", &options::BAKE), ("/btk", &options::BTK), ("/inspect", &options::BAKE)] {
-        let operation = &mut api["paths"][path]["post"];
-        operation["parameters"] = yaml_serde::to_value(query_parameters(options))?;
-        operation["requestBody"] = yaml_serde::to_value(request_body(options))?;
-        operation["security"] = yaml_serde::to_value(json!([{}, {"token": []}]))?;
-        operation["responses"]["200"]["headers"] = yaml_serde::to_value(result_headers())?;
-        for (status, description) in REFUSALS {
-            let content = json!({problem::MEDIA_TYPE: {"schema": Ref::from_schema_name("Problem")}});
-            operation["responses"][status] =
-                yaml_serde::to_value(json!({"description": description, "content": content}))?;
-        }
-        operation["responses"]["503"]["headers"] =
-            yaml_serde::to_value(json!({"Retry-After": {"required": true, "schema": {"type": "integer"}}}))?;
-    }
-    api["components"]["schemas"]["BtkJson"] = yaml_serde::to_value(job::btk_schema())?;
-    api["components"]["securitySchemes"]["token"] = yaml_serde::to_value(json!({"type": "http", "scheme": "bearer"}))?;
+    let from_handlers = Overview::openapi().merge_from(routes::api().into_openapi());
+    let mut api = to_yaml(from_handlers)?;
+    describe_job(&mut api["paths"]["/bake"]["post"], &options::BAKE)?;
+    describe_job(&mut api["paths"]["/btk"]["post"], &options::BTK)?;
+    describe_job(&mut api["paths"]["/inspect"]["post"], &options::BAKE)?;
+    api["components"]["schemas"]["BtkJson"] = to_yaml(job::btk_schema())?;
+    api["components"]["securitySchemes"]["token"] = to_yaml(json!({"type": "http", "scheme": "bearer"}))?;
     yaml_serde::to_string(&api)
 }
 
+/// Adds what the three jobs have in common. Each handler describes only its own result.
+fn describe_job(operation: &mut yaml_serde::Value, options: &Object) -> Result<(), yaml_serde::Error> {
+    operation["parameters"] = to_yaml(query_parameters(options))?;
+    operation["requestBody"] = to_yaml(request_body(options))?;
+    // The empty alternative says that a service may have no token.
+    operation["security"] = to_yaml(json!([{}, {"token": []}]))?;
+
+    let responses = &mut operation["responses"];
+    responses["200"]["headers"] = to_yaml(result_headers())?;
+    let problem = json!({problem::MEDIA_TYPE: {"schema": Ref::from_schema_name("Problem")}});
+    for (status, description) in REFUSALS {
+        responses[status] = to_yaml(json!({"description": description, "content": problem}))?;
+    }
+    responses["503"]["headers"] = to_yaml(json!({"Retry-After": {"required": true, "schema": {"type": "integer"}}}))?;
+    Ok(())
+}
+
 fn query_parameters(options: &Object) -> Vec<Value> {
-    let parameter = |(name, schema)| {
+    let mut parameters = Vec::new();
+    for (name, schema) in &options.properties {
+        // The description moves from the schema to the parameter.
         let mut schema = json!(schema);
-        let description =
-            schema.as_object_mut().and_then(|schema| schema.remove("description")).unwrap_or_else(|| "".into());
-        json!({"name": name, "in": "query", "description": description, "schema": schema})
-    };
-    options.properties.iter().map(parameter).collect()
+        let description = schema.as_object_mut().and_then(|schema| schema.remove("description"));
+        let description = description.unwrap_or_else(|| "".into());
+        parameters.push(json!({"name": name, "in": "query", "description": description, "schema": schema}));
+    }
+    parameters
 }
 
 fn request_body(options: &Object) -> Value {
-    let (binary, mut fields) = (json!({"type": "string", "format": "binary"}), json!(options.properties));
-    fields["file"] = json!({"description": "The model or BTK, and any side files; or a zip of them.", "type": "array", "items": binary, "minItems": 1});
+    let binary = json!({"type": "string", "format": "binary"});
+    let mut fields = json!(options.properties);
+    fields["file"] = json!({
+        "description": "The model or BTK, and any side files; or a zip of them.",
+        "type": "array",
+        "items": binary,
+        "minItems": 1,
+    });
     json!({"required": true, "content": {
         "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": fields}},
         "application/octet-stream": {"schema": binary},
@@ -109,7 +114,10 @@ fn request_body(options: &Object) -> Value {
 }
 
 fn result_headers() -> Value {
-    let header = |required: bool, description: &str| json!({"required": required, "description": description, "schema": {"type": "string"}});
+    let header = |required: bool, description: &str| {
+        let schema = json!({"type": "string"});
+        json!({"required": required, "description": description, "schema": schema})
+    };
     json!({
         "Content-Disposition": header(true, "A file name for the result."),
         "X-Request-Id": header(true, "The caller's own, if it sent one."),

@@ -8,17 +8,29 @@ use axum::routing::get;
 
 use super::App;
 
+/// The Content-Security-Policy.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// Each file is served at its path in the project.
+/// The one file that is served at `/`. Each other is served at its path in the project.
+const INDEX: &str = "/web/index.html";
+
+struct EmbeddedFile {
+    path: &'static str,
+    media_type: &'static str,
+    bytes: &'static [u8],
+}
+
+/// Takes lines of `media type: path, path;`.
 macro_rules! embed {
     ($($media_type:literal: $($path:literal),+;)+) => {
-        &[$($(($path, $media_type, include_bytes!(concat!("../..", $path)))),+),+]
+        &[$($(
+            EmbeddedFile { path: $path, media_type: $media_type, bytes: include_bytes!(concat!("../..", $path)) }
+        ),+),+]
     };
 }
 
-const FILES: &[(&str, &str, &[u8])] = embed! {
+const FILES: &[EmbeddedFile] = embed! {
     "text/html; charset=utf-8": "/web/index.html";
     "text/css; charset=utf-8": "/web/style.css";
     "image/svg+xml": "/web/icon.svg";
@@ -30,12 +42,15 @@ const FILES: &[(&str, &str, &[u8])] = embed! {
 };
 
 pub fn routes() -> Router<Arc<App>> {
-    FILES.iter().fold(Router::new(), |router, &(path, media_type, bytes)| {
+    let mut router = Router::new();
+    for file in FILES {
         let headers = [
-            (header::CONTENT_TYPE, media_type),
+            (header::CONTENT_TYPE, file.media_type),
             (header::CONTENT_SECURITY_POLICY, POLICY),
             (header::CACHE_CONTROL, "no-cache"),
         ];
-        router.route(if path == "/web/index.html" { "/" } else { path }, get(async move || (headers, bytes)))
-    })
+        let path = if file.path == INDEX { "/" } else { file.path };
+        router = router.route(path, get(async move || (headers, file.bytes)));
+    }
+    router
 }

@@ -2,26 +2,48 @@
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use utoipa::openapi::schema::AnyOfBuilder;
+use utoipa::openapi::{Ref, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::openapi::{Binary, BtkResult};
 use super::problem::Problem;
-use super::{App, openapi, options, page, work};
+use super::{App, options, work};
 use crate::job::BakedDocument;
 use crate::{Bake, Inspection};
 
-pub fn described() -> OpenApiRouter<Arc<App>> {
-    let jobs = OpenApiRouter::new().routes(routes!(bake)).routes(routes!(btk)).routes(routes!(inspect));
-    jobs.routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics))
+const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// The routes that the description covers.
+pub fn api() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(bake))
+        .routes(routes!(btk))
+        .routes(routes!(inspect))
+        .routes(routes!(healthz))
+        .routes(routes!(readyz))
+        .routes(routes!(metrics))
 }
 
-pub fn all() -> Router<Arc<App>> {
-    Router::from(described()).merge(openapi::routes()).merge(page::routes())
+/// A file's bytes.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+#[expect(dead_code, reason = "it exists only for its schema")]
+struct Binary(Vec<u8>);
+
+/// A BTK's JSON, or its sampled frames.
+struct BtkResult;
+
+impl ToSchema for BtkResult {}
+
+impl PartialSchema for BtkResult {
+    fn schema() -> RefOr<Schema> {
+        AnyOfBuilder::new().item(Ref::from_schema_name("BtkJson")).item(Ref::from_schema_name("SampledFrames")).into()
+    }
 }
 
 /// Bake an animated glTF model into integer vertex frames
@@ -79,8 +101,5 @@ async fn readyz(State(app): State<Arc<App>>) -> Result<&'static str, Problem> {
     (status = OK, description = "In the text format.", body = String, content_type = "application/openmetrics-text"),
 ))]
 async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
-    (
-        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
-        app.metrics.text(&app.admission),
-    )
+    ([(header::CONTENT_TYPE, OPENMETRICS)], app.metrics.text(&app.admission))
 }

@@ -7,6 +7,7 @@ use humantime::Duration;
 
 use crate::Limits;
 
+// The defaults, which clap and `Default` share.
 const ADDRESS: &str = "127.0.0.1:8080";
 const MAX_UPLOAD: ByteSize = ByteSize::mib(256);
 const MAX_PARTS: usize = 1000;
@@ -44,25 +45,25 @@ pub struct Settings {
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_WAITING", value_name = "N", default_value_t = MAX_WAITING))]
     pub max_waiting: usize,
     /// How long a request waits in a queue that does not move.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_WAIT_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = WAIT_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_WAIT_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = WAIT_TIMEOUT))]
     pub wait_timeout: Duration,
     /// How long a connection may take to send a request's headers.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_HEADER_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = HEADER_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_HEADER_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = HEADER_TIMEOUT))]
     pub header_timeout: Duration,
     /// How long a connection may stay idle between requests. Keep it above that of a balancer in front.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_IDLE_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = IDLE_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_IDLE_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = IDLE_TIMEOUT))]
     pub idle_timeout: Duration,
     /// How long an upload or a reader may stall.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_STALL_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = STALL_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_STALL_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = STALL_TIMEOUT))]
     pub stall_timeout: Duration,
     /// How long a whole request may take.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_REQUEST_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = REQUEST_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_REQUEST_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = REQUEST_TIMEOUT))]
     pub request_timeout: Duration,
     /// How long work is still taken after SIGTERM, so that balancers can notice /readyz.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_DELAY", value_name = "TIME", value_parser = time, default_value_t = DRAIN_DELAY))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_DELAY", value_name = "TIME", value_parser = parse_time, default_value_t = DRAIN_DELAY))]
     pub drain_delay: Duration,
     /// How long after SIGTERM what still runs is broken off.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_TIMEOUT", value_name = "TIME", value_parser = time, default_value_t = DRAIN_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = DRAIN_TIMEOUT))]
     pub drain_timeout: Duration,
     /// The bearer token that the POST routes need. Prefer the variable or the file: others can see a command line.
     #[cfg_attr(
@@ -107,9 +108,15 @@ impl Default for Settings {
     }
 }
 
-/// `30s`, `10min` or `250ms`; a bare number is seconds. A year is as good as for ever, and cannot overflow a clock.
+/// Reads `30s`, `10min` or `250ms`. A bare number is seconds.
 #[cfg(feature = "cli")]
-fn time(text: &str) -> Result<Duration, humantime::DurationError> {
-    let given = text.parse().map(seconds).or_else(|_| text.parse())?;
-    Ok((*given).min(*seconds(365 * 24 * 3600)).into())
+fn parse_time(text: &str) -> Result<Duration, humantime::DurationError> {
+    /// Longer times are cut to a year, so that adding one to the clock cannot overflow.
+    const LONGEST: Duration = seconds(365 * 24 * 60 * 60);
+
+    let given = match text.parse::<u64>() {
+        Ok(count) => seconds(count),
+        Err(_) => text.parse()?,
+    };
+    Ok(if *given < *LONGEST { given } else { LONGEST })
 }

@@ -178,7 +178,7 @@ mod tests {
     use super::*;
     use crate::BtkOptions;
     use crate::output::OutputFile;
-    use crate::server::{Server, Settings, routes};
+    use crate::server::{Server, Settings, all_routes};
 
     const LAST_CHUNK: &str = "\r\n0\r\n\r\n";
 
@@ -202,7 +202,7 @@ mod tests {
     fn a_job_that_panics_never_looks_whole_and_the_next_request_works() {
         let route =
             |prepare: Prepare<BtkOptions>| post(move |State(app), request| serve(app, request, &options::BTK, prepare));
-        let routes = routes::all()
+        let routes = all_routes()
             .route("/early", route(|_, _, _| panic!("on purpose")))
             .route("/late", route(panics_while_writing));
         let settings = Settings { address: "127.0.0.1:0".into(), ..Settings::default() };
