@@ -1,104 +1,150 @@
-//! Ember's clips, each a function from its progress, 0 to 1, to a pose.
+//! Ember's clips. Each is a function from its progress `t`, which goes from 0 to 1, to a pose.
 
 use std::f32::consts::TAU;
 
 use glam::{EulerRot, Quat, Vec2, Vec3, vec3};
 use serde_json::json;
 
-use crate::Joint::{self, ArmL, ArmR, Chest, Flame, Hips, LegL, LegR, Root};
+use crate::skeleton::Joint;
 use crate::writer::GlbWriter;
 
 const KEYS_PER_SECOND: f32 = 30.0;
-const TURNING: [Joint; 6] = [Chest, Flame, ArmL, ArmR, LegL, LegR];
 
+/// How a pose differs from the rest pose. Each joint has its pitch (x), yaw (y) and roll (z), in radians.
+#[derive(Default)]
 struct Pose {
-    travel: Vec3,
+    root_motion: Vec3,
+    /// How far the hips are lifted.
     bounce: f32,
-    /// Pitch, yaw and roll for each of [`TURNING`].
-    turns: [Vec3; 6],
+    chest: Vec3,
+    flame: Vec3,
+    left_arm: Vec3,
+    right_arm: Vec3,
+    left_leg: Vec3,
+    right_leg: Vec3,
 }
 
+/// A sine with a period of 1. It comes from glam's libm, so it is the same on every platform.
 fn wave(cycles: f32) -> f32 {
     Vec2::from_angle(TAU * cycles).y
 }
 
-/// From 0 to 1 between two moments, gently.
-fn ease(t: f32, from: f32, to: f32) -> f32 {
-    let x = ((t - from) / (to - from)).clamp(0.0, 1.0);
+/// Rises from 0 to 1 as `t` goes from `start` to `end`.
+fn smoothstep(t: f32, start: f32, end: f32) -> f32 {
+    let x = ((t - start) / (end - start)).clamp(0.0, 1.0);
     x * x * (3.0 - 2.0 * x)
 }
 
 fn idle(t: f32) -> Pose {
-    let (breath, flicker) = (wave(t), vec3(0.1 * wave(3.0 * t), 0.0, 0.22 * wave(2.0 * t)));
+    let breath = wave(t);
     let arm = vec3(0.0, 0.0, 0.09 * breath);
     Pose {
-        travel: Vec3::ZERO,
-        bounce: 0.0,
-        turns: [vec3(0.04 * breath, 0.1 * wave(t + 0.25), 0.0), flicker, arm, -arm, Vec3::ZERO, Vec3::ZERO],
+        chest: vec3(0.04 * breath, 0.1 * wave(t + 0.25), 0.0),
+        flame: vec3(0.1 * wave(3.0 * t), 0.0, 0.22 * wave(2.0 * t)),
+        left_arm: arm,
+        right_arm: -arm,
+        ..Pose::default()
     }
 }
 
-fn stride(t: f32, effort: f32) -> Pose {
+/// A walk cycle, or with an `effort` of 1 a run cycle.
+fn gait(t: f32, effort: f32) -> Pose {
     let swing = Vec3::X * effort * wave(t);
-    let chest = vec3(0.25 * effort * effort, 0.2 * effort * wave(t), 0.07 * wave(t + 0.25));
-    let flame = vec3(-0.6 * effort + 0.12 * wave(2.0 * t), 0.0, -0.2 * wave(t + 0.1));
     Pose {
-        travel: Vec3::ZERO,
+        root_motion: Vec3::ZERO,
         bounce: 0.04 * effort * (1.0 + wave(2.0 * t + 0.25)),
-        turns: [chest, flame, 0.8 * swing, -0.8 * swing, -swing, swing],
+        chest: vec3(0.25 * effort * effort, 0.2 * effort * wave(t), 0.07 * wave(t + 0.25)),
+        flame: vec3(-0.6 * effort + 0.12 * wave(2.0 * t), 0.0, -0.2 * wave(t + 0.1)),
+        left_arm: 0.8 * swing,
+        right_arm: -0.8 * swing,
+        left_leg: -swing,
+        right_leg: swing,
     }
 }
 
 fn attack(t: f32) -> Pose {
-    let (raised, struck) = (ease(t, 0.0, 0.35) - ease(t, 0.4, 0.52), ease(t, 0.4, 0.52) - ease(t, 0.65, 1.0));
-    let chest = vec3(0.3 * struck - 0.2 * raised, 0.55 * (struck - raised), 0.0);
-    let (arm, step) = (vec3(0.3 * struck - 2.0 * raised, 0.5 * struck, 0.0), Vec3::X * 0.35 * struck);
+    let wind_up = smoothstep(t, 0.0, 0.35) - smoothstep(t, 0.4, 0.52);
+    let strike = smoothstep(t, 0.4, 0.52) - smoothstep(t, 0.65, 1.0);
+    let step = Vec3::X * 0.35 * strike;
     Pose {
-        travel: Vec3::ZERO,
-        bounce: 0.02 * raised,
-        turns: [chest, Vec3::X * -0.6 * (struck - raised), step, arm, step, -step],
+        root_motion: Vec3::ZERO,
+        bounce: 0.02 * wind_up,
+        chest: vec3(0.3 * strike - 0.2 * wind_up, 0.55 * (strike - wind_up), 0.0),
+        flame: Vec3::X * -0.6 * (strike - wind_up),
+        left_arm: step,
+        right_arm: vec3(0.3 * strike - 2.0 * wind_up, 0.5 * strike, 0.0),
+        left_leg: step,
+        right_leg: -step,
     }
 }
 
 fn dodge(t: f32) -> Pose {
-    let leap = ease(t, 0.1, 0.45) - ease(t, 0.45, 0.85);
+    let leap = smoothstep(t, 0.1, 0.45) - smoothstep(t, 0.45, 0.85);
     let lean = |amount: f32| Vec3::Z * amount * leap;
-    let turns = [lean(-0.3), lean(0.8), lean(0.9), lean(-0.9), lean(0.5), lean(-0.3)];
-    Pose { travel: Vec3::X * 0.8 * ease(t, 0.1, 0.85), bounce: 0.22 * leap, turns }
+    Pose {
+        root_motion: Vec3::X * 0.8 * smoothstep(t, 0.1, 0.85),
+        bounce: 0.22 * leap,
+        chest: lean(-0.3),
+        flame: lean(0.8),
+        left_arm: lean(0.9),
+        right_arm: lean(-0.9),
+        left_leg: lean(0.5),
+        right_leg: lean(-0.3),
+    }
 }
 
 pub fn add_all(glb: &mut GlbWriter) {
-    add(glb, "Idle", 2.0, idle);
-    add(glb, "Walk", 1.0, |t| stride(t, 0.55));
-    add(glb, "Run", 0.6, |t| stride(t, 1.0));
-    add(glb, "Attack", 1.0, attack);
-    add(glb, "Dodge", 0.7, dodge);
+    add_clip(glb, "Idle", 2.0, idle);
+    add_clip(glb, "Walk", 1.0, |t| gait(t, 0.55));
+    add_clip(glb, "Run", 0.6, |t| gait(t, 1.0));
+    add_clip(glb, "Attack", 1.0, attack);
+    add_clip(glb, "Dodge", 0.7, dodge);
 }
 
-fn add(glb: &mut GlbWriter, name: &str, seconds: f32, pose: fn(f32) -> Pose) {
-    let steps = (seconds * KEYS_PER_SECOND).round();
-    let (times, poses): (Vec<_>, Vec<_>) =
-        (0..=steps as u32).map(|key| ([seconds * key as f32 / steps], pose(key as f32 / steps))).unzip();
-    let mut moved = |joint: Joint, by: fn(&Pose) -> Vec3| {
-        (
-            joint,
-            "translation",
-            glb.floats(&poses.iter().map(|pose| (joint.local_place() + by(pose)).to_array()).collect::<Vec<_>>()),
-        )
-    };
-    let mut tracks = vec![moved(Root, |pose| pose.travel), moved(Hips, |pose| Vec3::Y * pose.bounce)];
-    for (index, joint) in TURNING.into_iter().enumerate() {
-        let rotations = poses
-            .iter()
-            .map(|pose| pose.turns[index])
-            .map(|turn| Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z).to_array());
-        tracks.push((joint, "rotation", glb.floats(&rotations.collect::<Vec<_>>())));
+/// One animated property, and the accessor of its keyframes.
+struct Track {
+    joint: Joint,
+    path: &'static str,
+    output: usize,
+}
+
+fn translation_track(glb: &mut GlbWriter, poses: &[Pose], joint: Joint, offset: fn(&Pose) -> Vec3) -> Track {
+    let keys: Vec<_> = poses.iter().map(|pose| (joint.translation() + offset(pose)).to_array()).collect();
+    Track { joint, path: "translation", output: glb.floats(&keys) }
+}
+
+fn rotation_track(glb: &mut GlbWriter, poses: &[Pose], joint: Joint, angles: fn(&Pose) -> Vec3) -> Track {
+    let quaternion = |angles: Vec3| Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
+    let keys: Vec<_> = poses.iter().map(|pose| quaternion(angles(pose)).to_array()).collect();
+    Track { joint, path: "rotation", output: glb.floats(&keys) }
+}
+
+fn add_clip(glb: &mut GlbWriter, name: &str, seconds: f32, pose_at: fn(f32) -> Pose) {
+    let intervals = (seconds * KEYS_PER_SECOND).round();
+    let mut times = Vec::new();
+    let mut poses = Vec::new();
+    for key in 0..=intervals as u32 {
+        times.push([seconds * key as f32 / intervals]);
+        poses.push(pose_at(key as f32 / intervals));
     }
+
+    let tracks = [
+        translation_track(glb, &poses, Joint::Root, |pose| pose.root_motion),
+        translation_track(glb, &poses, Joint::Hips, |pose| Vec3::Y * pose.bounce),
+        rotation_track(glb, &poses, Joint::Chest, |pose| pose.chest),
+        rotation_track(glb, &poses, Joint::Flame, |pose| pose.flame),
+        rotation_track(glb, &poses, Joint::ArmL, |pose| pose.left_arm),
+        rotation_track(glb, &poses, Joint::ArmR, |pose| pose.right_arm),
+        rotation_track(glb, &poses, Joint::LegL, |pose| pose.left_leg),
+        rotation_track(glb, &poses, Joint::LegR, |pose| pose.right_leg),
+    ];
     let input = glb.floats(&times);
-    let samplers: Vec<_> = tracks.iter().map(|(.., output)| json!({"input": input, "output": output})).collect();
-    let channels = tracks
-        .iter()
-        .enumerate()
-        .map(|(k, &(joint, path, _))| json!({"sampler": k, "target": {"node": joint as usize, "path": path}}));
-    glb.add("animations", json!({"name": name, "samplers": samplers, "channels": channels.collect::<Vec<_>>()}));
+
+    let mut samplers = Vec::new();
+    let mut channels = Vec::new();
+    for (index, track) in tracks.iter().enumerate() {
+        samplers.push(json!({"input": input, "output": track.output}));
+        channels.push(json!({"sampler": index, "target": {"node": track.joint.index(), "path": track.path}}));
+    }
+    glb.add("animations", json!({"name": name, "samplers": samplers, "channels": channels}));
 }
