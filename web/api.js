@@ -10,6 +10,7 @@ import { byId, create } from './dom.js';
 
 export const token = byId('token', HTMLInputElement);
 const refusal = byId('refusal', HTMLElement);
+const UNAUTHORIZED = 401;
 
 /**
  * Throws the problem's detail if the server refuses.
@@ -22,7 +23,7 @@ export async function post({ route, files, options }, signal) {
   for (const [name, value] of options) body.append(name, value);
   const headers = token.value ? { authorization: `Bearer ${token.value}` } : undefined;
   const response = await fetch(route, { method: 'POST', body, headers, signal });
-  byId('token-form', HTMLElement).hidden = response.status !== 401;
+  byId('token-form', HTMLElement).hidden = response.status !== UNAUTHORIZED;
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
   throw new Error(problem.detail, { cause: problem.code });
@@ -33,7 +34,8 @@ export const warningsOf = (response) => JSON.parse(response.headers.get('x-warni
 
 /** @param {Response} response */
 export function fileNameOf(response) {
-  const [, plain, escaped] = /filename="(.*?)"(?:.*''(.*))?/.exec(response.headers.get('content-disposition') ?? '') ?? [];
+  const disposition = response.headers.get('content-disposition') ?? '';
+  const [, plain, escaped] = /filename="(.*?)"(?:.*''(.*))?/.exec(disposition) ?? [];
   return escaped ? decodeURIComponent(escaped) : plain;
 }
 
@@ -58,7 +60,8 @@ export class Latest {
    */
   async run(work, delay = 0) {
     this.cancel();
-    const { signal } = (this.#controller = new AbortController());
+    this.#controller = new AbortController();
+    const { signal } = this.#controller;
     try {
       if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
       signal.throwIfAborted();
@@ -67,7 +70,8 @@ export class Latest {
     } catch (error) {
       if (signal.aborted || !(error instanceof Error) || error.name === 'AbortError') return;
       Latest.#failed = this;
-      Object.assign(refusal, { hidden: false, textContent: error.message });
+      refusal.textContent = error.message;
+      refusal.hidden = false;
     }
   }
 

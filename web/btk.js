@@ -9,6 +9,7 @@ import { testPattern, texturePainter } from './texture.js';
 
 const TRACKS = /** @type {const} */ (['scale_u', 'scale_v', 'rotation_w', 'translation_u', 'translation_v']);
 const FRAMES_PER_SECOND = 30;
+const TYPING_DELAY_MS = 150;
 const LOOP_MODES = ['plays once', 'plays once and rewinds', 'repeats', 'there and back', 'there and back for ever'];
 /** @type {Record<string, string>} */
 const SUFFIXES = { btk: '.btk', json: '.json', frames: '.frames.json', gltf: '.glb' };
@@ -18,7 +19,8 @@ const SUFFIXES = { btk: '.btk', json: '.json', frames: '.frames.json', gltf: '.g
  * @typedef {{ loop_mode: number, duration: number, animations: Sampled[] }} Frames
  */
 
-const [editor, form] = [byId('json', HTMLTextAreaElement), byId('btk-form', HTMLFormElement)];
+const editor = byId('json', HTMLTextAreaElement);
+const form = byId('btk-form', HTMLFormElement);
 const format = byId('btk-format', HTMLSelectElement);
 const work = new Latest();
 let image = testPattern();
@@ -34,7 +36,10 @@ let earlierWarnings = [];
  * @param {import('./api.js').Warning[]} warnings
  */
 export function openBtk(opened, json, offeredFormat, warnings = []) {
-  [file, editor.value, format.value, earlierWarnings] = [opened, json, offeredFormat, warnings];
+  file = opened;
+  editor.value = json;
+  format.value = offeredFormat;
+  earlierWarnings = warnings;
   byId('tiles', HTMLElement).replaceChildren();
   refresh();
 }
@@ -46,7 +51,8 @@ export function closeBtk() {
 
 function refresh(delay = 0) {
   if (!file) return;
-  const [files, { name }] = [[file], file];
+  const files = [file];
+  const { name } = file;
   offer();
   work.run(async (signal) => {
     const response = await post({ route: 'btk', files, options: [['format', 'frames']] }, signal).catch((error) => {
@@ -66,16 +72,20 @@ function refresh(delay = 0) {
 function show({ loop_mode: mode, duration, animations }) {
   const tiles = animations.map(tile);
   byId('tiles', HTMLElement).replaceChildren(...tiles.map(({ element }) => element));
-  byId('facts', HTMLElement).textContent = `${counted(animations.length, 'animation')}, ${counted(duration, 'frame')}, ${LOOP_MODES[mode] ?? `loop mode ${mode}`}`;
-  play({ lastFrame: duration, fps: FRAMES_PER_SECOND, ...loopMode(mode, duration), draw: (frame) => tiles.forEach(({ draw }) => draw(frame)) });
+  const modeName = LOOP_MODES[mode] ?? `loop mode ${mode}`;
+  byId('facts', HTMLElement).textContent = `${counted(animations.length, 'animation')}, ${counted(duration, 'frame')}, ${modeName}`;
+  const draw = (/** @type {number} */ frame) => tiles.forEach((each) => each.draw(frame));
+  play({ lastFrame: duration, fps: FRAMES_PER_SECOND, ...loopMode(mode, duration), draw });
 }
 
 /** @param {Sampled} animation */
 function tile(animation) {
   const canvas = create('canvas', { role: 'img', ariaLabel: `${animation.material_name}, playing` });
   const paint = texturePainter(canvas, image);
-  const plots = TRACKS.filter((track) => animation[track].some((value, _, [first]) => value !== first)).map((track) => plot(track, animation[track]));
-  const title = create('div', { className: 'title' }, create('h3', {}, animation.material_name), create('span', { className: 'quiet' }, `slot ${animation.material_texture_index}`));
+  const varies = (/** @type {number[]} */ values) => values.some((value) => value !== values[0]);
+  const plots = TRACKS.filter((track) => varies(animation[track])).map((track) => plot(track, animation[track]));
+  const slot = create('span', { className: 'quiet' }, `slot ${animation.material_texture_index}`);
+  const title = create('div', { className: 'title' }, create('h3', {}, animation.material_name), slot);
   const curves = plots.length ? plots.map(({ element }) => element) : [create('p', { className: 'quiet' }, 'No track moves.')];
   return {
     element: create('section', { className: 'card tile' }, title, canvas, create('div', { className: 'plots' }, ...curves)),
@@ -91,9 +101,9 @@ editor.oninput = () => {
   // Whoever edits a BTK's JSON wants a BTK back.
   if (!file.name.endsWith('.json')) format.value = 'btk';
   file = { name: file.name.replace(/(\.json)?$/, '.json'), data: new Blob([editor.value]) };
-  refresh(150);
+  refresh(TYPING_DELAY_MS);
 };
-form.oninput = () => refresh(150);
+form.oninput = () => refresh(TYPING_DELAY_MS);
 form.addEventListener('submit', (event) => event.preventDefault());
 
 const picker = byId('image', HTMLInputElement);

@@ -34,10 +34,14 @@ export function filledFields(form) {
   return [...new FormData(form)].flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
 }
 
+const SIZE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+
 /** @param {number} bytes */
 export function fileSize(bytes) {
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${['bytes', 'kB', 'MB', 'GB', 'TB'][power]}`;
+  const digits = Math.log10(Math.max(1, bytes));
+  const power = Math.min(SIZE_UNITS.length - 1, Math.floor(digits / 3));
+  const rounded = Number((bytes / 1000 ** power).toPrecision(3));
+  return `${rounded} ${SIZE_UNITS[power]}`;
 }
 
 /** @param {number} count @param {string} one @param {string} [many] */

@@ -12,15 +12,17 @@ const opening = new Latest();
 /** @type {Promise<Upload[]> | undefined} */
 let lastFiles;
 
-/** @param {'model' | 'btk'} [kind] Without one, the welcome. */
+/** @param {'model' | 'btk'} [kind] Without one, the welcome screen is shown. */
 function showWorkspace(kind, name = '') {
   closeModel();
   closeBtk();
   play();
   showWarnings([]);
   Latest.clearRefusal();
-  [byId('welcome', HTMLElement).hidden, byId('workspace', HTMLElement).hidden] = [Boolean(kind), !kind];
-  [byId('file-name', HTMLElement).textContent, byId('facts', HTMLElement).textContent] = [name, ''];
+  byId('welcome', HTMLElement).hidden = Boolean(kind);
+  byId('workspace', HTMLElement).hidden = !kind;
+  byId('file-name', HTMLElement).textContent = name;
+  byId('facts', HTMLElement).textContent = '';
   for (const part of document.querySelectorAll('[data-for]')) part.toggleAttribute('hidden', part.getAttribute('data-for') !== kind);
 }
 
@@ -58,7 +60,8 @@ byId('token-form', HTMLElement).onsubmit = (event) => {
   start();
 };
 byId('to-btk', HTMLElement).onclick = () => opening.run(async (signal) => {
-  const [response, name] = [await asJson(await lastFiles ?? [], signal), `${byId('file-name', HTMLElement).textContent}.json`];
+  const response = await asJson(await lastFiles ?? [], signal);
+  const name = `${byId('file-name', HTMLElement).textContent}.json`;
   const json = await response.text();
   showWorkspace('btk', name);
   openBtk({ name, data: new Blob([json]) }, json, 'btk', warningsOf(response));

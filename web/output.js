@@ -7,14 +7,18 @@ import { byId, fileSize } from './dom.js';
 
 /** From this size on, the result goes straight into a file where the browser can do that. */
 const LARGE_BYTES = 500e6;
+/** Long enough for the browser to start saving a blob. */
+const BLOB_LIFETIME_MS = 60_000;
 
-const [download, cancel] = ['download', 'cancel'].map((id) => byId(id, HTMLButtonElement));
-const [size, progress] = [byId('size', HTMLElement), byId('progress', HTMLProgressElement)];
+const download = byId('download', HTMLButtonElement);
+const cancel = byId('cancel', HTMLButtonElement);
+const size = byId('size', HTMLElement);
+const progress = byId('progress', HTMLProgressElement);
 const transfer = new Latest();
 /** @type {Output | undefined} */
 let current;
 
-/** Says what the button downloads; without an output, that nothing can be. @param {Output} [output] */
+/** Sets what the button downloads. Without an output, it is disabled. @param {Output} [output] */
 export function offer(output) {
   current = output;
   download.disabled = !output || !cancel.hidden;
@@ -42,17 +46,20 @@ async function save({ call, name, expectedBytes = 0 }, signal) {
   // A blob lives in the browser's own store, which spills to disk, and not in the page's memory.
   const href = URL.createObjectURL(await new Response(body).blob());
   Object.assign(document.createElement('a'), { href, download: fileNameOf(response) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), BLOB_LIFETIME_MS);
 }
 
 download.onclick = async () => {
   const output = current;
   if (!output) return;
   progress.removeAttribute('value');
-  [download.disabled, cancel.hidden, progress.hidden] = [true, false, false];
+  download.disabled = true;
+  cancel.hidden = false;
+  progress.hidden = false;
   cancel.focus();
   await transfer.run((signal) => save(output, signal));
-  [cancel.hidden, progress.hidden] = [true, true];
+  cancel.hidden = true;
+  progress.hidden = true;
   offer(current);
   download.focus();
 };

@@ -10,10 +10,18 @@ import { byId } from './dom.js';
  * @property {(frame: number) => void} draw
  */
 
-const [button, scrub] = [byId('play', HTMLButtonElement), byId('scrub', HTMLInputElement)];
+/** After a longer pause, as in a hidden tab, playing goes on from where it was. */
+const LONGEST_STEP_MS = 250;
+const NO_FRAME = -1;
+
+const button = byId('play', HTMLButtonElement);
+const scrub = byId('scrub', HTMLInputElement);
 /** @type {Playable | undefined} */
 let playable;
-let [tick, lastTime, shown, playing] = [0, 0, -1, false];
+let tick = 0;
+let lastTime = 0;
+let shown = NO_FRAME;
+let playing = false;
 
 /** @param {boolean} value */
 function setPlaying(value) {
@@ -24,7 +32,8 @@ function setPlaying(value) {
 /** @param {number} frame */
 function show(frame) {
   if (!playable || frame === shown) return;
-  playable.draw((shown = frame));
+  shown = frame;
+  playable.draw(frame);
   scrub.value = String(frame);
   byId('frame', HTMLElement).textContent = `${frame} / ${playable.lastFrame}`;
 }
@@ -32,7 +41,8 @@ function show(frame) {
 /** @param {number} time */
 function advance(time) {
   if (playable && playing) {
-    tick += (Math.min(time - lastTime, 250) / 1000) * playable.fps;
+    const seconds = Math.min(time - lastTime, LONGEST_STEP_MS) / 1000;
+    tick += seconds * playable.fps;
     // An animation that plays once starts again after a second, so that an edit can be seen.
     if (tick > (playable.length ?? Infinity) + playable.fps) tick = 0;
     show(playable.frameAt(Math.floor(tick)));
@@ -43,7 +53,8 @@ function advance(time) {
 
 /** Carries on at the same tick, so that an edit does not make the picture jump. @param {Playable} [next] */
 export function play(next) {
-  [playable, shown] = [next, -1];
+  playable = next;
+  shown = NO_FRAME;
   if (!next) return;
   const frame = playing ? next.frameAt(Math.floor(tick)) : Math.min(next.lastFrame, scrub.valueAsNumber);
   scrub.max = String(next.lastFrame);
@@ -53,7 +64,8 @@ export function play(next) {
 button.onclick = () => setPlaying(!playing);
 scrub.oninput = () => {
   setPlaying(false);
-  show((tick = scrub.valueAsNumber));
+  tick = scrub.valueAsNumber;
+  show(tick);
 };
 setPlaying(!matchMedia('(prefers-reduced-motion: reduce)').matches);
 requestAnimationFrame(advance);

@@ -10,10 +10,13 @@ function svg(tag, attributes) {
 
 /** @param {string} name @param {number[]} values One a frame. */
 export function plot(name, values) {
-  const [low, high] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const low = values.reduce((a, b) => Math.min(a, b));
+  const high = values.reduce((a, b) => Math.max(a, b));
   const caption = `${name}: ${Number(low.toFixed(3))} to ${Number(high.toFixed(3))}`;
   const points = values.map((value, frame) => `${frame},${(high - value) / (high - low)}`).join(' ');
-  const [cursor, picture] = [svg('line', { y1: -1, y2: 2 }), svg('svg', { viewBox: `0 -0.1 ${values.length - 1} 1.2`, preserveAspectRatio: 'none', 'aria-hidden': 'true' })];
+  // X is the frame. The curve lies between y = 0 and y = 1, with a margin above and below.
+  const picture = svg('svg', { viewBox: `0 -0.1 ${values.length - 1} 1.2`, preserveAspectRatio: 'none', 'aria-hidden': 'true' });
+  const cursor = svg('line', { y1: -1, y2: 2 });
   picture.append(svg('polyline', { points }), cursor);
   return {
     element: create('figure', {}, create('figcaption', { className: 'quiet' }, caption), picture),

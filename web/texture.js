@@ -8,14 +8,18 @@ const NUDGE = 1e-4;
 /** Lettered cells that get warmer along U and lighter along V, so that any turn or mirror shows. */
 export function testPattern() {
   const canvas = new OffscreenCanvas(SIDE, SIDE);
-  const [pen, cell] = [/** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d')), SIDE / CELLS];
-  Object.assign(pen, { font: `bold ${cell * 0.36}px sans-serif`, textAlign: 'center', textBaseline: 'middle' });
-  for (let k = 0; k < CELLS * CELLS; k++) {
-    const [u, v] = [k % CELLS, Math.floor(k / CELLS)];
-    pen.fillStyle = `oklch(${0.46 + 0.05 * v + 0.1 * ((u + v) % 2)} 0.13 ${215 + 62 * u})`;
-    pen.fillRect(u * cell, v * cell, cell, cell);
-    pen.fillStyle = '#fff';
-    pen.fillText(`${'ABCD'[u]}${v + 1}`, (u + 0.5) * cell, (v + 0.5) * cell);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  const cell = SIDE / CELLS;
+  Object.assign(context, { font: `bold ${cell * 0.36}px sans-serif`, textAlign: 'center', textBaseline: 'middle' });
+  for (let v = 0; v < CELLS; v++) {
+    for (let u = 0; u < CELLS; u++) {
+      const lightness = 0.46 + 0.05 * v + 0.1 * ((u + v) % 2);
+      const hue = 215 + 62 * u;
+      context.fillStyle = `oklch(${lightness} 0.13 ${hue})`;
+      context.fillRect(u * cell, v * cell, cell, cell);
+      context.fillStyle = '#fff';
+      context.fillText(`${'ABCD'[u]}${v + 1}`, (u + 0.5) * cell, (v + 0.5) * cell);
+    }
   }
   return canvas.transferToImageBitmap();
 }
@@ -26,14 +30,17 @@ export function testPattern() {
  * @returns {(matrix: number[]) => void} Draws a 2 × 3 matrix, given row by row.
  */
 export function texturePainter(canvas, image) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (Object.assign(canvas, { width: SIDE, height: SIDE }).getContext('2d'));
-  const pattern = /** @type {CanvasPattern} */ (pen.createPattern(image, 'repeat'));
+  canvas.width = SIDE;
+  canvas.height = SIDE;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  const pattern = /** @type {CanvasPattern} */ (context.createPattern(image, 'repeat'));
   return ([a, b, c, d, e, f]) => {
     const nudge = Math.abs(a * e - b * d) < NUDGE ** 2 ? NUDGE : 0;
-    const toTexels = new DOMMatrix().scale(image.width, image.height).multiply(new DOMMatrix([a + nudge, d, b, e + nudge, c % 1, f % 1]));
+    const uvMatrix = new DOMMatrix([a + nudge, d, b, e + nudge, c % 1, f % 1]);
+    const toTexels = new DOMMatrix().scale(image.width, image.height).multiply(uvMatrix);
     pattern.setTransform(toTexels.scale(1 / SIDE).inverse());
-    pen.fillStyle = pattern;
-    pen.clearRect(0, 0, SIDE, SIDE);
-    pen.fillRect(0, 0, SIDE, SIDE);
+    context.fillStyle = pattern;
+    context.clearRect(0, 0, SIDE, SIDE);
+    context.fillRect(0, 0, SIDE, SIDE);
   };
 }
