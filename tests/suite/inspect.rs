@@ -1,14 +1,16 @@
 //! What `inspect` says.
 
-use serde_json::json;
+use framekiln::{Budget, Source};
+use serde_json::{Value, json};
 
 use crate::support::model::*;
 use crate::support::*;
 
-fn inspect(bytes: &[u8], options: serde_json::Value) -> serde_json::Value {
-    let budget = framekiln::Budget::default();
-    let source = framekiln::Source::from_bytes("file", bytes.to_vec(), &budget).unwrap();
-    json!(framekiln::inspect(&source, &serde_json::from_value(options).unwrap(), &budget).unwrap())
+fn inspect(bytes: &[u8], options: Value) -> Value {
+    let options = serde_json::from_value(options).unwrap();
+    let budget = Budget::default();
+    let source = Source::from_bytes("file", bytes.to_vec(), &budget).unwrap();
+    json!(framekiln::inspect(&source, &options, &budget).unwrap())
 }
 
 #[test]
@@ -16,23 +18,30 @@ fn a_model_has_its_nodes_clips_size_and_warnings() {
     let model = Model::triangle()
         .set("nodes/0/name", "1")
         .set("nodes/0/scale", [2, 4, 1])
-        .with("nodes", json!({"name": "1", "mesh": 0, "children": [0]}));
-    let model = model
+        .with("nodes", json!({"name": "1", "mesh": 0, "children": [0]}))
         .slide(&[0.0, 0.25, 0.5], &[0.0, 1.0, 0.0])
         .slide(&[0.0, 2.0], &[0.0, 1.0])
         .material(json!({"alphaMode": "MASK"}));
     let info = inspect(&model.glb(), json!({}));
-    assert_eq!((&info["kind"], &info["size"], &info["frames"]), (&json!("model"), &json!([2.0, 4.0, 0.0]), &json!(52)));
-    assert_eq!(
-        info["nodes"][0],
-        json!({"index": 0, "name": "1", "pattern": "0", "under": 1, "vertices": 3, "faces": 1, "skinned": false, "morphs": 0})
-    );
+    assert_eq!(info["kind"], "model");
+    assert_eq!(info["size"], json!([2.0, 4.0, 0.0]));
+    assert_eq!(info["frames"], 52);
+    assert_eq!(warning_codes(&info), ["transparency"]);
+
+    // Both nodes are named "1", so each needs a pattern that can only be its index.
+    let first_node = json!({
+        "index": 0, "name": "1", "pattern": "0", "under": 1,
+        "vertices": 3, "faces": 1, "skinned": false, "morphs": 0,
+    });
+    assert_eq!(info["nodes"][0], first_node);
     assert_eq!(info["nodes"][1]["pattern"], "01");
-    assert_eq!(
-        info["clips"][0],
-        json!({"index": 0, "name": "clip_0", "pattern": "clip_0", "durationSeconds": 0.5, "frames": 11, "keyRate": 4.0, "loops": true})
-    );
-    assert_eq!((&info["clips"][1]["loops"], warning_codes(&info)), (&json!(false), vec!["transparency"]));
+
+    let first_clip = json!({
+        "index": 0, "name": "clip_0", "pattern": "clip_0",
+        "durationSeconds": 0.5, "frames": 11, "keyRate": 4.0, "loops": true,
+    });
+    assert_eq!(info["clips"][0], first_clip);
+    assert_eq!(info["clips"][1]["loops"], false);
 }
 
 #[test]
@@ -44,8 +53,9 @@ fn the_expected_size_is_within_a_fifth_for_each_format() {
         json!({"format": "vat"}),
         json!({"format": "pc2"}),
     ] {
-        let ratio = inspect(EMBER, options.clone())["expectedBytes"].as_f64().unwrap()
-            / bytes_of(prepare(EMBER, options.clone())).len() as f64;
+        let expected = inspect(EMBER, options.clone())["expectedBytes"].as_f64().unwrap();
+        let written = bytes_of(prepare(EMBER, options.clone())).len();
+        let ratio = expected / written as f64;
         assert!((0.8..1.2).contains(&ratio), "{options}: {ratio}");
     }
 }
@@ -53,6 +63,7 @@ fn the_expected_size_is_within_a_fifth_for_each_format() {
 #[test]
 fn a_btk_has_its_animations() {
     let info = inspect(LAVA, json!({}));
-    assert_eq!((&info["kind"], &info["duration"]), (&json!("btk"), &json!(120)));
+    assert_eq!(info["kind"], "btk");
+    assert_eq!(info["duration"], 120);
     assert_eq!(info["animations"][2], json!({"material": "glow", "slot": 1, "keys": {"scale_u": 3, "scale_v": 3}}));
 }

@@ -1,5 +1,7 @@
 //! What the tests share.
 
+pub mod constants;
+pub mod ktx2;
 pub mod model;
 pub mod program;
 #[path = "../../../src/gltf/writer.rs"]
@@ -15,15 +17,18 @@ use serde_json::Value;
 pub const EMBER: &[u8] = include_bytes!("../../../samples/ember.glb");
 pub const LAVA: &[u8] = include_bytes!("../../../samples/lava.btk.json");
 
+/// Settings for a property test that runs the same cases every time.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
 }
 
 /// `options` are written as JSON, which is shorter than the struct.
 pub fn prepare_files(files: &[(&str, &[u8])], options: Value) -> Result<Prepared, Error> {
-    let (options, budget): (BakeOptions, _) = (serde_json::from_value(options).unwrap(), Budget::default());
+    let options: BakeOptions = serde_json::from_value(options).unwrap();
+    let budget = Budget::default();
     let files = files.iter().map(|(name, bytes)| NamedFile { name: name.to_string(), bytes: bytes.to_vec().into() });
-    Ok(Bake::new(&Source::from_files(files.collect(), &budget)?, &options, &budget)?.into_prepared())
+    let source = Source::from_files(files.collect(), &budget)?;
+    Ok(Bake::new(&source, &options, &budget)?.into_prepared())
 }
 
 pub fn prepare(model: &[u8], options: Value) -> Result<Prepared, Error> {
@@ -47,7 +52,9 @@ pub fn bake(model: &[u8], options: Value) -> Value {
 #[track_caller]
 pub fn assert_mentions(message: impl ToString, words: &[&str]) {
     let message = message.to_string();
-    assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks one of {words:?}");
+    for word in words {
+        assert!(message.contains(word), "{message:?} lacks {word:?}");
+    }
 }
 
 #[track_caller]
@@ -72,6 +79,7 @@ pub fn triples(object: &Value, keys: [&str; 3]) -> Vec<[i32; 3]> {
     (0..columns[0].len()).map(|row| columns.each_ref().map(|column| column[row] as i32)).collect()
 }
 
+/// The positions of a baked document, by frame and vertex.
 pub fn frames(document: &Value) -> Vec<Vec<[i32; 3]>> {
     document["frames"].as_array().unwrap().iter().map(|frame| triples(frame, ["vx", "vy", "vz"])).collect()
 }
@@ -79,6 +87,10 @@ pub fn frames(document: &Value) -> Vec<Vec<[i32; 3]>> {
 /// Where one vertex is in each frame.
 pub fn path(document: &Value, vertex: usize) -> Vec<[i32; 3]> {
     frames(document).iter().map(|frame| frame[vertex]).collect()
+}
+
+pub fn normals(document: &Value, frame: usize) -> Vec<[i32; 3]> {
+    triples(&document["frames"][frame], ["nx", "ny", "nz"])
 }
 
 pub fn faces(document: &Value) -> Vec<[i32; 3]> {
@@ -89,8 +101,16 @@ pub fn colors(document: &Value) -> Vec<[i32; 3]> {
     triples(&document["vcol"], ["r", "g", "b"])
 }
 
+#[track_caller]
+pub fn assert_near(actual: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(actual.len(), expected.len());
+    let is_near = actual.iter().zip(expected).all(|(actual, expected)| (actual - expected).abs() <= tolerance);
+    assert!(is_near, "{actual:?} is not within {tolerance} of {expected:?}");
+}
+
 pub fn warning_codes(document: &Value) -> Vec<&str> {
-    document["warnings"].as_array().into_iter().flatten().map(|warning| warning["code"].as_str().unwrap()).collect()
+    let Some(warnings) = document["warnings"].as_array() else { return Vec::new() };
+    warnings.iter().map(|warning| warning["code"].as_str().unwrap()).collect()
 }
 
 pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
@@ -104,10 +124,12 @@ pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 pub fn unzip(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-    let entry = |index| {
-        let (mut entry, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
-        entry.read_to_end(&mut bytes).unwrap();
-        (entry.name().unwrap().to_string(), bytes)
-    };
-    (0..zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(entry).collect()
+    let mut files = BTreeMap::new();
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).unwrap();
+        let mut content = Vec::new();
+        entry.read_to_end(&mut content).unwrap();
+        files.insert(entry.name().unwrap().to_string(), content);
+    }
+    files
 }

@@ -1,4 +1,6 @@
-//! Tiny glTF models.
+//! Builds tiny glTF models, and bakes them.
+//!
+//! A *path* names a place in the JSON, such as `nodes/0/scale`. In it, `~` stands for the first primitive.
 
 use std::io::Cursor;
 use std::ops::{Deref, DerefMut};
@@ -7,10 +9,14 @@ use framekiln::{Error, Limit, Prepared};
 use image::{ImageFormat, RgbImage};
 use serde_json::{Value, json};
 
+use super::constants::{FLOAT, UNSIGNED_BYTE};
 use super::writer::GlbWriter;
 
+const FIRST_PRIMITIVE: &str = "meshes/0/primitives/0";
+
+/// The positions of [`Model::triangle`].
 pub const CORNERS: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
-/// About Z, as glTF spells it.
+/// 90° about Z, as [x, y, z, w].
 pub const QUARTER_TURN: [f32; 4] = [0.0, 0.0, std::f32::consts::FRAC_1_SQRT_2, std::f32::consts::FRAC_1_SQRT_2];
 pub const NO_TURN: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
@@ -44,24 +50,34 @@ impl Model {
         Self::of(&CORNERS)
     }
 
+    /// Opens a GLB that has a JSON chunk and a binary one.
+    pub fn from_glb(glb: &[u8]) -> Self {
+        let chunks = gltf::Glb::from_slice(glb).unwrap();
+        Self(GlbWriter { json: super::parse(&chunks.json), binary: chunks.bin.unwrap().into_owned() })
+    }
+
+    /// Appends to a top-level list, such as `nodes`.
     pub fn with(mut self, list: &str, item: Value) -> Self {
         self.add(list, item);
         self
     }
 
-    /// Sets what a path such as `nodes/0/scale` leads to. `~` stands for the first primitive.
+    /// Sets the value at a path.
     pub fn set(mut self, path: &str, value: impl Into<Value>) -> Self {
-        let path = path.replace('~', "meshes/0/primitives/0");
-        *path.split('/').fold(&mut self.json, |place, key| match key.parse::<usize>() {
-            Ok(index) => &mut place[index],
-            Err(_) => &mut place[key],
-        }) = value.into();
+        let mut place = &mut self.json;
+        for key in path.replace('~', FIRST_PRIMITIVE).split('/') {
+            place = match key.parse::<usize>() {
+                Ok(index) => &mut place[index],
+                Err(_) => &mut place[key],
+            };
+        }
+        *place = value.into();
         self
     }
 
-    /// Appends to the list that a path leads to.
+    /// Appends to the list at a path.
     pub fn list(self, path: &str, item: Value) -> Self {
-        let pointer = format!("/{}", path.replace('~', "meshes/0/primitives/0"));
+        let pointer = format!("/{}", path.replace('~', FIRST_PRIMITIVE));
         let mut items = self.json.pointer(&pointer).and_then(Value::as_array).cloned().unwrap_or_default();
         items.push(item);
         self.set(path, items)
@@ -82,23 +98,26 @@ impl Model {
         self.set("~/indices", accessor)
     }
 
+    /// Adds `JOINTS_n` and `WEIGHTS_n`, where n is `set`.
     pub fn weighted(mut self, set: usize, joints: &[[u8; 4]], weights: &[[f32; 4]]) -> Self {
-        let accessor = self.accessor(5121, 4, joints.len(), joints.concat());
+        let accessor = self.accessor(UNSIGNED_BYTE, 4, joints.len(), joints.concat());
         self.set(&format!("~/attributes/JOINTS_{set}"), accessor).attribute(&format!("WEIGHTS_{set}"), weights)
     }
 
-    /// Skins node 0 to new joints that lie at these places.
-    pub fn skinned(mut self, places: &[[f32; 3]]) -> Self {
-        let joints: Vec<_> = places.iter().map(|place| self.add("nodes", json!({"translation": place}))).collect();
+    /// Skins node 0 to new joints with these translations.
+    pub fn skinned(mut self, translations: &[[f32; 3]]) -> Self {
+        let joints: Vec<_> =
+            translations.iter().map(|translation| self.add("nodes", json!({"translation": translation}))).collect();
         self.with("skins", json!({"joints": joints})).set("nodes/0/skin", 0)
     }
 
+    /// Adds a morph target for each set of three offsets.
     pub fn morph(self, deltas: &[[[f32; 3]; 3]]) -> Self {
-        let model = self.set("~/targets", vec![json!({}); deltas.len()]);
-        deltas
-            .iter()
-            .enumerate()
-            .fold(model, |model, (k, deltas)| model.set_floats(&format!("~/targets/{k}/POSITION"), deltas))
+        let mut model = self.set("~/targets", vec![json!({}); deltas.len()]);
+        for (target, offsets) in deltas.iter().enumerate() {
+            model = model.set_floats(&format!("~/targets/{target}/POSITION"), offsets);
+        }
+        model
     }
 
     /// Adds a clip of one channel. `target` is a property of node 0, or a JSON pointer.
@@ -109,10 +128,12 @@ impl Model {
         times: &[f32],
         values: &[[f32; N]],
     ) -> Self {
-        let (input, output) = (self.floats::<1>(times.as_chunks().0), self.floats(values));
-        let target = match target.starts_with('/') {
-            true => json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": target}}}),
-            false => json!({"node": 0, "path": target}),
+        let input = self.floats::<1>(times.as_chunks().0);
+        let output = self.floats(values);
+        let target = if target.starts_with('/') {
+            json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": target}}})
+        } else {
+            json!({"node": 0, "path": target})
         };
         let sampler = json!({"input": input, "output": output, "interpolation": interpolation});
         self.with("animations", json!({"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]}))
@@ -120,7 +141,21 @@ impl Model {
 
     /// Adds a clip that moves node 0 along X.
     pub fn slide(self, times: &[f32], xs: &[f32]) -> Self {
-        self.clip("translation", "LINEAR", times, &xs.iter().map(|&x| [x, 0.0, 0.0]).collect::<Vec<_>>())
+        let translations: Vec<_> = xs.iter().map(|&x| [x, 0.0, 0.0]).collect();
+        self.clip("translation", "LINEAR", times, &translations)
+    }
+
+    /// Adds a clip of one key for each name. The model must have no clip yet.
+    pub fn named_clips(mut self, names: &[&str]) -> Self {
+        for (index, &name) in names.iter().enumerate() {
+            self = self.slide(&[0.0], &[0.0]).set(&format!("animations/{index}/name"), name);
+        }
+        self
+    }
+
+    /// Sets an attribute of a node's EXT_mesh_gpu_instancing.
+    pub fn instanced(self, node: usize, attribute: &str, elements: &[[f32; 3]]) -> Self {
+        self.set_floats(&format!("nodes/{node}/extensions/EXT_mesh_gpu_instancing/attributes/{attribute}"), elements)
     }
 
     pub fn material(self, material: Value) -> Self {
@@ -129,8 +164,10 @@ impl Model {
 
     pub fn textured(mut self, image: Vec<u8>, uvs: &[[f32; 2]]) -> Self {
         let view = self.view(image);
-        let model = self.with("images", json!({"bufferView": view})).with("textures", json!({"source": 0}));
-        model.material(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})).attribute("TEXCOORD_0", uvs)
+        self.with("images", json!({"bufferView": view}))
+            .with("textures", json!({"source": 0}))
+            .material(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}))
+            .attribute("TEXCOORD_0", uvs)
     }
 
     pub fn glb(&self) -> Vec<u8> {
@@ -139,13 +176,14 @@ impl Model {
 
     /// As a `.gltf` whose buffer is at `uri`.
     pub fn gltf(&self, uri: &str) -> Vec<u8> {
-        self.clone().set("buffers", json!([{"uri": uri, "byteLength": self.binary.len()}])).json.to_string().into()
+        let model = self.clone().set("buffers", json!([{"uri": uri, "byteLength": self.binary.len()}]));
+        model.json.to_string().into_bytes()
     }
 
     /// At 100 units to the glTF unit and 2 frames a second, unless `options` say otherwise.
     pub fn prepare(&self, mut options: Value) -> Result<Prepared, Error> {
-        let is_in_glb_units = ["vat", "pc2"].iter().any(|format| options["format"] == *format);
-        if options["target"].is_null() && options["scale"].is_null() && !is_in_glb_units {
+        let is_in_gltf_units = ["vat", "pc2"].iter().any(|format| options["format"] == *format);
+        if options["target"].is_null() && options["scale"].is_null() && !is_in_gltf_units {
             options["scale"] = 100.into();
         }
         options["fps"] = options["fps"].as_f64().unwrap_or(2.0).into();
@@ -171,11 +209,16 @@ impl Model {
     }
 }
 
+/// An accessor of `count` zero vectors, which take no space in the file.
+pub fn zero_vectors(count: u64) -> Value {
+    json!({"count": count, "type": "VEC3", "componentType": FLOAT})
+}
+
+/// An encoded image. `texels` go row by row.
 pub fn picture(width: u32, texels: &[[u8; 3]], format: ImageFormat) -> Vec<u8> {
+    let height = texels.len() as u32 / width;
+    let image = RgbImage::from_raw(width, height, texels.concat()).unwrap();
     let mut bytes = Cursor::new(Vec::new());
-    RgbImage::from_raw(width, texels.len() as u32 / width, texels.concat())
-        .unwrap()
-        .write_to(&mut bytes, format)
-        .unwrap();
+    image.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }

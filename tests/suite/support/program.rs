@@ -1,7 +1,7 @@
 //! The real binary: as a command in a folder of its own, and as a server on a free port.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -10,8 +10,10 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// Long enough for any machine. Nothing is asserted about how much of it is used.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
+/// A temporary folder, in which commands run.
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -32,13 +34,12 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
+    /// The names in a subfolder, sorted.
     pub fn list(&self, name: &str) -> Vec<String> {
-        let mut names: Vec<_> = self
-            .path(name)
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
+        let mut names = Vec::new();
+        for entry in self.path(name).read_dir().unwrap() {
+            names.push(entry.unwrap().file_name().into_string().unwrap());
+        }
         names.sort();
         names
     }
@@ -62,6 +63,7 @@ impl Folder {
         errors
     }
 
+    /// Checks that the command succeeds, and returns standard output.
     #[track_caller]
     pub fn output(&self, words: &str) -> Vec<u8> {
         let output = self.command(words).output().unwrap();
@@ -70,20 +72,24 @@ impl Folder {
     }
 }
 
+/// Waits until the condition holds.
 #[track_caller]
 pub fn eventually(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(Duration::from_millis(5));
+        assert!(start.elapsed() < TIMEOUT, "it never happened");
+        std::thread::sleep(POLL_INTERVAL);
     }
 }
 
 #[cfg(unix)]
 pub fn signal(child: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    let kill = format!("kill -{name} {}", child.id());
+    let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(status.success());
 }
 
+/// A running `framekiln serve`, which is killed when this is dropped.
 pub struct Service {
     pub child: Child,
     pub address: String,
@@ -101,21 +107,23 @@ impl Service {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        Self { child, address: line.split('/').nth(2).unwrap().into() }
+        // The line ends in `http://ADDRESS/`.
+        let address = line.split('/').nth(2).unwrap().into();
+        Self { child, address }
     }
 
     pub fn connect(&self) -> TcpStream {
         let socket = TcpStream::connect(&self.address).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
-        socket.set_write_timeout(Some(PATIENCE)).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
+        socket.set_write_timeout(Some(TIMEOUT)).unwrap();
         socket
     }
 
     /// Sends a request that states `length` bytes and has `body` so far.
     pub fn send(&self, request: &str, length: usize, body: &[u8]) -> TcpStream {
         let mut socket = self.connect();
-        write!(socket, "{request} HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n")
-            .unwrap();
+        let head = format!("{request} HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n");
+        socket.write_all(head.as_bytes()).unwrap();
         socket.write_all(body).unwrap();
         socket
     }
@@ -137,17 +145,18 @@ impl Service {
 
 impl Drop for Service {
     fn drop(&mut self) {
-        let _ = (self.child.kill(), self.child.wait());
+        if self.child.kill().is_ok() {
+            self.child.wait().ok();
+        }
     }
 }
 
 /// All that arrives until the connection ends or breaks.
 pub fn answer(mut socket: TcpStream) -> String {
     let mut bytes = Vec::new();
-    let outcome = socket.read_to_end(&mut bytes);
-    assert!(
-        !outcome
-            .is_err_and(|error| matches!(error.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut))
-    );
+    if let Err(error) = socket.read_to_end(&mut bytes) {
+        let timed_out = matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+        assert!(!timed_out, "the connection never ended");
+    }
     String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -1,0 +1,30 @@
+//! The page and the descriptions that the service carries.
+
+use std::fs;
+
+use super::get;
+
+#[test]
+fn every_file_of_the_page_is_served_under_a_strict_policy() {
+    for entry in fs::read_dir("web").unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        let answer = if name == "index.html" { get("/") } else { get(&format!("/web/{name}")) };
+        assert!(answer.body == fs::read(entry.path()).unwrap(), "{name}");
+
+        let policy = answer.headers["content-security-policy"].to_str().unwrap();
+        assert!(policy.starts_with("default-src 'none'"), "{name}");
+    }
+}
+
+#[test]
+fn the_published_descriptions_are_the_generated_ones() {
+    for name in ["openapi.yaml", "btk.schema.json"] {
+        let served = get(&format!("/{name}")).body;
+        assert!(served.len() > 1000, "{name} was not generated");
+        if std::env::var_os("UPDATE_DESCRIPTIONS").is_some() {
+            fs::write(name, &served).unwrap();
+        }
+        assert!(served == fs::read(name).unwrap(), "{name} is stale; run with UPDATE_DESCRIPTIONS=1");
+    }
+}
