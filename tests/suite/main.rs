@@ -1,4 +1,4 @@
-//! The tests that go through the public interfaces. Each builds its input in code, or uses a sample.
+//! The tests that go through the public interfaces. Each builds its input in code, or uses a sample or a fixture.
 
 mod bake;
 mod btk;

@@ -1,19 +1,17 @@
 //! Patterns, and what they choose.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::model::*;
 use crate::support::*;
 
-fn names(document: &serde_json::Value, list: &str) -> Vec<String> {
+fn names(document: &Value, list: &str) -> Vec<String> {
     document[list].as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap().into()).collect()
 }
 
 #[test]
 fn a_pattern_is_a_name_else_an_index_else_a_glob() {
-    let all = ["Idle", "Sit_Idle", "0", "Run[1]", "Run1"];
-    let model = (0..5)
-        .fold(Model::triangle(), |model, k| model.slide(&[0.0], &[0.0]).set(&format!("animations/{k}/name"), all[k]));
+    let model = Model::triangle().named_clips(&["Idle", "Sit_Idle", "0", "Run[1]", "Run1"]);
     let chosen = |patterns: &[&str]| names(&model.bake_with(json!({"clip": patterns})), "animationClips");
     assert_eq!(chosen(&["Idle"]), ["Idle"]);
     assert_eq!(chosen(&["0", "1"]), ["0", "Sit_Idle"]);
@@ -26,22 +24,23 @@ fn a_pattern_is_a_name_else_an_index_else_a_glob() {
 fn a_chosen_clip_or_node_has_the_numbers_of_the_whole_bake() {
     let whole = bake(EMBER, json!({"scale": 500}));
     let chosen = bake(EMBER, json!({"scale": 500, "clip": ["Run"], "node": ["arm.l"]}));
-    let (first_frame, first_vertex) = (
-        whole["animationClips"][2]["startFrame"].as_u64().unwrap(),
-        whole["parts"][2]["firstVertex"].as_u64().unwrap(),
-    );
     assert_eq!(names(&chosen, "parts"), ["Lid"]);
-    for (own, all) in frames(&chosen).iter().zip(&frames(&whole)[first_frame as usize..]) {
-        assert_eq!(own[..], all[first_vertex as usize..][..own.len()]);
-    }
+
+    let run = &whole["animationClips"][2];
+    let lid = &whole["parts"][2];
+    let range = |item: &Value, start: &str, count: &str| {
+        let start = item[start].as_u64().unwrap() as usize;
+        start..start + item[count].as_u64().unwrap() as usize
+    };
+    let run_frames = &frames(&whole)[range(run, "startFrame", "frameCount")];
+    let expected: Vec<_> = run_frames.iter().map(|frame| &frame[range(lid, "firstVertex", "vertexCount")]).collect();
+    assert_eq!(frames(&chosen), expected);
 }
 
 #[test]
 fn exclude_takes_out_what_node_took_in() {
-    assert_eq!(
-        names(&bake(EMBER, json!({"fps": 1, "node": ["chest"], "exclude": ["arm.r"]})), "parts"),
-        ["Lid", "Shovel"]
-    );
+    let document = bake(EMBER, json!({"fps": 1, "node": ["chest"], "exclude": ["arm.r"]}));
+    assert_eq!(names(&document, "parts"), ["Lid", "Shovel"]);
 }
 
 #[test]

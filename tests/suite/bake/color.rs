@@ -1,12 +1,12 @@
 //! Vertex and face colours.
 
 use framekiln::Limit;
+use image::ImageFormat::{self, Jpeg, Png, WebP};
 use serde_json::json;
 
+use crate::support::constants::*;
 use crate::support::model::*;
 use crate::support::*;
-
-use image::ImageFormat::{Jpeg, Png, WebP};
 
 const RED: [i32; 3] = [255, 0, 0];
 const GREEN: [i32; 3] = [0, 255, 0];
@@ -15,13 +15,13 @@ const WHITE: [i32; 3] = [255; 3];
 const TEXTURE: &str = "materials/0/pbrMetallicRoughness/baseColorTexture";
 
 /// Red and green above; blue and white below.
-fn palette(format: image::ImageFormat) -> Vec<u8> {
+fn palette(format: ImageFormat) -> Vec<u8> {
     picture(2, &[RED, GREEN, BLUE, WHITE].map(|color| color.map(|channel| channel as u8)), format)
 }
 
-/// Points have no face to move toward.
+/// Three points on the palette. They have no face, so their UVs are sampled exactly as given.
 fn points(uvs: [[f32; 2]; 3]) -> Model {
-    Model::triangle().set("~/mode", 0).textured(palette(Png), &uvs)
+    Model::triangle().set("~/mode", POINTS).textured(palette(Png), &uvs)
 }
 
 #[test]
@@ -29,22 +29,27 @@ fn factor_texture_and_vertex_colour_multiply_in_linear_light() {
     // sRGB 188 is 0.503. Linear 0.503, 0.2514 and 0.1257 are sRGB 188, 137 and 99.
     let model = Model::triangle()
         .textured(picture(1, &[[188; 3]], Png), &[[0.5; 2]; 3])
-        .attribute("COLOR_0", &[[1.0, 1.0, 0.5, 0.0]; 3]);
-    let model = model.set("materials/0/pbrMetallicRoughness/baseColorFactor", [1.0, 0.5, 0.5, 1.0]);
+        .attribute("COLOR_0", &[[1.0, 1.0, 0.5, 0.0]; 3])
+        .set("materials/0/pbrMetallicRoughness/baseColorFactor", [1.0, 0.5, 0.5, 1.0]);
     assert_eq!(colors(&model.bake())[0], [188, 137, 99]);
     assert_eq!(colors(&model.bake_with(json!({"color_space": "linear"})))[0], [128, 64, 32]);
 }
 
 #[test]
 fn specular_glossiness_diffuse_is_the_base_colour() {
-    let material = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]},
-        "extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1]}}});
+    let material = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]},
+        "extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1]}},
+    });
     assert_eq!(colors(&Model::triangle().material(material).bake())[0], GREEN);
 }
 
 #[test]
 fn a_colour_without_alpha_and_faults_in_shading_do_no_harm() {
-    let material = json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1], "metallicFactor": "1"}, "normalTexture": {"index": -1}});
+    let material = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1], "metallicFactor": "1"},
+        "normalTexture": {"index": -1},
+    });
     assert_eq!(colors(&Model::triangle().material(material).bake())[0], BLUE);
 }
 
@@ -52,22 +57,21 @@ fn a_colour_without_alpha_and_faults_in_shading_do_no_harm() {
 fn each_wrap_mode_finds_its_texel() {
     let model = points([[1.25, 0.25], [-0.25, 0.25], [1.75, 0.25]]).set("textures/0/sampler", 0);
     let wrapped = |mode: u32| colors(&model.clone().with("samplers", json!({"wrapS": mode})).bake());
-    assert_eq!(wrapped(10497), [RED, GREEN, GREEN]);
-    assert_eq!(wrapped(33071), [GREEN, RED, GREEN]);
-    assert_eq!(wrapped(33648), [GREEN, RED, RED]);
+    assert_eq!(wrapped(REPEAT), [RED, GREEN, GREEN]);
+    assert_eq!(wrapped(CLAMP_TO_EDGE), [GREEN, RED, GREEN]);
+    assert_eq!(wrapped(MIRRORED_REPEAT), [GREEN, RED, RED]);
 }
 
 #[test]
 fn the_transform_and_its_texcoord_apply_to_colours_and_uvs() {
     // A quarter turn: u' = 2v, v' = 1 - u.
     let transform = json!({"rotation": std::f64::consts::FRAC_PI_2, "scale": [1, 2], "offset": [0, 1], "texCoord": 1});
-    let model = points([[0.0; 2]; 3]).attribute("TEXCOORD_1", &[[0.25, 0.125], [0.75, 0.125], [0.75, 0.375]]);
-    let document =
-        model.set(&format!("{TEXTURE}/extensions/KHR_texture_transform"), transform).bake_with(json!({"uvs": true}));
+    let model = points([[0.0; 2]; 3])
+        .attribute("TEXCOORD_1", &[[0.25, 0.125], [0.75, 0.125], [0.75, 0.375]])
+        .set(&format!("{TEXTURE}/extensions/KHR_texture_transform"), transform);
+    let document = model.bake_with(json!({"uvs": true}));
     assert_eq!(colors(&document), [BLUE, RED, GREEN]);
-    assert!(
-        numbers(&document["uv"]["v"]).iter().zip([0.75, 0.25, 0.25]).all(|(got, wanted)| (got - wanted).abs() < 1e-6)
-    );
+    assert_near(&numbers(&document["uv"]["v"]), &[0.75, 0.25, 0.25], 1e-6);
 }
 
 #[test]
@@ -79,46 +83,44 @@ fn a_vertex_on_the_border_of_a_cell_takes_its_own_cell() {
 #[test]
 fn a_faces_colour_is_sampled_at_its_centre() {
     let stripes = picture(3, &[[255, 0, 0], [0, 0, 255], [255, 0, 0]], Png);
-    let document = Model::triangle()
-        .textured(stripes, &[[0.1, 0.0], [0.9, 0.0], [0.2, 1.0]])
-        .bake_with(json!({"face_colors": true}));
-    assert_eq!((colors(&document), triples(&document["fcol"], ["r", "g", "b"])), (vec![RED; 3], vec![BLUE]));
+    let model = Model::triangle().textured(stripes, &[[0.1, 0.0], [0.9, 0.0], [0.2, 1.0]]);
+    let document = model.bake_with(json!({"face_colors": true}));
+    assert_eq!(colors(&document), [RED; 3]);
+    assert_eq!(triples(&document["fcol"], ["r", "g", "b"]), [BLUE]);
 }
 
-/// A KTX2 of 8 × 4 texels in UASTC, whose mode 8 stores a block as one plain colour.
-fn ktx2(left: [u8; 3], right: [u8; 3]) -> Vec<u8> {
-    let block = |[r, g, b]: [u8; 3]| (0x17 | u128::from(u32::from_le_bytes([r, g, b, 255])) << 5).to_le_bytes();
-    let header = [0_u32, 1, 8, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, 160, 0, 32, 0, 32, 0];
-    let descriptor =
-        [44_u32, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16, 0, 0, u32::MAX, 0, 0, 0];
-    let words = header.into_iter().chain(descriptor).flat_map(u32::to_le_bytes);
-    b"\xabKTX 20\xbb\r\n\x1a\n".iter().copied().chain(words).chain(block(left)).chain(block(right)).collect()
+/// The colours at the top left, top right and bottom left of an image that an extension brings.
+fn colors_through(extension: &str, image: Vec<u8>) -> Vec<[i32; 3]> {
+    let model = Model::triangle()
+        .set("~/mode", POINTS)
+        .textured(image, &[[0.25, 0.25], [0.75, 0.25], [0.25, 0.75]])
+        .set("textures/0", json!({"extensions": {extension: {"source": 0}}}))
+        .set("extensionsRequired", [extension]);
+    colors(&model.bake())
 }
 
 #[test]
-fn ktx2_webp_and_jpeg_are_decoded() {
-    let through = |extension: &str, image| {
-        let model = Model::triangle().set("~/mode", 0).textured(image, &[[0.25, 0.25], [0.75, 0.25], [0.25, 0.75]]);
-        colors(
-            &model
-                .set("textures/0", json!({"extensions": {extension: {"source": 0}}}))
-                .set("extensionsRequired", [extension])
-                .bake(),
-        )
-    };
-    assert_eq!(
-        through("KHR_texture_basisu", ktx2([200, 100, 50], [1, 2, 3])),
-        [[200, 100, 50], [1, 2, 3], [200, 100, 50]]
-    );
-    assert_eq!(through("EXT_texture_webp", palette(WebP)), [RED, GREEN, BLUE]);
-    let jpeg = colors(&Model::triangle().textured(picture(8, &[[200, 100, 50]; 64], Jpeg), &[[0.5; 2]; 3]).bake());
-    assert!(jpeg[0].iter().zip([200, 100, 50]).all(|(got, wanted)| (got - wanted).abs() <= 3), "{jpeg:?}");
+fn webp_is_decoded() {
+    assert_eq!(colors_through("EXT_texture_webp", palette(WebP)), [RED, GREEN, BLUE]);
+}
+
+#[test]
+fn jpeg_is_decoded() {
+    let model = Model::triangle().textured(picture(8, &[[200, 100, 50]; 64], Jpeg), &[[0.5; 2]; 3]);
+    let color = colors(&model.bake())[0];
+    assert_near(&color.map(f64::from), &[200.0, 100.0, 50.0], 3.0);
+}
+
+#[test]
+fn ktx2_is_decoded() {
+    let image = ktx2::two_blocks([200, 100, 50], [1, 2, 3]);
+    assert_eq!(colors_through("KHR_texture_basisu", image), [[200, 100, 50], [1, 2, 3], [200, 100, 50]]);
 }
 
 #[test]
 fn a_ktx2_that_claims_a_huge_size_is_refused() {
-    for field in [20, 100] {
-        let mut image = ktx2([0; 3], [0; 3]);
+    for field in [ktx2::PIXEL_WIDTH_OFFSET, ktx2::UNCOMPRESSED_LENGTH_HIGH_OFFSET] {
+        let mut image = ktx2::two_blocks([0; 3], [0; 3]);
         image[field..field + 4].copy_from_slice(&0x4000_0000_u32.to_le_bytes());
         Model::triangle().textured(image, &[[0.5; 2]; 3]).is_past_limit(Limit::Decoded, &["images[0]"]);
     }
@@ -134,18 +136,20 @@ fn a_texture_that_cannot_be_used_is_white_with_a_warning() {
         (Model::triangle().textured(palette(Png)[..50].into(), &[[0.25; 2]; 3]), "texture_unusable"),
         (model.set(&format!("{TEXTURE}/texCoord"), 1), "texture_without_uvs"),
     ] {
-        assert_eq!((colors(&broken.bake()), warning_codes(&broken.bake())), (vec![WHITE; 3], vec![code]));
+        let document = broken.bake();
+        assert_eq!(colors(&document), [WHITE; 3]);
+        assert_eq!(warning_codes(&document), [code]);
     }
 }
 
 #[test]
 fn what_is_not_baked_gets_one_warning_a_kind() {
-    let mut model = Model::triangle().material(json!({"emissiveFactor": [1, 0, 0], "alphaMode": "BLEND"}));
-    model = model.set("~/targets", json!([{"COLOR_0": 0, "TEXCOORD_0": 0}]));
-    let transform = format!("/{TEXTURE}/extensions/KHR_texture_transform/rotation");
-    for pointer in
-        ["/materials/0/emissiveFactor", &transform, "/nodes/0/extensions/KHR_node_visibility/visible"].repeat(2)
-    {
+    let mut model = Model::triangle()
+        .material(json!({"emissiveFactor": [1, 0, 0], "alphaMode": "BLEND"}))
+        .set("~/targets", json!([{"COLOR_0": 0, "TEXCOORD_0": 0}]));
+    let uv_rotation = format!("/{TEXTURE}/extensions/KHR_texture_transform/rotation");
+    let pointers = ["/materials/0/emissiveFactor", &uv_rotation, "/nodes/0/extensions/KHR_node_visibility/visible"];
+    for pointer in pointers.repeat(2) {
         model = model.clip(pointer, "STEP", &[0.0], &[[0.0]]);
     }
     let document = model.bake();

@@ -15,7 +15,8 @@ fn a_triangle_gives_exactly_this_text() {
         r#""parts":[{"name":"node_0","node":0,"material":null,"firstVertex":0,"vertexCount":3,"firstFace":0,"faceCount":1}]}"#,
         "\n"
     );
-    assert_eq!(String::from_utf8(bytes_of(prepare(&Model::triangle().glb(), json!({})))).unwrap(), expected);
+    let bytes = bytes_of(prepare(&Model::triangle().glb(), json!({})));
+    assert_eq!(String::from_utf8(bytes).unwrap(), expected);
 }
 
 #[test]
@@ -26,7 +27,8 @@ fn pretty_has_the_same_values_and_keeps_each_list_of_numbers_on_a_line() {
     assert_eq!(parse(text.as_bytes()), bake(EMBER, options(false)));
     assert!(text.starts_with("{\n  \"frames\": [\n    {\n      \"vx\": ["));
     assert!(text.contains("\n        \"bindLocal\": {\n          \"translation\": [0.0,0.3,0.0],\n"));
-    assert!(!text.lines().any(|line| line.trim().starts_with(|c: char| c.is_ascii_digit() || c == '-')));
+    let starts_with_number = |line: &str| line.trim().starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    assert!(!text.lines().any(starts_with_number));
 }
 
 #[test]
@@ -51,35 +53,15 @@ fn the_scale_comes_from_the_height_unless_the_model_is_flat_or_a_point() {
 }
 
 #[test]
-fn a_model_far_from_its_origin_and_a_large_scale_lose_nothing() {
+fn a_model_far_from_its_origin_loses_no_precision() {
     let far = Model::of(&CORNERS.map(|[x, y, z]| [x + 8e6, y, z]))
         .set("nodes/0/scale", [0.1; 3])
         .set("nodes/0/translation", [-8e5, 0.0, 0.0]);
     assert_eq!(frames(&far.bake_with(json!({"scale": 1e6})))[0], [[0; 3], [100_000, 0, 0], [0, 100_000, 0]]);
-    let large = Model::triangle().set("nodes/0/translation", [0.123_456_789, -2.0, 0.0]);
-    assert_eq!(path(&large.bake_with(json!({"scale": 1e9})), 1), [[1_123_456_789, -2_000_000_000, 0]]);
 }
 
 #[test]
-fn the_library_gives_the_frames_of_the_document() {
-    let (budget, options) =
-        (framekiln::Budget::default(), json!({"normals": true, "root_motion": "auto", "clip": ["Run", "Dodge"]}));
-    let source = framekiln::Source::from_bytes("ember.glb", EMBER, &budget).unwrap();
-    let baked = framekiln::Bake::new(&source, &serde_json::from_value(options.clone()).unwrap(), &budget).unwrap();
-    let document = bake(EMBER, options);
-    assert_eq!(baked.frames().map(|frame| frame.positions).collect::<Vec<_>>(), frames(&document));
-    assert_eq!(baked.clips().collect::<Vec<_>>(), [("Run", 0..13), ("Dodge", 13..28)]);
-    assert_eq!(baked.frame(27).unwrap().normals, triples(&document["frames"][27], ["nx", "ny", "nz"]));
-    assert_eq!(baked.frame(27).unwrap().root_motion, triples(&document["rootMotion"], ["x", "y", "z"])[27]);
-    assert_eq!(baked.frame(28), None);
-}
-
-#[test]
-fn bakes_inside_a_rayon_pool_do_not_wait_on_each_other() {
-    use rayon::prelude::*;
-    let all: Vec<_> = (0..2 * rayon::current_num_threads())
-        .into_par_iter()
-        .map(|_| bytes_of(prepare(EMBER, json!({"fps": 5}))))
-        .collect();
-    assert!(all.iter().all(|bytes| *bytes == all[0]));
+fn a_large_scale_loses_no_precision() {
+    let model = Model::triangle().set("nodes/0/translation", [0.123_456_789, -2.0, 0.0]);
+    assert_eq!(path(&model.bake_with(json!({"scale": 1e9})), 1), [[1_123_456_789, -2_000_000_000, 0]]);
 }

@@ -1,16 +1,16 @@
-//! Every way in which the same triangle can be stored.
+//! Every way in which the same triangle can be stored without compression.
 
-use framekiln::Limit;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
+use crate::support::constants::*;
 use crate::support::model::*;
 use crate::support::*;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
 #[track_caller]
 fn assert_is_the_triangle(files: &[(&str, &[u8])]) {
-    assert_eq!(parse(&bytes_of(prepare_files(files, json!({"scale": 100, "fps": 2})))), Model::triangle().bake());
+    let bytes = bytes_of(prepare_files(files, json!({"scale": 100, "fps": 2})));
+    assert_eq!(parse(&bytes), Model::triangle().bake());
 }
 
 #[track_caller]
@@ -19,15 +19,14 @@ fn assert_bakes_as_the_triangle(model: Model) {
 }
 
 #[test]
-fn a_gltf_as_editors_save_it() {
+fn a_gltf_may_have_a_byte_order_mark_or_padding_or_be_utf16() {
     let model = Model::triangle();
-    let text = String::from_utf8(
-        model.gltf(&format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&model.binary))),
-    )
-    .unwrap();
+    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&model.binary));
+    let text = String::from_utf8(model.gltf(&uri)).unwrap();
+    let padded = format!("\u{feff}\r\n{text}\r\n\0\0");
     let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.clone().into(), format!("\u{feff}\r\n{text}\r\n\0\0").into(), utf16] {
-        assert_is_the_triangle(&[("model.txt", &bytes)]);
+    for bytes in [text.as_bytes(), padded.as_bytes(), &utf16] {
+        assert_is_the_triangle(&[("model.txt", bytes)]);
     }
 }
 
@@ -58,6 +57,11 @@ fn side_files_match_by_path_and_else_by_their_last_segment() {
         ("a/y.bin", &[9; 36]),
         ("b/y.bin", &model.binary),
     ]);
+}
+
+#[test]
+fn a_side_file_whose_name_is_in_two_folders_is_not_guessed() {
+    let model = Model::triangle();
     let ambiguous = prepare_files(
         &[("model.gltf", &model.gltf("y.bin")), ("a/y.bin", &[9; 36]), ("b/y.bin", &model.binary)],
         json!({}),
@@ -74,75 +78,48 @@ fn a_zip_stands_for_the_model_in_it() {
         ("m/a.bin", &model.binary),
     ];
     assert_is_the_triangle(&[("download", &zip(&files))]);
-    assert_refused(prepare(&zip(&[("a.glb", EMBER), ("b.glb", EMBER)]), json!({})), &["\"a.glb\", \"b.glb\""]);
+}
+
+#[test]
+fn a_zip_of_two_models_is_refused() {
+    let archive = zip(&[("a.glb", EMBER), ("b.glb", EMBER)]);
+    assert_refused(prepare(&archive, json!({})), &["\"a.glb\", \"b.glb\""]);
 }
 
 #[test]
 fn a_glb_may_have_unknown_chunks_and_a_false_length() {
-    let mut glb = Model::triangle().glb();
-    glb.splice(12..12, *b"\x04\0\0\0XTRAabcd");
+    const HEADER_LENGTH: usize = 12;
+    let plain = Model::triangle().glb();
+    let (header, chunks) = plain.split_at(HEADER_LENGTH);
+    let glb = [header, b"\x04\0\0\0XTRAabcd", chunks].concat();
     assert_is_the_triangle(&[("model.glb", &glb)]);
 }
 
 #[test]
-fn quantized_interleaved_positions() {
+fn positions_may_be_quantized_and_interleaved() {
+    // Each position lies between two bytes of other data. Normalized, -128 and -127 are both -1.
+    let elements: [[i8; 5]; 3] = [[9, 0, 0, 0, 9], [9, -128, 0, 0, 9], [9, 0, -127, 0, 9]];
     let mut model = Model::triangle();
-    let accessor = model.accessor(5120, 3, 3, [9, 0, 0, 0, 9, 9, 0x80, 0, 0, 9, 9, 0, 0x81, 0, 9]);
+    let accessor = model.accessor(BYTE, 3, 3, elements.concat().into_iter().map(i8::cast_unsigned));
     let model = model
         .set("~/attributes/POSITION", accessor)
         .set("accessors/1/normalized", true)
-        .set("accessors/1/byteOffset", 1);
-    // -128 and -127 are both -1.
-    assert_bakes_as_the_triangle(model.set("bufferViews/1/byteStride", 5).set("nodes/0/rotation", [0, 0, 1, 0]));
+        .set("accessors/1/byteOffset", 1)
+        .set("bufferViews/1/byteStride", 5)
+        .set("nodes/0/rotation", [0, 0, 1, 0]);
+    assert_bakes_as_the_triangle(model);
 }
 
 #[test]
-fn a_sparse_accessor_without_a_view() {
+fn a_sparse_accessor_needs_no_view() {
     let mut model = Model::triangle();
-    let sparse = json!({"count": 2, "indices": {"bufferView": model.view([1, 2]), "componentType": 5121}, "values": {"bufferView": 0, "byteOffset": 12}});
-    assert_bakes_as_the_triangle(
-        model.set("accessors/0", json!({"count": 3, "type": "VEC3", "componentType": 5126, "sparse": sparse})),
-    );
-}
-
-#[test]
-fn meshopt_under_both_names() {
-    use meshoptimizer_rs::codec::{VertexEncoding, encode_vertex_buffer};
-    for name in ["EXT_meshopt_compression", "KHR_meshopt_compression"] {
-        let mut model = Model::triangle();
-        model.binary =
-            encode_vertex_buffer(&model.binary, 3, 12, VertexEncoding::default(), &mut Default::default()).unwrap();
-        let extension =
-            json!({"buffer": 0, "byteLength": model.binary.len(), "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"});
-        model.view([]);
-        let model = model.set("bufferViews/0", json!({"buffer": 1, "byteLength": 36, "extensions": {name: extension}}));
-        assert_bakes_as_the_triangle(
-            model.set("buffers", json!([{}, {"byteLength": 36}])).set("extensionsRequired", [name]),
-        );
-    }
-}
-
-#[test]
-fn draco_whatever_counts_its_accessors_state() {
-    use draco_core::*;
-    let (mut mesh, mut positions, mut model) = (Mesh::new(), PointAttribute::new(), Model::triangle());
-    positions.init(GeometryAttributeType::Position, 3, DataType::Float32, false, 3);
-    positions.buffer_mut().write(0, &model.binary);
-    mesh.set_num_points(3);
-    mesh.add_attribute(positions);
-    mesh.add_face([0, 1, 2].map(PointIndex));
-    let (mut encoder, mut options, mut stream) = (MeshEncoder::new(), EncoderOptions::new(), EncoderBuffer::new());
-    options.set_encoding_method(0);
-    encoder.set_mesh(mesh);
-    encoder.encode(&options, &mut stream).unwrap();
-    let extension = json!({"bufferView": model.view(stream.data().to_vec()), "attributes": {"POSITION": 0}});
-    let model = model.set("~/extensions/KHR_draco_mesh_compression", extension);
-    let stating =
-        |count: u64| model.clone().set("accessors/0", json!({"count": count, "type": "VEC3", "componentType": 5126}));
-    assert_bakes_as_the_triangle(stating(3));
-    assert_bakes_as_the_triangle(stating(1));
-    stating(4_000_000_000).is_past_limit(Limit::Decoded, &["Draco"]);
-    model.set("bufferViews/1/byteLength", 12).is_refused(&["meshes[0].primitives[0]", "Draco"]);
+    let indices = model.view([1, 2]);
+    let sparse = json!({
+        "count": 2,
+        "indices": {"bufferView": indices, "componentType": UNSIGNED_BYTE},
+        "values": {"bufferView": 0, "byteOffset": size_of_val(&CORNERS[0])},
+    });
+    assert_bakes_as_the_triangle(model.set("accessors/0", zero_vectors(3)).set("accessors/0/sparse", sparse));
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 mod choosing;
 mod color;
+mod compression;
 mod damage;
 mod document;
 mod input;
+mod library;
+mod normals;
 mod pose;
 mod refusals;
 mod shaping;

@@ -22,11 +22,11 @@ fn rotations_slerp_by_the_short_way_whatever_their_length() {
 fn a_small_turn_is_as_even_as_a_large_one() {
     for key in [[0.0, 0.0, 0.1875, 1.0], [0.0, 0.0, 0.25, 1.0]] {
         let model = Model::triangle().clip("rotation", "LINEAR", &[0.0, 2.0], &[NO_TURN, key]);
-        let (sin, cos) = (2.0 * f64::from(key[2]).atan() / 4.0).sin_cos();
-        assert_eq!(
-            path(&model.bake_with(json!({"scale": 1e8})), 1)[1],
-            [cos, sin, 0.0].map(|x| (x * 1e8).round() as i32)
-        );
+        let whole_angle = 2.0 * f64::from(key[2]).atan();
+        // The second of five frames is a quarter of the way.
+        let (sin, cos) = (whole_angle / 4.0).sin_cos();
+        let expected = [cos, sin, 0.0].map(|x| (x * 1e8).round() as i32);
+        assert_eq!(path(&model.bake_with(json!({"scale": 1e8})), 1)[1], expected);
     }
 }
 
@@ -34,25 +34,25 @@ fn a_small_turn_is_as_even_as_a_large_one() {
 fn cubic_tangents_are_scaled_by_the_span() {
     // Over 2 s from 0 to 1, leaving at 4 and arriving at -2. Halfway: 1/2 + 2 × (4 + 2) / 8 = 2.
     let keys = [99.0, 0.0, 4.0, -2.0, 1.0, 99.0].map(|x| [x, 0.0, 0.0]);
-    assert_eq!(
-        path(&Model::triangle().clip("translation", "CUBICSPLINE", &[0.0, 2.0], &keys).bake(), 0)[2],
-        [200, 0, 0]
-    );
+    let model = Model::triangle().clip("translation", "CUBICSPLINE", &[0.0, 2.0], &keys);
+    assert_eq!(path(&model.bake(), 0)[2], [200, 0, 0]);
 }
 
 #[test]
 fn a_cubic_rotation_is_normalized() {
     let keys = [[0.0; 4], NO_TURN, [0.0; 4], [0.0; 4], QUARTER_TURN, [0.0; 4]];
-    assert_eq!(path(&Model::triangle().clip("rotation", "CUBICSPLINE", &[0.0, 1.0], &keys).bake(), 1)[1], [71, 71, 0]);
+    let model = Model::triangle().clip("rotation", "CUBICSPLINE", &[0.0, 1.0], &keys);
+    assert_eq!(path(&model.bake(), 1)[1], [71, 71, 0]);
 }
 
 #[test]
-fn a_matrix_keeps_its_shear_and_may_flatten() {
-    let corners = |matrix: [i32; 16]| frames(&Model::triangle().set("nodes/0/matrix", matrix).bake()).remove(0);
-    assert_eq!(
-        corners([1, 0, 0, 0, 2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 3, 1]),
-        [[0, 0, 300], [100, 0, 300], [200, 100, 300]]
-    );
+fn a_matrix_keeps_its_shear() {
+    let sheared = Model::triangle().set("nodes/0/matrix", [1, 0, 0, 0, 2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 3, 1]);
+    assert_eq!(frames(&sheared.bake())[0], [[0, 0, 300], [100, 0, 300], [200, 100, 300]]);
+}
+
+#[test]
+fn a_node_whose_matrix_is_singular_can_be_animated() {
     let flat = Model::triangle()
         .set("nodes/0/matrix", [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1])
         .slide(&[0.0], &[5.0]);
@@ -66,6 +66,7 @@ fn a_child_moves_in_its_parents_space() {
     assert_eq!(frames(&model.bake())[0], [[0, 200, 100], [0, 400, 100], [-100, 200, 100]]);
 }
 
+/// A triangle with one morph target along X and one along Z.
 fn morphing() -> Model {
     Model::triangle().morph(&[[[1.0, 0.0, 0.0]; 3], [[0.0, 0.0, 1.0]; 3]])
 }
@@ -90,7 +91,7 @@ fn channels_and_pointers_reach_all_weights_or_one() {
 }
 
 #[test]
-fn vertices_at_one_place_part_if_their_morphs_differ() {
+fn vertices_at_one_place_are_not_welded_if_their_morphs_differ() {
     let model = Model::of(&[[0.0; 3]; 3]).morph(&[CORNERS]).set("nodes/0/weights", [1]);
     assert_eq!(frames(&model.bake_with(json!({"weld": true})))[0], [[0; 3], [100, 0, 0], [0, 100, 0]]);
 }

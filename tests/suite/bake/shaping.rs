@@ -1,12 +1,10 @@
-//! Axes, root motion, normals, welding, bounds and splitting.
+//! Axes, root motion, welding, bounds and splitting.
 
-use serde_json::json;
+use glam::{DMat4, DQuat, DVec3};
+use serde_json::{Value, json};
 
 use crate::support::model::*;
 use crate::support::*;
-
-use glam::{DMat4, DQuat, DVec3};
-use serde_json::Value;
 
 fn vector(numbers: [i32; 3]) -> DVec3 {
     numbers.map(f64::from).into()
@@ -18,43 +16,78 @@ fn matrix(rows: &Value) -> DMat4 {
 
 #[track_caller]
 fn assert_the_skin_block_rebuilds(document: &Value, frame: usize) {
-    let (skin, scale) = (&document["skin"], document["qscale"].as_f64().unwrap());
+    // Half a unit of rounding, and a little for the matrices being f32.
+    const TOLERANCE: f64 = 0.51;
+
+    let skin = &document["skin"];
+    let scale = document["qscale"].as_f64().unwrap();
     for (vertex, &baked) in frames(document)[frame].iter().enumerate() {
-        let bind = DVec3::from_slice(&numbers(&skin["bindPositions"][vertex]));
-        let slots =
-            numbers(&skin["weights"]["joints"][vertex]).into_iter().zip(numbers(&skin["weights"]["weights"][vertex]));
-        let moved = slots.map(|(joint, weight)| {
-            matrix(&skin["jointMatrices"][frame][joint as usize]).transform_point3(bind) * weight
-        });
-        assert!((moved.sum::<DVec3>() * scale).abs_diff_eq(vector(baked), 0.51), "vertex {vertex}");
+        let bind_position = DVec3::from_slice(&numbers(&skin["bindPositions"][vertex]));
+        let joints = numbers(&skin["weights"]["joints"][vertex]);
+        let weights = numbers(&skin["weights"]["weights"][vertex]);
+        let mut skinned = DVec3::ZERO;
+        for (joint, weight) in joints.into_iter().zip(weights) {
+            let joint_matrix = matrix(&skin["jointMatrices"][frame][joint as usize]);
+            skinned += weight * joint_matrix.transform_point3(bind_position);
+        }
+        assert!((skinned * scale).abs_diff_eq(vector(baked), TOLERANCE), "vertex {vertex}");
     }
+}
+
+/// All 48 values of `axes`.
+fn every_axes_option() -> Vec<String> {
+    const SIGNS: [&str; 2] = ["", "-"];
+    let mut options = Vec::new();
+    for &[a, b, c] in [b"xyz", b"xzy", b"yxz", b"yzx", b"zxy", b"zyx"] {
+        let [a, b, c] = [a, b, c].map(char::from);
+        for first in SIGNS {
+            for second in SIGNS {
+                options.extend(SIGNS.map(|third| format!("{first}{a},{second}{b},{third}{c}")));
+            }
+        }
+    }
+    options
+}
+
+/// The volume of the first frame in glTF units. It is negative if the faces point inward.
+fn signed_volume(document: &Value) -> f64 {
+    let positions = &frames(document)[0];
+    let scale = document["qscale"].as_f64().unwrap();
+    let mut volume = 0.0;
+    for face in faces(document) {
+        let [a, b, c] = face.map(|vertex| vector(positions[vertex as usize]) / scale);
+        volume += a.dot(b.cross(c)) / 6.0;
+    }
+    volume
+}
+
+/// A joint's `bindLocal` as a matrix.
+fn bind_local(joint: &Value) -> DMat4 {
+    let local = &joint["bindLocal"];
+    let scale = DVec3::from_slice(&numbers(&local["scale"]));
+    let [w, x, y, z] = numbers(&local["rotation"]).try_into().unwrap();
+    let translation = DVec3::from_slice(&numbers(&local["translation"]));
+    DMat4::from_scale_rotation_translation(scale, DQuat::from_xyzw(x, y, z, w), translation)
 }
 
 #[test]
 fn under_any_axes_a_solid_keeps_its_volume_and_the_skin_block_follows() {
-    let solid = Model::of(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]])
-        .indexed(&[0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3]);
-    let solid = solid.skinned(&[[1.0, 2.0, 3.0]]).weighted(0, &[[0; 4]; 4], &[[1.0; 4]; 4]);
-    let solid = solid.set("nodes/1/rotation", [1, 2, 3, 4]).set("nodes/1/scale", [1.0, 2.0, 0.5]);
-    for (order, signs) in
-        ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"].into_iter().flat_map(|order| (0..8).map(move |signs| (order, signs)))
-    {
-        let axes = [0, 1, 2].map(|k| format!("{}{}", ["", "-"][signs >> k & 1], &order[k..=k])).join(",");
-        let document = solid.bake_with(json!({"axes": axes, "scale": 1000}));
-        let corner = |vertex: i32| vector(frames(&document)[0][vertex as usize]) / 1000.0;
-        let volume: f64 =
-            faces(&document).iter().map(|&[a, b, c]| corner(a).dot(corner(b).cross(corner(c))) / 6.0).sum();
+    let tetrahedron = Model::of(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]])
+        .indexed(&[0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3])
+        .skinned(&[[1.0, 2.0, 3.0]])
+        .weighted(0, &[[0; 4]; 4], &[[1.0; 4]; 4])
+        .set("nodes/1/rotation", [1, 2, 3, 4])
+        .set("nodes/1/scale", [1.0, 2.0, 0.5]);
+    for axes in every_axes_option() {
+        let document = tetrahedron.bake_with(json!({"axes": axes, "scale": 1000}));
+        let volume = signed_volume(&document);
         assert!((volume - 1.0).abs() < 0.01, "{axes}: {volume}");
         assert_the_skin_block_rebuilds(&document, 0);
-        let [translation, turn, scale] =
-            ["translation", "rotation", "scale"].map(|key| numbers(&document["skin"]["joints"][0]["bindLocal"][key]));
-        let rotation = DQuat::from_xyzw(turn[1], turn[2], turn[3], turn[0]);
-        let local = DMat4::from_scale_rotation_translation(
-            DVec3::from_slice(&scale),
-            rotation,
-            DVec3::from_slice(&translation),
-        );
-        assert!(local.abs_diff_eq(matrix(&document["skin"]["jointMatrices"][0][0]), 1e-5), "{axes}");
+
+        // The joint has no parent and no inverse bind matrix, so its joint matrix is its local one.
+        let skin = &document["skin"];
+        let joint_matrix = matrix(&skin["jointMatrices"][0][0]);
+        assert!(bind_local(&skin["joints"][0]).abs_diff_eq(joint_matrix, 1e-5), "{axes}");
     }
 }
 
@@ -62,6 +95,10 @@ fn under_any_axes_a_solid_keeps_its_volume_and_the_skin_block_follows() {
 fn each_output_axis_takes_the_one_named_and_the_height_stays_gltfs() {
     let document = Model::of(&[[0.0; 3], [1.0, 2.0, 3.0]]).bake_with(json!({"axes": "z,-x,y", "target": 20}));
     assert_eq!(path(&document, 1), [[30, -10, 20]]);
+}
+
+#[test]
+fn an_axis_named_twice_is_refused() {
     assert_refused("x,x,y".parse::<framekiln::Axes>(), &["once each"]);
 }
 
@@ -77,21 +114,23 @@ fn root_motion_takes_out_travel_over_the_ground_only() {
 
 #[test]
 fn frames_plus_root_motion_are_the_plain_frames() {
-    let [plain, apart] = [Value::Null, json!("auto")]
-        .map(|pattern| bake(EMBER, json!({"fps": 5, "axes": "z,x,-y", "root_motion": pattern})));
-    let travel = triples(&apart["rootMotion"], ["x", "y", "z"]);
-    for ((plain, apart), &travel) in frames(&plain).iter().zip(frames(&apart)).zip(&travel) {
-        assert!(
-            plain
-                .iter()
-                .zip(apart)
-                .all(|(&plain, apart)| vector(plain).abs_diff_eq(vector(apart) + vector(travel), 1.0))
-        );
+    let plain = frames(&bake(EMBER, json!({"fps": 5, "axes": "z,x,-y"})));
+    let document = bake(EMBER, json!({"fps": 5, "axes": "z,x,-y", "root_motion": "auto"}));
+    let in_place = frames(&document);
+    let root_motion = triples(&document["rootMotion"], ["x", "y", "z"]);
+    assert_eq!(in_place.len(), plain.len());
+    for (frame, positions) in plain.iter().enumerate() {
+        for (vertex, &position) in positions.iter().enumerate() {
+            let moved = vector(in_place[frame][vertex]) + vector(root_motion[frame]);
+            assert!(moved.abs_diff_eq(vector(position), 1.0), "vertex {vertex} in frame {frame}");
+        }
     }
-    // Only the dodge, of 5 frames, travels: 0.8 m of a height of 1.44 m.
-    assert!(travel[..travel.len() - 5].iter().all(|&step| step == [0; 3]));
-    assert_eq!(travel.last(), Some(&[0, 1138, 0]));
-    assert_the_skin_block_rebuilds(&apart, travel.len() - 1);
+
+    // Only the last clip, the dodge of 5 frames, travels: 0.8 m of a height of 1.44 m.
+    let before_dodge = &root_motion[..root_motion.len() - 5];
+    assert!(before_dodge.iter().all(|&offset| offset == [0; 3]));
+    assert_eq!(root_motion.last(), Some(&[0, 1138, 0]));
+    assert_the_skin_block_rebuilds(&document, root_motion.len() - 1);
 }
 
 #[test]
@@ -99,81 +138,59 @@ fn auto_does_not_take_a_limb_for_the_root() {
     let model = Model::triangle()
         .skinned(&[[0.0; 3]; 3])
         .weighted(0, &[[1; 4]; 3], &[[1.0; 4]; 3])
-        .set("nodes/1/children", [2, 3]);
-    let document = model
-        .clip("/nodes/2/translation", "LINEAR", &[0.0, 0.5], &[[0.0; 3], [1.0; 3]])
-        .bake_with(json!({"root_motion": "auto"}));
+        .set("nodes/1/children", [2, 3])
+        .clip("/nodes/2/translation", "LINEAR", &[0.0, 0.5], &[[0.0; 3], [1.0; 3]]);
+    let document = model.bake_with(json!({"root_motion": "auto"}));
     assert_eq!(document["rootMotion"]["x"], json!([0, 0]));
-}
-
-fn first_normal(model: Model) -> [i32; 3] {
-    triples(&model.bake_with(json!({"normals": true}))["frames"][0], ["nx", "ny", "nz"])[0]
-}
-
-#[test]
-fn normals_are_morphed_turned_and_kept_upright_under_a_stretch() {
-    let slanted = Model::triangle().attribute("NORMAL", &[[0.6, 0.8, 0.0]; 3]);
-    assert_eq!(first_normal(slanted.clone().set("nodes/0/rotation", QUARTER_TURN)), [-102, 76, 0]);
-    assert_eq!(first_normal(slanted.clone().set("nodes/0/scale", [-3, 4, 1])), [-90, 90, 0]);
-    let morphed = slanted
-        .clone()
-        .morph(&[CORNERS])
-        .set_floats("~/targets/0/NORMAL", &[[-0.6, 0.0, 0.6]; 3])
-        .set("nodes/0/weights", [1]);
-    assert_eq!(first_normal(morphed), [0, 102, 76]);
-    let skinned =
-        slanted.skinned(&[[5.0; 3]]).weighted(0, &[[0; 4]; 3], &[[1.0; 4]; 3]).set("nodes/1/rotation", QUARTER_TURN);
-    assert_eq!(first_normal(skinned), [-102, 76, 0]);
-}
-
-#[test]
-fn missing_normals_come_from_the_faces_and_follow_morphs() {
-    assert_eq!(first_normal(Model::triangle()), [0, 0, 127]);
-    let folded = Model::triangle().morph(&[[[0.0; 3], [0.0; 3], [0.0, -1.0, 1.0]]]).set("nodes/0/weights", [1]);
-    assert_eq!(first_normal(folded), [0, -127, 0]);
 }
 
 #[test]
 fn welding_merges_only_what_is_equal_in_all_that_is_written() {
     let [a, b, c] = CORNERS;
     let quad = Model::of(&[a, b, c, c, b, [1.0, 1.0, 0.0]]);
-    let halves = [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0]].map(|value| [value; 3]).concat();
-    let count = |model: &Model, options: Value| frames(&model.bake_with(options))[0].len();
     assert_eq!(faces(&quad.bake_with(json!({"weld": true}))), [[0, 1, 2], [2, 1, 3]]);
-    let (colored, creased) = (quad.clone().attribute("COLOR_0", &halves), quad.attribute("NORMAL", &halves));
-    assert_eq!(
-        [count(&colored, json!({"weld": true})), count(&colored, json!({"weld": true, "face_colors": true}))],
-        [6, 4]
-    );
-    assert_eq!(
-        [count(&creased, json!({"weld": true})), count(&creased, json!({"weld": true, "normals": true}))],
-        [4, 6]
-    );
+
+    let vertex_count = |model: &Model, options: Value| frames(&model.bake_with(options))[0].len();
+    let one_value_a_face = [[[0.0, 0.0, 1.0]; 3], [[0.0, 1.0, 0.0]; 3]].concat();
+    let colored = quad.clone().attribute("COLOR_0", &one_value_a_face);
+    assert_eq!(vertex_count(&colored, json!({"weld": true})), 6);
+    assert_eq!(vertex_count(&colored, json!({"weld": true, "face_colors": true})), 4);
+    let creased = quad.attribute("NORMAL", &one_value_a_face);
+    assert_eq!(vertex_count(&creased, json!({"weld": true})), 4);
+    assert_eq!(vertex_count(&creased, json!({"weld": true, "normals": true})), 6);
+}
+
+/// The position of each corner of each face, frame after frame.
+fn corner_positions(document: &Value) -> Vec<[i32; 3]> {
+    let corners = faces(document).concat();
+    let mut positions = Vec::new();
+    for frame in frames(document) {
+        positions.extend(corners.iter().map(|&vertex| frame[vertex as usize]));
+    }
+    positions
 }
 
 #[test]
 fn welding_moves_no_corner() {
-    let corners = |document: Value| {
-        let faces = faces(&document);
-        frames(&document)
-            .iter()
-            .map(|frame| faces.as_flattened().iter().map(|&vertex| frame[vertex as usize]).collect())
-            .collect::<Vec<Vec<_>>>()
-    };
-    assert_eq!(corners(bake(EMBER, json!({"fps": 3, "weld": true}))), corners(bake(EMBER, json!({"fps": 3}))));
+    let plain = bake(EMBER, json!({"fps": 3}));
+    let welded = bake(EMBER, json!({"fps": 3, "weld": true}));
+    assert!(colors(&welded).len() < colors(&plain).len(), "nothing was welded");
+    assert_eq!(corner_positions(&welded), corner_positions(&plain));
 }
 
 #[test]
 fn bounds_are_exact() {
     let document = bake(EMBER, json!({"fps": 6, "bounds": true, "axes": "-x,z,y"}));
-    for clip in document["animationClips"].as_array().unwrap() {
-        let [first, last] = ["startFrame", "endFrame"].map(|key| clip[key].as_u64().unwrap() as usize);
-        let points = frames(&document)[first..=last].concat();
-        let along = |axis: usize| points.iter().map(move |point| point[axis]);
-        assert_eq!(
-            clip["bounds"],
-            json!({"min": ([0, 1, 2].map(|k| along(k).min())), "max": ([0, 1, 2].map(|k| along(k).max()))})
-        );
+    let frames = frames(&document);
+    let clips = document["animationClips"].as_array().unwrap();
+    assert_eq!(clips.len(), 5);
+    for clip in clips {
+        let first = clip["startFrame"].as_u64().unwrap() as usize;
+        let last = clip["endFrame"].as_u64().unwrap() as usize;
+        let points = frames[first..=last].concat();
+        let min = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).min());
+        let max = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).max());
+        assert_eq!(clip["bounds"], json!({"min": min, "max": max}));
     }
 }
 
@@ -187,8 +204,7 @@ fn split_gives_each_clip_as_it_would_be_alone() {
 #[test]
 fn file_names_from_clips_are_safe_and_distinct_everywhere() {
     let names = ["../up", "a|b", "A:B", "CON", "e\u{301}", "\u{e9}", "dot.", &"long".repeat(100)];
-    let model = (0..8)
-        .fold(Model::triangle(), |model, k| model.slide(&[0.0], &[0.0]).set(&format!("animations/{k}/name"), names[k]));
+    let model = Model::triangle().named_clips(&names);
     let files = unzip(&bytes_of(model.prepare(json!({"split": true}))));
     let stems: Vec<_> = files.keys().map(|name| name.strip_suffix(".json").unwrap()).collect();
     assert_eq!(stems, ["A_B_2", "_", "_up", "a_b", "dot_", "e\u{301}", &"long".repeat(30), "\u{e9}_2"]);

@@ -5,23 +5,25 @@ use serde_json::json;
 use crate::support::model::*;
 use crate::support::*;
 
-const FIRST: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+/// All the weight in the first slot.
+const FIRST_SLOT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+/// Where a matrix that is written row by row has its translation.
+const TRANSLATION_X: usize = 3;
+const TRANSLATION_Z: usize = 11;
 
-/// Three vertices at the origin, and joints 1 and 2 along X and Y.
-fn pulled(joints: [[u8; 4]; 3], weights: [[f32; 4]; 3]) -> Model {
+/// Three vertices at the origin, skinned to a joint at x = 1 (node 1) and a joint at y = 2 (node 2).
+fn two_joints(joints: [[u8; 4]; 3], weights: [[f32; 4]; 3]) -> Model {
     Model::of(&[[0.0; 3]; 3]).skinned(&[[1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]).weighted(0, &joints, &weights)
 }
 
 #[test]
 fn weights_are_divided_by_their_sum_and_bad_ones_count_as_zero() {
-    let document = pulled(
-        [[0, 1, 0, 0], [200, 1, 201, 202], [1, 0, 0, 0]],
-        [[3.0, 1.0, 0.0, 0.0], [f32::NAN, 0.5, -1.0, 0.0], [0.0; 4]],
-    )
-    .bake();
+    let joints = [[0, 1, 0, 0], [200, 1, 201, 202], [1, 0, 0, 0]];
+    let weights = [[3.0, 1.0, 0.0, 0.0], [f32::NAN, 0.5, -1.0, 0.0], [0.0; 4]];
+    let document = two_joints(joints, weights).bake();
     assert_eq!(frames(&document)[0], [[75, 50, 0], [0, 200, 0], [0, 200, 0]]);
     assert_eq!(warning_codes(&document), ["unweighted_vertices"]);
-    assert_eq!(document["skin"]["weights"]["weights"], json!([[0.75, 0.25, 0.0, 0.0], FIRST, FIRST]));
+    assert_eq!(document["skin"]["weights"]["weights"], json!([[0.75, 0.25, 0.0, 0.0], FIRST_SLOT, FIRST_SLOT]));
 }
 
 #[test]
@@ -39,17 +41,24 @@ fn every_set_counts_and_the_block_keeps_the_strongest_four() {
 #[test]
 fn a_joint_is_its_world_matrix_times_its_inverse_bind_and_morphs_come_first() {
     let inverse_bind = glam::Mat4::from_translation([-1.0, 0.0, 0.0].into()).to_cols_array();
-    let model = Model::triangle().skinned(&[[1.0, 0.0, 0.0]]).weighted(0, &[[0; 4]; 3], &[FIRST; 3]);
-    let model = model.set_floats("skins/0/inverseBindMatrices", &[inverse_bind]).set("nodes/1/rotation", [0, 0, 1, 0]);
-    let model = model
+    let model = Model::triangle()
+        .skinned(&[[1.0, 0.0, 0.0]])
+        .weighted(0, &[[0; 4]; 3], &[FIRST_SLOT; 3])
+        .set_floats("skins/0/inverseBindMatrices", &[inverse_bind])
+        .set("nodes/1/rotation", [0, 0, 1, 0])
         .with("nodes", json!({"children": [1], "translation": [0, 0, 3]}))
         .morph(&[[[0.0, 1.0, 0.0]; 3]])
         .set("nodes/0/weights", [1]);
     let document = model.bake();
     assert_eq!(path(&document, 0), [[200, -100, 300]]);
-    let expected = json!({"index": 0, "node": 1, "name": "joint_0", "parent": -1,
+    let expected = json!({
+        "index": 0,
+        "node": 1,
+        "name": "joint_0",
+        "parent": -1,
         "inverseBindMatrix": [1.0, 0.0, 0.0, -1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0],
-        "bindLocal": {"translation": [1.0, 0.0, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0], "scale": [1.0, 1.0, 1.0]}});
+        "bindLocal": {"translation": [1.0, 0.0, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0], "scale": [1.0, 1.0, 1.0]},
+    });
     assert_eq!(document["skin"]["joints"][0], expected);
     assert_eq!(
         numbers(&document["skin"]["jointMatrices"][0][0])[..12],
@@ -59,23 +68,32 @@ fn a_joint_is_its_world_matrix_times_its_inverse_bind_and_morphs_come_first() {
 
 #[test]
 fn the_meshs_own_transform_counts_only_if_asked_or_if_it_has_no_joints() {
-    let model = pulled([[0; 4]; 3], [FIRST; 3]).set("nodes/0/translation", [0, 0, 7]);
+    let model = two_joints([[0; 4]; 3], [FIRST_SLOT; 3]).set("nodes/0/translation", [0, 0, 7]);
     assert_eq!(path(&model.bake(), 0), [[100, 0, 0]]);
+
     let applied = model.bake_with(json!({"apply_mesh_transform": true}));
-    assert_eq!((path(&applied, 0), &applied["skin"]["jointMatrices"][0][0][11]), (vec![[100, 0, 700]], &json!(7.0)));
+    assert_eq!(path(&applied, 0), [[100, 0, 700]]);
+    assert_eq!(applied["skin"]["jointMatrices"][0][0][TRANSLATION_Z], json!(7.0));
+
     let unskinned = model.set("~/attributes", json!({"POSITION": 0})).bake();
-    assert_eq!((path(&unskinned, 0), unskinned.get("skin")), (vec![[0, 0, 700]], None));
+    assert_eq!(path(&unskinned, 0), [[0, 0, 700]]);
+    assert_eq!(unskinned.get("skin"), None);
 }
 
 #[test]
 fn skins_are_joined_in_order_of_use_and_then_come_unskinned_nodes() {
-    let model = pulled([[0; 4]; 3], [FIRST; 3]).set("nodes/1/children", [2]).with("skins", json!({"joints": [2, 1]}));
-    let model =
-        model.set("nodes/0/skin", 1).with("nodes", json!({"mesh": 0})).with("nodes", json!({"mesh": 0, "skin": 0}));
+    let model = two_joints([[0; 4]; 3], [FIRST_SLOT; 3])
+        .set("nodes/1/children", [2])
+        .with("skins", json!({"joints": [2, 1]}))
+        .set("nodes/0/skin", 1)
+        .with("nodes", json!({"mesh": 0}))
+        .with("nodes", json!({"mesh": 0, "skin": 0}));
     let skin = &model.bake()["skin"];
     assert_eq!(skin["jointNodes"], json!([2, 1, 1, 2, 3]));
-    assert_eq!([0, 1, 2, 3, 4].map(|joint| skin["joints"][joint]["parent"].as_i64().unwrap()), [1, -1, -1, 2, -1]);
-    assert_eq!([0, 3, 6].map(|vertex| skin["weights"]["joints"][vertex][0].as_i64().unwrap()), [0, 4, 2]);
+    let parents = [0, 1, 2, 3, 4].map(|joint| &skin["joints"][joint]["parent"]);
+    assert_eq!(json!(parents), json!([1, -1, -1, 2, -1]));
+    let first_joint_of_each_part = [0, 3, 6].map(|vertex| &skin["weights"]["joints"][vertex][0]);
+    assert_eq!(json!(first_joint_of_each_part), json!([0, 4, 2]));
 }
 
 #[test]
@@ -85,15 +103,13 @@ fn a_file_with_only_a_skeleton_has_a_skin_block() {
         .with("skins", json!({"joints": [0]}))
         .slide(&[0.0, 0.5], &[0.0, 2.0])
         .bake();
-    assert_eq!(
-        (&document["skin"]["joints"][0]["name"], &document["skin"]["jointMatrices"][1][0][3]),
-        (&json!("hip"), &json!(2.0))
-    );
+    assert_eq!(document["skin"]["joints"][0]["name"], "hip");
+    assert_eq!(document["skin"]["jointMatrices"][1][0][TRANSLATION_X], json!(2.0));
 }
 
 #[test]
-fn instances_of_a_skinned_node_are_one_with_a_warning() {
-    let model = pulled([[0; 4]; 3], [FIRST; 3])
-        .set_floats("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/TRANSLATION", &CORNERS);
-    assert_eq!((frames(&model.bake())[0].len(), warning_codes(&model.bake())), (3, vec!["skinned_instances"]));
+fn a_skinned_node_with_instances_is_baked_once_with_a_warning() {
+    let document = two_joints([[0; 4]; 3], [FIRST_SLOT; 3]).instanced(0, "TRANSLATION", &CORNERS).bake();
+    assert_eq!(frames(&document)[0].len(), 3);
+    assert_eq!(warning_codes(&document), ["skinned_instances"]);
 }

@@ -1,12 +1,13 @@
 //! Clips, and the times of their frames.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::model::*;
 use crate::support::*;
 
-fn xs(model: Model, options: serde_json::Value) -> Vec<i32> {
-    path(&model.bake_with(options), 0).iter().map(|place| place[0]).collect()
+/// The X of the first vertex in each frame.
+fn xs(model: Model, options: Value) -> Vec<i32> {
+    path(&model.bake_with(options), 0).iter().map(|&[x, ..]| x).collect()
 }
 
 #[test]
@@ -32,18 +33,25 @@ fn clips_follow_each_other_each_from_the_rest_pose() {
 #[test]
 fn a_fractional_fps_is_kept() {
     let document = Model::triangle().slide(&[0.0, 10.0], &[0.0; 2]).bake_with(json!({"fps": 29.97}));
-    assert_eq!((&document["fps"], frames(&document).len()), (&json!(29.97), 301));
+    assert_eq!(document["fps"], 29.97);
+    assert_eq!(frames(&document).len(), 301);
 }
 
 #[test]
-fn late_negative_and_repeated_keys_work() {
+fn a_late_first_key_holds_from_the_start() {
     assert_eq!(xs(Model::triangle().slide(&[1.0, 1.5], &[4.0, 5.0]), json!({})), [400, 400, 400, 500]);
+}
+
+#[test]
+fn time_before_zero_is_not_baked() {
     assert_eq!(xs(Model::triangle().slide(&[-1.0, 1.0], &[0.0, 2.0]), json!({})), [100, 150, 200]);
     assert_eq!(xs(Model::triangle().slide(&[-2.0, -1.0], &[0.0, 2.0]), json!({})), [200]);
-    assert_eq!(
-        xs(Model::triangle().slide(&[0.0, 0.0, 1.0, 1.0, 1.5], &[9.0, 0.0, 1.0, 5.0, 6.0]), json!({})),
-        [0, 50, 500, 600]
-    );
+}
+
+#[test]
+fn at_a_repeated_time_the_last_key_holds() {
+    let model = Model::triangle().slide(&[0.0, 0.0, 1.0, 1.0, 1.5], &[9.0, 0.0, 1.0, 5.0, 6.0]);
+    assert_eq!(xs(model, json!({})), [0, 50, 500, 600]);
 }
 
 #[test]
@@ -53,7 +61,8 @@ fn trim_starts_at_the_first_key() {
 
 #[test]
 fn a_looped_clip_is_evenly_spaced_and_leaves_its_end_out() {
-    let (model, looped) = (Model::triangle().slide(&[0.0, 1.4], &[0.0, 3.0]), json!({"loop": ["*"]}));
+    let model = Model::triangle().slide(&[0.0, 1.4], &[0.0, 3.0]);
+    let looped = json!({"loop": ["*"]});
     assert_eq!(model.bake_with(looped.clone())["animationClips"][0]["loop"], true);
     assert_eq!(xs(model, looped.clone()), [0, 100, 200]);
     assert_eq!(xs(Model::triangle().slide(&[0.0, 0.1], &[1.0, 3.0]), looped), [100]);
@@ -63,10 +72,8 @@ fn a_looped_clip_is_evenly_spaced_and_leaves_its_end_out() {
 fn a_clip_that_moves_no_node_is_left_out_with_a_warning() {
     let model = Model::triangle().clip("/nodes/9/translation", "LINEAR", &[9.0], &[[1.0; 3]]).slide(&[0.0], &[1.0]);
     let document = model.bake();
-    assert_eq!(
-        (warning_codes(&document), &document["animationClips"][0]["name"]),
-        (vec!["empty_clip"], &json!("clip_1"))
-    );
+    assert_eq!(warning_codes(&document), ["empty_clip"]);
+    assert_eq!(document["animationClips"][0]["name"], "clip_1");
     assert_refused(model.prepare(json!({"strict": true})), &["animations[0]", "strict"]);
 }
 
