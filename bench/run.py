@@ -10,23 +10,44 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import requests
-from models import worm
-from product import BINARY, ROOT, SAMPLE, framekiln, inspect, serving
+from helpers.models import worm
+from helpers.product import BINARY, BTK_SAMPLE, SAMPLE, framekiln, inspect, serving
 
-GIGABIT = 125e6
+GIGABIT_BYTES_PER_SECOND = 125e6
+# A command is repeated at least LEAST_RUNS times, and then until either of the other two is reached.
+LEAST_RUNS = 3
+MOST_RUNS = 31
+MOST_SECONDS = 1.5
+BATCH_SIZE = 200
+
 OPTIONS = [
-    *("--pretty", "--normals", "--weld", "--split", "--bounds", "--root-motion=auto", "--axes=x,-z,y"),
-    *("--target=1e6", "--target=3e8", "--format=raw", "--format=vat", "--format=pc2"),
+    "--pretty",
+    "--normals",
+    "--weld",
+    "--split",
+    "--bounds",
+    "--root-motion=auto",
+    "--axes=x,-z,y",
+    "--target=1e6",
+    "--target=3e8",
+    "--format=raw",
+    "--format=vat",
+    "--format=pc2",
 ]
+# Posts a file with Node's fetch, reads the answer, and prints the seconds that took.
 FETCH = """
-const body = (await import('node:fs')).readFileSync(process.argv[2]), start = performance.now();
-for await (const _ of (await fetch(process.argv[1], { method: 'POST', body })).body);
+import { readFileSync } from 'node:fs';
+const [, url, file] = process.argv;
+const body = readFileSync(file);
+const start = performance.now();
+const response = await fetch(url, { method: 'POST', body });
+for await (const chunk of response.body);
 console.log((performance.now() - start) / 1000);
 """
 
@@ -38,27 +59,42 @@ class Inputs:
     btks: list[Path]
     btk_peer: list[str]
 
-    def made(self, name: str, **sizes: int) -> Path:
+    def make_worm(self, name: str, **sizes: int) -> Path:
         path = self.scratch / f"{name}.glb"
         path.write_bytes(worm(**sizes).finish())
         return path
 
-    def made_btk(self, name: str, animations: int, keys: int) -> Path:
-        def track(seed: int) -> list[list[float]]:
-            return [[frame, (seed * 7919 + frame * 31) % 1009 / 8, 0, 0] for frame in range(keys)]
+    def make_btk(self, name: str, animations: int, keys: int) -> Path:
+        """Returns the BTK, and leaves its JSON beside it."""
 
-        names = ("scale_u", "rotation_w", "translation_v")
-        every = [{"material_name": f"m{k}"} | dict.fromkeys(names, track(k)) for k in range(animations)]
-        typed = self.scratch / f"{name}.typed"
-        typed.write_text(json.dumps({"duration": keys, "animations": every}))
-        framekiln("btk", typed, self.scratch / f"{name}.btk")
-        return self.scratch / f"{name}.btk"
+        def animation(index: int) -> dict[str, object]:
+            # The primes scatter the values, so that tracks do not share them.
+            track = [[frame, (index * 7919 + frame * 31) % 1009 / 8, 0, 0] for frame in range(keys)]
+            return {"material_name": f"m{index}", "scale_u": track, "rotation_w": track, "translation_v": track}
+
+        text = self.scratch / f"{name}.json"
+        text.write_text(json.dumps({"duration": keys, "animations": [animation(k) for k in range(animations)]}))
+        binary = text.with_suffix(".btk")
+        framekiln("btk", text, binary)
+        return binary
+
+
+@dataclass
+class UnitCost:
+    """The seconds that a bake takes for each byte written, and for each vertex in each frame."""
+
+    per_byte: float
+    per_vertex: float
+
+    def against(self, usual: "UnitCost") -> float:
+        """The lower of the two ratios."""
+        return min(self.per_byte / usual.per_byte, self.per_vertex / usual.per_vertex)
 
 
 def seconds(*command: object, fresh: Path | None = None) -> float:
-    """The median of up to 31 runs or 1.5 s. `fresh` is removed before each."""
+    """The median time of a command. `fresh` is removed before each run."""
     times: list[float] = []
-    while len(times) < 3 or (len(times) < 31 and sum(times) < 1.5):
+    while len(times) < LEAST_RUNS or (len(times) < MOST_RUNS and sum(times) < MOST_SECONDS):
         if fresh:
             fresh.unlink(missing_ok=True)
         start = time.perf_counter()
@@ -67,68 +103,88 @@ def seconds(*command: object, fresh: Path | None = None) -> float:
     return statistics.median(times)
 
 
-def baking(model: Path, *flags: str) -> tuple[float, int]:
-    """Seconds and bytes."""
-    return seconds(BINARY, "bake", model, "-o", "-", *flags), len(framekiln("bake", model, "-o", "-", *flags))
+def bake_seconds(model: Path, *flags: str) -> float:
+    return seconds(BINARY, "bake", model, "-o", "-", *flags)
+
+
+def baked_size(model: Path, *flags: str) -> int:
+    return len(framekiln("bake", model, "-o", "-", *flags))
+
+
+def unit_cost(model: Path, *flags: str) -> UnitCost:
+    time_taken = bake_seconds(model, *flags)
+    info = inspect(model)
+    return UnitCost(time_taken / baked_size(model, *flags), time_taken / (info["vertices"] * info["frames"]))
 
 
 def row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+    """Prints a row of a Markdown table."""
+    texts = [f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def time_interfaces(model: Path, url: str, scratch: Path) -> dict[str, object]:
+    """One model's row, by the heading of each column."""
+    baked = scratch / "baked.json"
+    copy = scratch / "copy.json"
+    size = baked_size(model)
+    to_nowhere = bake_seconds(model)
+    to_file = seconds(BINARY, "bake", model, "-o", baked, fresh=baked)
+    copying = seconds("cp", baked, copy, fresh=copy)
+
+    start = time.perf_counter()
+    assert len(requests.post(url, data=model.read_bytes()).content) == size
+    by_requests = time.perf_counter() - start
+    by_fetch = float(subprocess.check_output(["node", "--input-type=module", "-e", FETCH, url, model]))
+
+    curl = ("curl", "-fsS", "-F", f"file=@{model}", url)
+    curl_gzip = (*curl, "-H", "Accept-Encoding: gzip")
+    gzip_size = len(subprocess.check_output(curl_gzip))
+    plain_on_link = size / GIGABIT_BYTES_PER_SECOND
+    gzip_on_link = max(seconds(*curl_gzip), gzip_size / GIGABIT_BYTES_PER_SECOND)
+    return {
+        "model": model.name,
+        "MB": size / 1e6,
+        "bake ms": to_nowhere * 1e3,
+        "to file / cp": to_file / copying,
+        "curl / cp": seconds(*curl) / copying,
+        "requests ms": by_requests * 1e3,
+        "fetch ms": by_fetch * 1e3,
+        "gzip ratio": gzip_size / size,
+        "gain at 1 Gbit/s": plain_on_link / gzip_on_link,
+    }
 
 
 def interfaces(inputs: Inputs) -> None:
-    row(
-        "model",
-        "MB",
-        "bake ms",
-        "to file / cp",
-        "curl / cp",
-        "requests ms",
-        "fetch ms",
-        "gzip ratio",
-        "gain at 1 Gbit/s",
-    )
-    baked, copy = inputs.scratch / "baked.json", inputs.scratch / "copy.json"
     with serving() as server:
-        for model in inputs.models:
-            (alone, size), url = baking(model), server.url("/bake")
-            to_file = seconds(BINARY, "bake", model, "-o", baked, fresh=baked)
-            copying, curl = seconds("cp", baked, copy, fresh=copy), ("curl", "-fsS", "-F", f"file=@{model}", url)
-            start = time.perf_counter()
-            assert len(requests.post(url, data=model.read_bytes()).content) == size
-            python = time.perf_counter() - start
-            node = float(subprocess.check_output(["node", "--input-type=module", "-e", FETCH, url, model]))
-            zipped = (*curl, "-H", "Accept-Encoding: gzip")
-            packed = len(subprocess.check_output(zipped))
-            gain = size / GIGABIT / max(seconds(*zipped), packed / GIGABIT)
-            ratios = (to_file / copying, seconds(*curl) / copying)
-            row(model.name, size / 1e6, alone * 1e3, *ratios, python * 1e3, node * 1e3, packed / size, gain)
+        for index, model in enumerate(inputs.models):
+            columns = time_interfaces(model, server.url("/bake"), inputs.scratch)
+            if index == 0:
+                row(*columns.keys())
+            row(*columns.values())
 
 
 def options(inputs: Inputs) -> None:
-    """Each cost is against the default bake's, for a byte written or a vertex moved, whichever is kinder."""
-
-    def unit_costs(model: Path, *flags: str) -> tuple[float, float]:
-        (time_taken, size), info = baking(model, *flags), inspect(model)
-        return time_taken / size, time_taken / (info["vertices"] * info["frames"])
-
-    def against(costs: Sequence[float], usual: Sequence[float]) -> float:
-        return min(cost / base for cost, base in zip(costs, usual, strict=True))
-
-    usual = [unit_costs(model) for model in inputs.models]
+    """The cost of each option against the default bake's, and of other kinds of motion against skinning."""
+    usual = {model: unit_cost(model) for model in inputs.models}
     row("option", *(model.name for model in inputs.models))
     for flag in OPTIONS:
-        row(flag, *(against(unit_costs(model, flag), own) for model, own in zip(inputs.models, usual, strict=True)))
-    skinned = unit_costs(inputs.made("skinned"))
+        row(flag, *(unit_cost(model, flag).against(usual[model]) for model in inputs.models))
+
+    skinned = unit_cost(inputs.make_worm("skinned"))
     for count in (4, 16):
-        row(
-            f"{count} dense morphs at once", against(unit_costs(inputs.made("morphs", joints=0, morphs=count)), skinned)
-        )
-    row("200 nodes, no skin", against(unit_costs(inputs.made("nodes", joints=0, nodes=200, vertices=40)), skinned))
+        morphed = unit_cost(inputs.make_worm("morphs", joints=0, morphs=count))
+        row(f"{count} dense morphs at once", morphed.against(skinned))
+    rigid = unit_cost(inputs.make_worm("nodes", joints=0, nodes=200, vertices=40))
+    row("200 nodes, no skin", rigid.against(skinned))
 
 
 def scaling(inputs: Inputs) -> None:
+    def compare(name: str, small: float, large: float) -> None:
+        row(name, small * 1e3, large * 1e3, large / small)
+
     row("ten times the", "ms", "ms", "ratio")
+    # The size that grows, and the sizes of the smaller model.
     cases: dict[str, dict[str, Any]] = {
         "vertices": {"vertices": 20_000, "clips": 1},
         "seconds": {"seconds": 10, "clips": 1},
@@ -137,30 +193,36 @@ def scaling(inputs: Inputs) -> None:
         "nodes": {"nodes": 1000, "joints": 0, "vertices": 8},
     }
     for name, sizes in cases.items():
-        models = (inputs.made("scaled", **sizes | {name: sizes[name] * factor}) for factor in (1, 10))
-        small, large = (seconds(BINARY, "bake", model, "-o", "-") for model in models)
-        row(name, small * 1e3, large * 1e3, large / small)
-    btks = [inputs.made_btk(f"keys{count}", count, 16) for count in (100, 1000)]
-    for name, files in (("to JSON", btks), ("from JSON", [btk.with_suffix(".typed") for btk in btks])):
-        small, large = (seconds(BINARY, "btk", file, "-") for file in files)
-        row(f"BTK keys, {name}", small * 1e3, large * 1e3, large / small)
+        larger_sizes = sizes | {name: 10 * sizes[name]}
+        small = bake_seconds(inputs.make_worm("scaled", **sizes))
+        large = bake_seconds(inputs.make_worm("scaled", **larger_sizes))
+        compare(name, small, large)
+
+    small_btk = inputs.make_btk("small", animations=100, keys=16)
+    large_btk = inputs.make_btk("large", animations=1000, keys=16)
+    for direction, suffix in (("to JSON", ".btk"), ("from JSON", ".json")):
+        small = seconds(BINARY, "btk", small_btk.with_suffix(suffix), "-")
+        large = seconds(BINARY, "btk", large_btk.with_suffix(suffix), "-")
+        compare(f"BTK keys, {direction}", small, large)
 
 
 def btk(inputs: Inputs) -> None:
     row("file", "direction", "ms", "peer / framekiln")
-    text, out = inputs.scratch / "btk.json", inputs.scratch / "out"
+    text = inputs.scratch / "btk.json"
+    out = inputs.scratch / "out"
     for file in inputs.btks:
         framekiln("btk", file, text)
         for direction, source in (("to JSON", file), ("to BTK", text)):
             own = seconds(BINARY, "btk", source, out, fresh=out)
-            row(
-                file.name, direction, own * 1e3, seconds(*inputs.btk_peer, source, out) / own if inputs.btk_peer else ""
-            )
+            ratio = seconds(*inputs.btk_peer, source, out) / own if inputs.btk_peer else ""
+            row(file.name, direction, own * 1e3, ratio)
+
     folder = inputs.scratch / "many"
     folder.mkdir()
-    for index in range(200):
+    for index in range(BATCH_SIZE):
         (folder / f"{index}.btk").write_bytes(inputs.btks[0].read_bytes())
-    row(f"200 of {inputs.btks[0].name}", "to JSON", seconds(BINARY, "btk", folder, "--out", folder / "out") * 1e3, "")
+    batch = seconds(BINARY, "btk", folder, "--out", folder / "out")
+    row(f"{BATCH_SIZE} of {inputs.btks[0].name}", "to JSON", batch * 1e3, "")
 
 
 def requests_a_second(inputs: Inputs) -> None:
@@ -170,8 +232,10 @@ def requests_a_second(inputs: Inputs) -> None:
             script = inputs.scratch / "post.lua"
             script.write_text(f'wrk.method = "POST"\nwrk.body = io.open([[{file}]], "rb"):read("*a")' if file else "")
             report = subprocess.check_output(["wrk", "-t1", "-c16", "-d3s", "-s", script, server.url(path)], text=True)
-            assert "Non-2xx" not in report and "Socket errors" not in report, report
-            row(f"{path} {file.name if file else ''}", report.split("Requests/sec:")[1].split()[0])
+            assert "Non-2xx" not in report, report
+            assert "Socket errors" not in report, report
+            rate = report.split("Requests/sec:")[1].split()[0]
+            row(f"{path} {file.name if file else ''}", rate)
 
 
 def main() -> None:
@@ -182,9 +246,9 @@ def main() -> None:
     parser.add_argument("--btk-peer", default="", help="another converter, which takes an input and an output")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch:
-        inputs = Inputs(Path(scratch), [], [], shlex.split(arguments.btk_peer))
-        framekiln("btk", ROOT / "samples/lava.btk.json", inputs.scratch / "lava.btk")
-        inputs.models = [inputs.made("worm"), *(file for file in arguments.files if file.suffix != ".btk")]
+        inputs = Inputs(Path(scratch), models=[], btks=[], btk_peer=shlex.split(arguments.btk_peer))
+        framekiln("btk", BTK_SAMPLE, inputs.scratch / "lava.btk")
+        inputs.models = [inputs.make_worm("worm"), *(file for file in arguments.files if file.suffix != ".btk")]
         inputs.btks = [file for file in arguments.files if file.suffix == ".btk"] + [inputs.scratch / "lava.btk"]
         for section in sections:
             if not arguments.only or section.__name__ in arguments.only:

@@ -2,27 +2,27 @@
 
 import json
 import socket
-import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-import numpy as np
 import pytest
-from large_models import TEXTURE_COLOR, face, scan, textured
-from load import Job, connect, wait_for_metric
-from models import Glb
-from product import BINARY, ROOT, SAMPLE, bake, inspect, serving
+from helpers.documents import rows
+from helpers.large_models import TEXTURE_COLOR, face, scan, textured
+from helpers.load import PROBE_INTERVAL_SECONDS, WHOLE, Job, connect, wait_for_metric
+from helpers.models import Glb
+from helpers.product import BTK_SAMPLE, MIB, SAMPLE, bake, framekiln, inspect, serving
 
-MIB = 1 << 20
+SCAN_VERTICES = 2_500_000
+DEFAULT_MAX_MEMORY = 2048 * MIB
 MODELS: dict[str, Callable[[], Glb]] = {
     "8 JPEGs of 4096": lambda: textured(8, 4096, "JPEG"),
     "29 JPEGs of 2048": lambda: textured(29, 2048, "JPEG"),
     "2 JPEGs of 8192": lambda: textured(2, 8192, "JPEG"),
     "16 PNGs of 4096": lambda: textured(16, 4096, "PNG"),
-    "a scan": lambda: scan(2_500_000),
+    "a scan": lambda: scan(SCAN_VERTICES),
     "52 morph targets": lambda: face(400_000, 52),
 }
 
@@ -30,46 +30,48 @@ MODELS: dict[str, Callable[[], Glb]] = {
 @pytest.mark.parametrize("name", MODELS)
 def test_it_bakes_by_default_and_the_limit_is_on_real_memory(name: str, tmp_path: Path) -> None:
     model = tmp_path / "model.glb"
-    model.write_bytes(MODELS[name]().finish())
+    glb = MODELS[name]()
+    model.write_bytes(glb.finish())
     assert inspect(model)["warnings"] == []
-    if "G" in name:
-        colors = np.array(list(bake(model)["vcol"].values())).T
-        assert np.abs(colors - TEXTURE_COLOR).max() <= 2
+    if "textures" in glb.json:
+        colors = rows(bake(model)["vcol"])
+        assert abs(colors - TEXTURE_COLOR).max() <= 2
 
     job = Job.of("bake", model)
     with serving() as server:
-        assert job.run(server.address) == "whole"
-        used = server.memory("VmHWM") - len(job.body)
+        assert job.run(server.address) == WHOLE
+        used = server.peak_memory() - len(job.body)
     print(f"{name}: {used / 1e6:.0f} MB beside the file")
     # If the job counted far less than it used, the limit would be no guard.
-    too_little = [str(BINARY), "bake", str(model), "--out=-", f"--max-decoded={used // 4}"]
-    assert b"--max-decoded" in subprocess.run(too_little, capture_output=True).stderr
+    with pytest.raises(RuntimeError, match="--max-decoded"):
+        framekiln("bake", model, "--out=-", f"--max-decoded={used // 4}")
 
 
 @pytest.fixture(scope="module")
 def scan_job(tmp_path_factory: pytest.TempPathFactory) -> Job:
     model = tmp_path_factory.mktemp("scan") / "scan.glb"
-    model.write_bytes(scan(2_500_000).finish())
+    model.write_bytes(scan(SCAN_VERTICES).finish())
     return Job.of("bake", model)
 
 
 def time_small_requests(address: str, stop_file: Path) -> dict[str, list[float]]:
-    """Runs in a process of its own, or it would time the other clients' hold on the interpreter."""
-    jobs = {"btk": Job.of("btk", ROOT / "samples/lava.btk.json"), "bake": Job.of("bake", SAMPLE)}
+    """Runs in a process of its own, so that the other clients cannot hold it up through the interpreter lock."""
+    jobs = {"btk": Job.of("btk", BTK_SAMPLE), "bake": Job.of("bake", SAMPLE)}
     times: dict[str, list[float]] = {name: [] for name in jobs}
     while not stop_file.exists():
         for name, job in jobs.items():
             start = time.monotonic()
-            assert job.run(address) == "whole"
+            assert job.run(address) == WHOLE
             times[name].append(time.monotonic() - start)
-        time.sleep(0.02)
+        time.sleep(PROBE_INTERVAL_SECONDS)
     return times
 
 
 def read_slowly(reader: socket.socket, stop_file: Path) -> None:
-    """At about 20 MB a second."""
-    while not stop_file.exists() and reader.recv(MIB // 4, socket.MSG_WAITALL):
-        time.sleep(0.0125)
+    bytes_per_second = 20 * MIB
+    chunk_bytes = MIB // 4
+    while not stop_file.exists() and reader.recv(chunk_bytes, socket.MSG_WAITALL):
+        time.sleep(chunk_bytes / bytes_per_second)
 
 
 @pytest.mark.parametrize(("scans", "slow_readers"), [(12, 0), (2, 1)])
@@ -90,7 +92,8 @@ def test_small_requests_get_by_while_scans_are_baked(
             outcomes = list(clients.map(scan_job.run, [server.address] * scans))
             seconds = time.monotonic() - start
         wait_for_metric(server.address, "memory_reserved_bytes 0")
-        peak = server.memory("VmHWM")
+        peak = server.peak_memory()
     slowest = {name: round(max(times) * 1e3) for name, times in probing.result().items()}
     print(f"{scans} scans in {seconds:.1f} s, peak {peak // MIB} MiB; the slowest small, in ms: {json.dumps(slowest)}")
-    assert outcomes == ["whole"] * scans and peak < 2048 * MIB
+    assert outcomes == [WHOLE] * scans
+    assert peak < DEFAULT_MAX_MEMORY

@@ -1,67 +1,11 @@
-// Uses the page in Chromium as an artist would. With SCREENSHOTS=DIR it also leaves pictures there.
+// Uses the page in Chromium as an artist would.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { after, test } from 'node:test';
-import { chromium } from 'playwright-core';
-import { binary, corpus, framekiln, scratch, serve } from './product.js';
-
-/** @typedef {import('playwright-core').Page} Page */
-
-const SAMPLE = 'samples/ember.glb';
-const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'] });
-const server = await serve();
-after(async () => {
-  await browser.close();
-  server.stop();
-});
-
-/**
- * A test on a fresh page, which must make no error, break no policy and call no other host.
- * @param {string} name @param {(page: Page) => Promise<void>} use
- * @param {import('playwright-core').BrowserContextOptions & { skip?: boolean }} options
- */
-function pageTest(name, use, { skip, ...options } = {}) {
-  test(name, { skip }, async () => {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, reducedMotion: 'reduce', ...options });
-    /** @type {string[]} */
-    const faults = [];
-    page.setDefaultTimeout(20_000);
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-    page.on('request', (request) => /^(blob:)?http:\/\/127\.0\.0\.1:|^data:/.test(request.url()) || faults.push(request.url()));
-    await page.goto(server.url);
-    await use(page);
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-}
-
-/** @param {Page} page @param {string} name @param {Buffer} bytes */
-async function drop(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(([name, base64]) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
-    return transfer;
-  }, [name, bytes.toString('base64')]);
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
-}
-
-/** @param {Page} page */
-async function download(page) {
-  const [saved] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
-  return readFileSync(await saved.path());
-}
-
-/** @param {Page} page @param {string} selector @param {string} text */
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
-
-/** @param {Page} page @param {string} name */
-async function picture(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-}
+import { download, drop, pageTest, screenshot, shows } from '../helpers/browser.js';
+import { jsonChunk, withJson } from '../helpers/glb.js';
+import { BTK_SAMPLE, SAMPLE, binary, corpus, framekiln, scratch, serve } from '../helpers/product.js';
 
 pageTest('a dropped model moves, and downloads as the command line bakes it', async (page) => {
   await drop(page, 'ember.glb', readFileSync(SAMPLE));
@@ -80,7 +24,7 @@ pageTest('a dropped model moves, and downloads as the command line bakes it', as
   await page.getByLabel('Idle', { exact: true }).uncheck();
   await page.getByLabel('loop Walk').check();
   await shows(page, '#frame', '/ 29');
-  await picture(page, 'sample');
+  await screenshot(page, 'sample');
   await page.selectOption('#bake-form [name=format]', 'raw');
   const flags = '--fps 30 --format raw --clip Walk --clip Run --clip Attack --clip Dodge --loop Walk --exclude Shovel';
   await shows(page, '#cli', flags);
@@ -88,12 +32,11 @@ pageTest('a dropped model moves, and downloads as the command line bakes it', as
 }, { colorScheme: 'dark' });
 
 pageTest('names stay text, and the copied commands give the same bytes', async (page) => {
-  const [folder, name, clip] = [join(scratch, 'names'), `-it's $(touch x); "a,b".glb`, '<img src=x>`touch y`\'$a'];
-  const bytes = readFileSync(SAMPLE);
-  const json = Buffer.from(bytes.toString('utf8', 20, 20 + bytes.readUInt32LE(12)).replace('"Idle"', () => JSON.stringify(clip)));
-  const model = Buffer.concat([bytes.subarray(0, 20), json, bytes.subarray(20 + bytes.readUInt32LE(12))]);
-  model.writeUInt32LE(model.length, 8);
-  model.writeUInt32LE(json.length, 12);
+  const folder = join(scratch, 'names');
+  const name = `-it's $(touch x); "a,b".glb`;
+  const clip = '<img src=x>`touch y`\'$a';
+  const sample = readFileSync(SAMPLE);
+  const model = withJson(sample, String(jsonChunk(sample)).replace('"Idle"', () => JSON.stringify(clip)));
   mkdirSync(folder);
   writeFileSync(join(folder, name), model);
   await drop(page, name, model);
@@ -101,15 +44,23 @@ pageTest('names stay text, and the copied commands give the same bytes', async (
   await page.click('#toggle-clips');
   await shows(page, '#cli', '--clip');
   const expected = await download(page);
+
+  const env = { PATH: `${dirname(binary)}:${process.env.PATH}` };
   for (const id of ['#cli', '#curl']) {
-    execFileSync('sh', ['-c', await page.textContent(id) ?? ''], { cwd: folder, stdio: 'pipe', env: { PATH: `${dirname(binary)}:${process.env.PATH}` } });
+    const command = await page.textContent(id);
+    assert.ok(command, `${id} is empty`);
+    execFileSync('sh', ['-c', command], { cwd: folder, stdio: 'pipe', env });
   }
-  const made = readdirSync(folder).filter((file) => file !== name);
-  assert.ok(made.length > 0 && made.every((file) => file.endsWith('_baked.json') && readFileSync(join(folder, file)).equals(expected)), String(made));
+  const written = readdirSync(folder).filter((file) => file !== name);
+  assert.ok(written.length > 0);
+  for (const file of written) {
+    assert.match(file, /_baked\.json$/);
+    assert.ok(readFileSync(join(folder, file)).equals(expected), file);
+  }
 });
 
 pageTest('a BTK follows its JSON as it is edited', async (page) => {
-  const btk = framekiln('btk', 'samples/lava.btk.json', '-');
+  const btk = framekiln('btk', BTK_SAMPLE, '-');
   await drop(page, 'lava.btk', btk);
   await shows(page, '#facts', '3 animations, 120 frames');
   const canvas = () => page.locator('.tile canvas').first().screenshot();
@@ -129,7 +80,7 @@ pageTest('a BTK follows its JSON as it is edited', async (page) => {
 });
 
 pageTest('a texture animation in a glTF opens as a BTK', async (page) => {
-  await drop(page, 'lava.glb', framekiln('btk', 'samples/lava.btk.json', '-', '--format', 'gltf'));
+  await drop(page, 'lava.glb', framekiln('btk', BTK_SAMPLE, '-', '--format', 'gltf'));
   await shows(page, '#warnings', 'animated UVs are not baked');
   await page.click('summary');
   await page.click('#to-btk');
@@ -144,6 +95,7 @@ pageTest('a refusal is in plain view', async (page) => {
 pageTest('a download can be cancelled', async (page) => {
   await page.click('#sample-model');
   await shows(page, '#frame', '/ 40');
+  // The request is never answered.
   await page.route('**/bake', () => {});
   await page.click('#download');
   await page.click('#cancel');
@@ -168,7 +120,7 @@ pageTest('it asks for the token if the server wants one', async (page) => {
 pageTest('it fits a phone', async (page) => {
   await page.click('#sample-model');
   await shows(page, '#frame', '/ 40');
-  await picture(page, 'phone');
+  await screenshot(page, 'phone');
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }, { viewport: { width: 360, height: 740 } });
 
@@ -178,16 +130,16 @@ pageTest('the API reference works offline', async (page) => {
 });
 
 pageTest('real files open: large, in a folder, and from a game', async (page) => {
-  for (const [input, path, facts] of [
-    ['#files', 'gltf/KayKit-Knight/Knight.glb', '7,024 vertices'],
-    ['#folder', 'gltf/Fox-separate', '1,728 vertices'],
-    ['#files', 'btk/real/04_tobikomi-8cb4412b.btk', '79 frames'],
+  for (const { input, path, facts } of [
+    { input: '#files', path: 'gltf/KayKit-Knight/Knight.glb', facts: '7,024 vertices' },
+    { input: '#folder', path: 'gltf/Fox-separate', facts: '1,728 vertices' },
+    { input: '#files', path: 'btk/real/04_tobikomi-8cb4412b.btk', facts: '79 frames' },
   ]) {
     await page.reload();
     await page.setInputFiles(input, join(corpus ?? '', path));
     await shows(page, '#facts', facts);
     await shows(page, '#frame', '/');
     await page.fill('#scrub', '8');
-    await picture(page, basename(path));
+    await screenshot(page, basename(path));
   }
 }, { skip: !corpus });
