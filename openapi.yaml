@@ -15,12 +15,18 @@ paths:
       operationId: bake
       responses:
         '200':
-          description: The document; or a zip of a bundle, with `split` or another `format`.
+          description: The document, a picture, or a zip of a bundle.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/BakedDocument'
             application/zip:
+              schema:
+                $ref: '#/components/schemas/Binary'
+            image/png:
+              schema:
+                $ref: '#/components/schemas/Binary'
+            image/gif:
               schema:
                 $ref: '#/components/schemas/Binary'
           headers:
@@ -123,6 +129,8 @@ paths:
             - raw
             - vat
             - pc2
+            - png
+            - gif
             type: string
           - default: json
             description: What is written.
@@ -211,9 +219,15 @@ paths:
         schema:
           default: null
           type: string
-      - description: Merge the vertices of a part that are equal in all that is written.
+      - description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
         in: query
         name: weld
+        schema:
+          default: false
+          type: boolean
+      - description: Add reversed faces to double-sided parts, for a runtime that always culls.
+        in: query
+        name: back_faces
         schema:
           default: false
           type: boolean
@@ -278,6 +292,29 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+        in: query
+        name: size
+        schema:
+          default: null
+          format: int32
+          maximum: 2048
+          minimum: 16
+          type: integer
+      - description: ''
+        in: query
+        name: view
+        schema:
+          allOf:
+          - description: Where a picture is seen from. A glTF model faces +Z.
+            enum:
+            - three-quarter
+            - front
+            - side
+            type: string
+          - default: null
+            description: Where a picture is seen from; three-quarter unless given.
+            type: object
       requestBody:
         content:
           application/octet-stream:
@@ -295,6 +332,10 @@ paths:
                   default: x,y,z
                   description: What each output axis takes, such as `x,-y,-z`.
                   type: string
+                back_faces:
+                  default: false
+                  description: Add reversed faces to double-sided parts, for a runtime that always culls.
+                  type: boolean
                 bits:
                   default: null
                   description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
@@ -352,6 +393,8 @@ paths:
                     - raw
                     - vat
                     - pc2
+                    - png
+                    - gif
                     type: string
                   - default: json
                     description: What is written.
@@ -401,6 +444,13 @@ paths:
                   default: null
                   description: Bake this scene, not the default one.
                   type: string
+                size:
+                  default: null
+                  description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+                  format: int32
+                  maximum: 2048
+                  minimum: 16
+                  type: integer
                 skin:
                   default: true
                   description: Write the skin block. On unless set to false.
@@ -427,9 +477,20 @@ paths:
                   default: false
                   description: Add the base colour's texture coordinates.
                   type: boolean
+                view:
+                  allOf:
+                  - description: Where a picture is seen from. A glTF model faces +Z.
+                    enum:
+                    - three-quarter
+                    - front
+                    - side
+                    type: string
+                  - default: null
+                    description: Where a picture is seen from; three-quarter unless given.
+                    type: object
                 weld:
                   default: false
-                  description: Merge the vertices of a part that are equal in all that is written.
+                  description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
                   type: boolean
               required:
               - file
@@ -748,6 +809,8 @@ paths:
             - raw
             - vat
             - pc2
+            - png
+            - gif
             type: string
           - default: json
             description: What is written.
@@ -836,9 +899,15 @@ paths:
         schema:
           default: null
           type: string
-      - description: Merge the vertices of a part that are equal in all that is written.
+      - description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
         in: query
         name: weld
+        schema:
+          default: false
+          type: boolean
+      - description: Add reversed faces to double-sided parts, for a runtime that always culls.
+        in: query
+        name: back_faces
         schema:
           default: false
           type: boolean
@@ -903,6 +972,29 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+        in: query
+        name: size
+        schema:
+          default: null
+          format: int32
+          maximum: 2048
+          minimum: 16
+          type: integer
+      - description: ''
+        in: query
+        name: view
+        schema:
+          allOf:
+          - description: Where a picture is seen from. A glTF model faces +Z.
+            enum:
+            - three-quarter
+            - front
+            - side
+            type: string
+          - default: null
+            description: Where a picture is seen from; three-quarter unless given.
+            type: object
       requestBody:
         content:
           application/octet-stream:
@@ -920,6 +1012,10 @@ paths:
                   default: x,y,z
                   description: What each output axis takes, such as `x,-y,-z`.
                   type: string
+                back_faces:
+                  default: false
+                  description: Add reversed faces to double-sided parts, for a runtime that always culls.
+                  type: boolean
                 bits:
                   default: null
                   description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
@@ -977,6 +1073,8 @@ paths:
                     - raw
                     - vat
                     - pc2
+                    - png
+                    - gif
                     type: string
                   - default: json
                     description: What is written.
@@ -1026,6 +1124,13 @@ paths:
                   default: null
                   description: Bake this scene, not the default one.
                   type: string
+                size:
+                  default: null
+                  description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+                  format: int32
+                  maximum: 2048
+                  minimum: 16
+                  type: integer
                 skin:
                   default: true
                   description: Write the skin block. On unless set to false.
@@ -1052,9 +1157,20 @@ paths:
                   default: false
                   description: Add the base colour's texture coordinates.
                   type: boolean
+                view:
+                  allOf:
+                  - description: Where a picture is seen from. A glTF model faces +Z.
+                    enum:
+                    - three-quarter
+                    - front
+                    - side
+                    type: string
+                  - default: null
+                    description: Where a picture is seen from; three-quarter unless given.
+                    type: object
                 weld:
                   default: false
-                  description: Merge the vertices of a part that are equal in all that is written.
+                  description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
                   type: boolean
               required:
               - file
@@ -1110,6 +1226,13 @@ paths:
                 type: string
 components:
   schemas:
+    AlphaMode:
+      type: string
+      description: How a material's alpha is meant, as glTF spells it.
+      enum:
+      - OPAQUE
+      - MASK
+      - BLEND
     AnimationInfo:
       type: object
       description: One animation of a BTK.
@@ -1490,6 +1613,7 @@ components:
       - name
       - pattern
       - durationSeconds
+      - firstKeySeconds
       - frames
       - keyRate
       - loops
@@ -1508,6 +1632,10 @@ components:
           type: number
           format: float
           description: How long it lasts.
+        firstKeySeconds:
+          type: number
+          format: float
+          description: When its first key is. If that is late, `trim` starts the clip there.
         frames:
           type: integer
           description: How many frames it would get.
@@ -1545,6 +1673,15 @@ components:
             type: integer
             format: int32
             minimum: 0
+        a:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: If a material is not opaque.
     Faces:
       type: object
       description: The vertices of each triangle, anticlockwise from the front.
@@ -1678,7 +1815,7 @@ components:
           items:
             type: number
             format: float
-          description: The extents of the rest pose along X, Y and Z, in glTF units.
+          description: 'The extents along X, Y and Z, in glTF units: at rest, or grown if the model is collapsed at rest.'
         qscale:
           type: number
           format: float
@@ -1689,7 +1826,7 @@ components:
           minimum: 0
         faces:
           type: integer
-          description: In all parts together.
+          description: In all parts together. Those that a texture makes clear are counted, although a bake leaves them out.
           minimum: 0
         frames:
           type: integer
@@ -1704,7 +1841,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Warning'
-          description: What a bake would warn of. Textures are checked as far as their headers.
+          description: What a bake would warn of, and what else may be a surprise. Textures are checked as far as their headers.
     NodeInfo:
       type: object
       description: A node with a mesh.
@@ -1758,6 +1895,8 @@ components:
       - vertexCount
       - firstFace
       - faceCount
+      - alphaMode
+      - doubleSided
       properties:
         name:
           type: string
@@ -1787,6 +1926,12 @@ components:
           type: integer
           description: How many faces it has.
           minimum: 0
+        alphaMode:
+          $ref: '#/components/schemas/AlphaMode'
+          description: How its alpha is meant.
+        doubleSided:
+          type: boolean
+          description: Whether its faces are seen from behind too.
     Problem:
       type: object
       description: Why a request was refused.

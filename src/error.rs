@@ -24,6 +24,8 @@ pub enum ErrorCode {
     UnsupportedKind,
     /// The file breaks its format's rules, or needs something that is missing or not understood.
     BrokenFile,
+    /// The model has neither a mesh nor a skin.
+    NothingToBake,
     /// The file is sound, but the output format cannot hold it.
     DoesNotFit,
     /// The job would pass one of its [`Limits`](crate::Limits).
@@ -45,6 +47,7 @@ impl ErrorCode {
             Self::WrongFiles => "wrong_files",
             Self::UnsupportedKind => "unsupported_kind",
             Self::BrokenFile => "broken_file",
+            Self::NothingToBake => "nothing_to_bake",
             Self::DoesNotFit => "does_not_fit",
             Self::LimitExceeded => "limit_exceeded",
             Self::Strict => "strict",
@@ -116,6 +119,12 @@ impl Error {
     /// Names the file, unless a step nearer to the cause has.
     pub(crate) fn in_file(mut self, name: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    /// Adds advice after the cause.
+    pub(crate) fn with_hint(mut self, hint: impl fmt::Display) -> Self {
+        self.0.cause += &format!("; {hint}");
         self
     }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::rig::{Pose, Rig, is_mirror};
 use crate::budget::Reservation;
-use crate::model::{Model, Surface};
-use crate::{Axes, Budget, Error, ErrorCode, Result};
+use crate::model::{Geometry, Model, Surface};
+use crate::{Budget, Error, ErrorCode, Result};
 
-const BYTES_PER_VERTEX: usize = size_of::<(Origin, [u8; 3])>();
-const BYTES_PER_FACE: usize = size_of::<([u32; 3], [u8; 3])>();
+const BYTES_PER_VERTEX: usize = size_of::<(Origin, [u8; 4])>();
+const BYTES_PER_FACE: usize = size_of::<([u32; 3], [u8; 4])>();
 /// Blocks are padded, so there can be up to eight slots a vertex, and those must fit a u32.
 const MOST_VERTICES: usize = (u32::MAX / 8) as usize;
 
@@ -18,10 +19,34 @@ pub struct Mesh {
     pub origins: Vec<Origin>,
     /// Anticlockwise from the front.
     pub faces: Vec<[u32; 3]>,
-    pub colors: Vec<[u8; 3]>,
+    pub colors: ColorList,
     /// Empty unless the surfaces have them.
-    pub face_colors: Vec<[u8; 3]>,
+    pub face_colors: ColorList,
     _memory: Reservation,
+}
+
+pub struct ColorList {
+    pub rgb: Vec<[u8; 3]>,
+    /// `None` if every material is opaque.
+    pub alphas: Option<Vec<u8>>,
+}
+
+impl ColorList {
+    fn new(has_alpha: bool) -> Self {
+        Self { rgb: Vec::new(), alphas: has_alpha.then(Vec::new) }
+    }
+
+    fn extend(&mut self, colors: &[[u8; 4]]) {
+        self.rgb.extend(colors.iter().map(|&[red, green, blue, _]| [red, green, blue]));
+        if let Some(alphas) = &mut self.alphas {
+            alphas.extend(colors.iter().map(|&[.., alpha]| alpha));
+        }
+    }
+
+    pub fn rgba(&self, index: usize) -> [u8; 4] {
+        let [red, green, blue] = self.rgb[index];
+        [red, green, blue, self.alphas.as_ref().map_or(u8::MAX, |alphas| alphas[index])]
+    }
 }
 
 pub struct PartRanges {
@@ -38,8 +63,8 @@ pub struct Origin {
 }
 
 impl Mesh {
-    /// `surfaces` has one for each of the model's geometries.
-    pub fn new(model: &Model, surfaces: Vec<Surface>, axes: Axes, budget: &Budget) -> Result<Self> {
+    /// `surfaces` has one for each of the model's geometries. Faces have their front side in the `grown` pose.
+    pub fn new(model: &Model, surfaces: Vec<Surface>, rig: &Rig, grown: Pose, budget: &Budget) -> Result<Self> {
         let of_parts = || model.parts.iter().map(|part| &surfaces[part.geometry]);
         let vertex_count = of_parts().map(|surface| surface.vertices.len()).fold(0, usize::saturating_add);
         let face_count = of_parts().map(|surface| surface.faces.len()).fold(0, usize::saturating_add);
@@ -54,26 +79,29 @@ impl Mesh {
             ranges: Vec::with_capacity(model.parts.len()),
             origins: Vec::with_capacity(vertex_count),
             faces: Vec::with_capacity(face_count),
-            colors: Vec::with_capacity(vertex_count),
-            face_colors: Vec::new(),
+            colors: ColorList::new(model.has_alpha()),
+            face_colors: ColorList::new(model.has_alpha()),
             _memory: memory,
         };
-        let worlds = model.hierarchy.rest_worlds();
-        for part in &model.parts {
-            let is_mirrored = (worlds[part.node] * part.placement).matrix3.determinant() < 0.0;
-            mesh.append(&surfaces[part.geometry], is_mirrored != axes.mirrors());
+        let axes_mirror = rig.axes().determinant() < 0.0;
+        let turns_over: Vec<_> = grown.joints.iter().map(|rows| is_mirror(rows) != axes_mirror).collect();
+        for (part, binding) in model.parts.iter().zip(&rig.bindings) {
+            mesh.append(&surfaces[part.geometry], &model.geometries[part.geometry], &turns_over[binding.first_joint..]);
         }
         Ok(mesh)
     }
 
-    /// A mirror turns faces over, and reversing their corners turns them back.
-    fn append(&mut self, surface: &Surface, reverse_faces: bool) {
+    /// `turns_over` says of each of the part's joints whether it mirrors. Reversing a face's corners undoes that.
+    fn append(&mut self, surface: &Surface, geometry: &Geometry, turns_over: &[bool]) {
         let part = self.ranges.len() as u32;
         let first_vertex = self.origins.len();
         let first_face = self.faces.len();
-        let corners = if reverse_faces { [0, 2, 1] } else { [0, 1, 2] };
         self.origins.extend(surface.vertices.iter().map(|&vertex| Origin { part, vertex }));
-        self.faces.extend(surface.faces.iter().map(|face| corners.map(|corner| first_vertex as u32 + face[corner])));
+        self.faces.extend(surface.faces.iter().map(|&[a, b, c]| {
+            let joint = geometry.strongest_joint(surface.vertices[a as usize] as usize);
+            let corners = if turns_over[joint] { [a, c, b] } else { [a, b, c] };
+            corners.map(|corner| first_vertex as u32 + corner)
+        }));
         self.colors.extend(&surface.colors);
         self.face_colors.extend(&surface.face_colors);
         self.ranges

@@ -6,6 +6,7 @@
 mod baked;
 mod bounds;
 mod deformer;
+mod extent;
 mod kernel;
 mod layout;
 pub mod measure;
@@ -20,6 +21,7 @@ mod timeline;
 pub use baked::{Baked, LARGEST_FLOAT};
 pub use bounds::Bounds;
 pub use deformer::{Deformed, Deformer};
+pub use mesh::ColorList;
 pub use plan::{Plan, Sampling};
 pub use rig::Rows;
 pub use sampler::{ALL_AXES, FrameSampler};

@@ -9,7 +9,7 @@ use super::deformer::Vectors;
 use super::mesh::Mesh;
 use super::rig::{Influence, PoseScratch, Rig};
 use super::timeline::Timeline;
-use super::{ALL_AXES, Bounds, Deformer};
+use super::{ALL_AXES, Bounds, Deformer, extent};
 use crate::model::{Attribute, Geometry, Model, Surface};
 use crate::{Axes, Budget, Result};
 
@@ -42,8 +42,8 @@ pub struct Plan {
     pub positions: Deformer,
     /// It has no vertices unless normals are sampled.
     pub normals: Deformer,
-    /// The rest pose's bounds, in glTF units along the output's axes.
-    pub rest_bounds: Bounds,
+    /// The model's bounds at rest, or grown if it is collapsed at rest, in glTF units along the output's axes.
+    pub bounds: Bounds,
 }
 
 impl Plan {
@@ -51,19 +51,26 @@ impl Plan {
     pub fn new(model: Arc<Model>, surfaces: Vec<Surface>, sampling: Sampling, budget: &Budget) -> Result<Self> {
         let timeline = Timeline::new(&model, &sampling, budget)?;
         let rig = Rig::new(&model, &timeline, &sampling, budget)?;
-        let mesh = Mesh::new(&model, surfaces, sampling.axes, budget)?;
+        let mut rest = Vec::new();
+        rig.evaluate(&model, None, &mut PoseScratch::default(), &mut rest);
+        let grown = rig.evaluate_grown(&model);
+        let is_measured_by_its_mesh =
+            model.grown_scales.is_empty() && surfaces.iter().all(|surface| surface.is_complete);
+        let mesh = Mesh::new(&model, surfaces, &rig, rig.view(&grown), budget)?;
         let all = 0..mesh.vertex_count();
         let with_normals = if sampling.normals { all.clone() } else { 0..0 };
         let positions = Deformer::new(&model, &mesh, &rig, Attribute::Position, all, budget)?;
         let normals = Deformer::new(&model, &mesh, &rig, Attribute::Normal, with_normals, budget)?;
 
-        let _scratch = budget.reserve(1, positions.scratch_bytes::<f64>(), "the rest pose")?;
-        let mut numbers = Vec::new();
-        rig.evaluate(&model, None, &mut PoseScratch::default(), &mut numbers);
-        let mut rest = Vectors::<f64>::default();
-        positions.deform(rig.view(&numbers), ALL_AXES, 1.0, &mut rest);
-        let rest_bounds = Bounds::of(rest.blocks());
-        Ok(Self { model, sampling, timeline, rig, mesh, positions, normals, rest_bounds })
+        let bounds = if is_measured_by_its_mesh {
+            let _scratch = budget.reserve(1, positions.scratch_bytes::<f64>(), "the rest pose")?;
+            let mut vectors = Vectors::<f64>::default();
+            positions.deform(rig.view(&rest), ALL_AXES, 1.0, &mut vectors);
+            Bounds::of(vectors.blocks())
+        } else {
+            extent::model_bounds(&model, &rig, rig.view(&rest), rig.view(&grown), budget)?
+        };
+        Ok(Self { model, sampling, timeline, rig, mesh, positions, normals, bounds })
     }
 
     /// A deformer for only some of the vertices.
@@ -71,15 +78,15 @@ impl Plan {
         Deformer::new(&self.model, &self.mesh, &self.rig, attribute, vertices, budget)
     }
 
-    /// The rest pose's extents, in glTF's units and axes.
-    pub fn rest_size(&self) -> DVec3 {
-        (self.sampling.axes.matrix().transpose() * self.rest_bounds.size()).abs()
+    /// The extents of `bounds`, in glTF's units and axes.
+    pub fn size(&self) -> DVec3 {
+        (self.sampling.axes.matrix().transpose() * self.bounds.size()).abs()
     }
 
     /// The extents by which the model is scaled to a height, in glTF's units and axes.
     pub fn reference_size(&self) -> DVec3 {
         if !self.sampling.measures_stored_positions {
-            return self.rest_size();
+            return self.size();
         }
         let points = self.model.geometries.iter().flat_map(|geometry| &geometry.positions.base);
         points.fold(Bounds::EMPTY, |bounds, &point| bounds.including(point.map(f64::from).into())).size()

@@ -126,8 +126,21 @@ impl Rig {
             Some(Moment { source, time, .. }) => self.skeleton.play(model, source, time, scratch),
             None => self.skeleton.play(model, None, 0.0, scratch),
         }
+        self.append(scratch, moment.and_then(|moment| self.roots[moment.clip].as_ref()), out);
+    }
+
+    /// The numbers of the grown pose.
+    pub fn evaluate_grown(&self, model: &Model) -> Vec<f64> {
+        let mut scratch = PoseScratch::default();
+        self.skeleton.grow(model, &mut scratch);
+        let mut numbers = Vec::new();
+        self.append(&scratch, None, &mut numbers);
+        numbers
+    }
+
+    #[inline]
+    fn append(&self, scratch: &PoseScratch, root: Option<&Root>, out: &mut Vec<f64>) {
         let world = |node| self.skeleton.world(scratch, node);
-        let root = moment.and_then(|moment| self.roots[moment.clip].as_ref());
         let travel = root.map_or(DVec3::ZERO, |root| root.travel_to(world(root.node).translation));
 
         out.extend(self.axes.map_or(travel, |axes| axes * travel).to_array());
@@ -162,6 +175,11 @@ impl Rig {
             out.push(turning.map(|row| row.extend(0.0).to_array()));
         }
     }
+}
+
+pub fn is_mirror(rows: &Rows) -> bool {
+    let [x, y, z] = rows.map(|row| DVec3::from_slice(&row));
+    DMat3::from_cols(x, y, z).determinant() < 0.0
 }
 
 /// These turn a vector as the inverse transpose does, and exist even for a node that is scaled flat.

@@ -18,6 +18,7 @@ pub struct Skeleton {
 }
 
 struct Bone {
+    node: usize,
     parent: Option<usize>,
     rest: Trs,
     rest_matrix: DAffine3,
@@ -47,6 +48,7 @@ impl Skeleton {
             rest_weights.extend(node.rest_weights.iter().copied().map(f64::from));
             bone_of[index] = bones.len();
             bones.push(Bone {
+                node: index,
                 parent: node.parent.map(|parent| bone_of[parent]),
                 rest: node.rest,
                 rest_matrix: node.rest_matrix,
@@ -85,15 +87,33 @@ impl Skeleton {
 
     /// Poses the nodes at `time` in `clip`, or at rest without one.
     pub fn play(&self, model: &Model, clip: Option<usize>, time: f32, pose: &mut PoseScratch) {
-        pose.locals.clear();
-        pose.locals.resize(self.bones.len(), None);
-        pose.weights.clone_from(&self.rest_weights);
+        self.reset(pose);
         if let Some(clip) = clip {
             let tracks = &model.clips[clip].tracks;
             for &track in &self.tracks[clip] {
                 self.apply(&tracks[track], time, pose);
             }
         }
+        self.update_worlds(pose);
+    }
+
+    /// Poses the nodes at rest, but with those that are collapsed at their full size.
+    pub fn grow(&self, model: &Model, pose: &mut PoseScratch) {
+        self.reset(pose);
+        for (bone, local) in self.bones.iter().zip(&mut pose.locals) {
+            *local = model.grown_scales.get(&bone.node).map(|&scale| Trs { scale, ..bone.rest });
+        }
+        self.update_worlds(pose);
+    }
+
+    fn reset(&self, pose: &mut PoseScratch) {
+        pose.locals.clear();
+        pose.locals.resize(self.bones.len(), None);
+        pose.weights.clone_from(&self.rest_weights);
+    }
+
+    #[inline]
+    fn update_worlds(&self, pose: &mut PoseScratch) {
         pose.worlds.clear();
         for (bone, local) in self.bones.iter().zip(&pose.locals) {
             let local = local.as_ref().map_or(bone.rest_matrix, Trs::matrix);

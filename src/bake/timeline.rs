@@ -99,6 +99,16 @@ impl Timeline {
         ClipRange { clips: clip..clip + 1, frames: self.clips[clip].frames.clone() }
     }
 
+    /// The frames a second at which a clip plays at its own speed. A loop's frames are spread over its duration.
+    pub fn rate_of(&self, clip: &BakedClip) -> f64 {
+        let rate = (clip.frames.len() as f64 / clip.duration()) as f32;
+        if !clip.looped || !rate.is_normal() {
+            return self.fps;
+        }
+        // The duration is an f32, so more digits than its shortest text would be noise.
+        rate.to_string().parse().unwrap_or(self.fps)
+    }
+
     /// The time comes from the frame's index, so no error adds up.
     pub fn moment(&self, frame: usize) -> Moment {
         let index = self.clips.partition_point(|clip| clip.frames.end <= frame);

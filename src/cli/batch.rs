@@ -13,7 +13,7 @@ use super::report::{self, Totals};
 use super::request::Request;
 use super::search::Entry;
 use super::{interrupt, terminal};
-use crate::{Limits, Result};
+use crate::{ErrorCode, Limits, Result};
 
 pub fn run(request: &Request, limits: Limits) -> Result<ExitCode> {
     let plan = Plan::new(request)?;
@@ -43,6 +43,10 @@ fn run_entry(converter: &Converter, entry: &Entry, bar: Option<&ProgressBar>) ->
         Entry::Settled(outcome) => outcome.clone(),
         Entry::Pending(input) => match converter.convert(input) {
             Ok(converted) => Outcome::converted(&input.path, converted),
+            // A folder of characters often has files of clips among them.
+            Err(error) if error.code() == ErrorCode::NothingToBake && input.subfolder.is_some() => {
+                Outcome::skipped(&input.path, error.reason())
+            }
             Err(error) => Outcome::failed(&input.path, &error),
         },
     };

@@ -8,7 +8,7 @@ use super::task::Task;
 use crate::{Error, Result};
 
 /// An `--out` with one of these is meant as a file. Any other, as in `out.v2`, may be part of a folder's name.
-const FILE_EXTENSIONS: [&str; 5] = ["json", "zip", "btk", "glb", "gltf"];
+const FILE_EXTENSIONS: [&str; 7] = ["json", "zip", "btk", "glb", "gltf", "png", "gif"];
 const BATCH_NEEDS_FOLDER: &str = "many inputs, or a folder of them, need files to read and --out DIR to write to";
 
 pub struct Request {

@@ -1,10 +1,12 @@
 //! The files of an export: how their clips are grouped, how large they are, and how they become a job's output.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::write::script::Script;
 use super::{ExportJob, Exporter, Packaging};
 use crate::bake::{Baked, ClipRange, Plan};
+use crate::budget::Reservation;
 use crate::output::{FileNames, OutputFile, names};
 use crate::text::counted;
 use crate::{Budget, Prepared, Result, parallel};
@@ -18,6 +20,43 @@ pub trait ScriptedFile: Send + Sync {
     fn name(&self) -> String;
 
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a>;
+}
+
+/// A file that was made before it is written, because its format needs more than one part at a time.
+pub struct FinishedFile {
+    name: String,
+    bytes: Vec<u8>,
+    memory: Reservation,
+}
+
+impl FinishedFile {
+    pub fn empty(name: String, budget: &Budget) -> Self {
+        Self { name, bytes: Vec::new(), memory: budget.reservation() }
+    }
+}
+
+impl Write for FinishedFile {
+    /// A refusal for memory comes out as an error that holds it.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.memory.add(bytes.len(), 1, "the output").map_err(io::Error::other)?;
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl ScriptedFile for FinishedFile {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn script<'a>(&'a self, _: &'a Plan) -> Script<'a> {
+        let mut script = Script::default();
+        script.items(self.bytes.len(), 1.0, |_, out, range| out.push(&self.bytes[range]));
+        script
+    }
 }
 
 /// Clips that are written together, and the stem of their files.

@@ -36,7 +36,7 @@ pub fn check_integers(
 
 /// Checks f32s, for the frames and the rest pose.
 pub fn check_floats(baked: &Baked, scale: f64, budget: &Budget) -> Result<()> {
-    let rest_fits = baked.plan.rest_bounds.reach() * scale <= LARGEST_FLOAT;
+    let rest_fits = baked.plan.bounds.reach() * scale <= LARGEST_FLOAT;
     if rest_fits && baked.extremes.loose_reach * scale <= LARGEST_FLOAT {
         return Ok(());
     }

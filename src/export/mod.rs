@@ -4,6 +4,7 @@ mod files;
 mod fit;
 pub mod json;
 mod pc2;
+mod picture;
 mod raw;
 mod scale;
 mod vat;
@@ -22,7 +23,7 @@ use crate::output::names::BUNDLE_SUFFIX;
 use crate::{BakeOptions, Budget, Error, Format, Result, Warning};
 use files::ScriptedFile;
 
-const FORMATS: &[FormatInfo] = &[json::FORMAT, raw::FORMAT, vat::FORMAT, pc2::FORMAT];
+const FORMATS: &[FormatInfo] = &[json::FORMAT, raw::FORMAT, vat::FORMAT, pc2::FORMAT, picture::PNG, picture::GIF];
 
 struct FormatInfo {
     format: Format,
@@ -37,6 +38,11 @@ pub trait Exporter: Send + Sync {
     fn needs(&self) -> Needs;
 
     fn packaging(&self) -> Packaging;
+
+    /// Whether it writes joint matrices and weights, from which a runtime may expect to rebuild the frames.
+    fn has_skin_block(&self, _: &Plan) -> bool {
+        false
+    }
 
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;

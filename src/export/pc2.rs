@@ -16,7 +16,7 @@ use crate::{Budget, Error, ErrorCode, Format, Result};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Pc2,
     name: "pc2",
-    options: &[],
+    options: &["uvs", "axes"],
     exporter: |options| Box::new(Pc2 { uvs: options.uvs }),
 };
 
@@ -116,7 +116,7 @@ impl ScriptedFile for Obj {
         script.items(vertices.len(), floats_per_point * FLOAT_BYTES, move |sampler, out, points| {
             let rest = rest.get_or_init(|| sampler.rest(&plan.positions, SCALE));
             for &vertex in &vertices[points] {
-                let color = plan.mesh.colors[vertex].map(|byte| f32::from(byte) / 255.0);
+                let color = plan.mesh.colors.rgb[vertex].map(|byte| f32::from(byte) / 255.0);
                 write_line(out, "v ", [rest[vertex], color].as_flattened());
                 if self.uvs {
                     let [u, v] = plan.uv(vertex);

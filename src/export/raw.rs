@@ -30,6 +30,8 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "root_motion",
         "normals",
         "pretty",
+        "uvs",
+        "axes",
     ],
     exporter: |options| Box::new(Raw::new(options)),
 };
@@ -96,6 +98,10 @@ impl Exporter for Raw {
 
     fn packaging(&self) -> Packaging {
         Packaging::Bundle { members: MEMBERS }
+    }
+
+    fn has_skin_block(&self, plan: &Plan) -> bool {
+        self.document.has_skin_block(plan)
     }
 
     fn scale(&self, plan: &Plan) -> Result<f64> {

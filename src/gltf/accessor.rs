@@ -72,7 +72,7 @@ impl Document<'_> {
     pub fn elements<T: Number, const N: usize>(&self, index: usize, memory: &mut Reservation) -> Result<Vec<[T; N]>> {
         let mut scratch = self.budget.reservation();
         let (numbers, width) = self.numbers(index, N..=N, &mut scratch)?;
-        first_components(&numbers, width, memory).at(format_args!("accessors[{index}]"))
+        resized(&numbers, width, T::default(), memory).at(format_args!("accessors[{index}]"))
     }
 
     /// How many elements an accessor says that it has.
@@ -170,12 +170,16 @@ impl Document<'_> {
     }
 }
 
-/// The first `N` numbers of each element. `width` is at least `N`.
-pub(super) fn first_components<T: Number, const N: usize>(
+/// Elements of `width` numbers, cut to `N` or filled up with `filler`.
+pub(super) fn resized<T: Number, const N: usize>(
     numbers: &[T],
     width: usize,
+    filler: T,
     memory: &mut Reservation,
 ) -> Result<Vec<[T; N]>> {
     memory.add(numbers.len() / width, size_of::<[T; N]>(), "its elements")?;
-    Ok(numbers.chunks_exact(width).map(|element| std::array::from_fn(|k| element[k])).collect())
+    Ok(numbers
+        .chunks_exact(width)
+        .map(|element| std::array::from_fn(|k| element.get(k).copied().unwrap_or(filler)))
+        .collect())
 }

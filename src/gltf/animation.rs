@@ -80,12 +80,11 @@ impl Document<'_> {
         let number_count = self.element_count(sampler.output)?.saturating_mul(width.unwrap_or(1));
         self.budget.check_memory(key_count.saturating_add(number_count), size_of::<f32>(), "its keys")?;
         let widths = width.map_or(1..=4, |width| width..=width);
-        let (times, _) = self.numbers::<f32>(sampler.input, 1..=1, memory).at("input")?;
+        let (mut times, _) = self.numbers::<f32>(sampler.input, 1..=1, memory).at("input")?;
         let (mut values, _) = self.numbers::<f32>(sampler.output, widths, memory).at("output")?;
         if times.is_empty() {
             return Ok(None);
         }
-        check_keys(&times, &values)?;
 
         let value_count = times.len() * sampler.interpolation.values_per_key();
         let width = width.or_else(|| values.len().is_multiple_of(value_count).then(|| values.len() / value_count));
@@ -94,19 +93,29 @@ impl Document<'_> {
             return Err(Error::broken(cause));
         };
         values.truncate(value_count * width);
+        check_finite(&times, &values)?;
+        if !times.is_sorted() {
+            let _scratch = self.budget.reserve(times.len() + values.len(), size_of::<(usize, f32)>(), "its keys")?;
+            sort_keys(&mut times, &mut values);
+        }
         Ok(Some(Curve { times, values, width, interpolation: sampler.interpolation }))
     }
 }
 
-fn check_keys(times: &[f32], values: &[f32]) -> Result<()> {
+fn check_finite(times: &[f32], values: &[f32]) -> Result<()> {
     for (what, numbers) in [("time", times), ("value", values)] {
         // Without an early exit, this becomes vector code.
         if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
             return Err(Error::broken(format_args!("a key's {what} is not finite")));
         }
     }
-    match times.array_windows().position(|[earlier, later]| later < earlier) {
-        Some(key) => Err(Error::broken(format_args!("key {} comes before key {key} in time", key + 1))),
-        None => Ok(()),
-    }
+    Ok(())
+}
+
+/// Keys of the same time keep their order.
+fn sort_keys(times: &mut Vec<f32>, values: &mut Vec<f32>) {
+    let mut keys: Vec<_> = times.iter().copied().zip(values.chunks_exact(values.len() / times.len())).collect();
+    keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    *times = keys.iter().map(|&(time, _)| time).collect();
+    *values = keys.iter().flat_map(|&(_, numbers)| numbers).copied().collect();
 }

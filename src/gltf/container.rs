@@ -2,18 +2,19 @@
 
 use byteorder::{ByteOrder, LittleEndian};
 use bytes::Bytes;
-use serde::Deserialize;
-use serde_json::Value;
 
-use super::schema::{Asset, Root};
+use super::lenient;
+use super::schema::{Root, wrong_version};
 use crate::budget::Reservation;
 use crate::json::ParsedCost;
-use crate::{Budget, Error, ErrorCode, Result, input};
+use crate::{Budget, Error, Result, input};
 
 /// The magic number, the version and the file's length.
 const HEADER_BYTES: usize = 12;
 /// The chunk's length and its type.
 const CHUNK_HEADER_BYTES: usize = 8;
+/// Chunks end on a multiple of four bytes.
+const MOST_PADDING: usize = 3;
 /// What JSON costs when it is parsed straight into our types.
 const TYPED_COST: ParsedCost = ParsedCost { per_object: 512, per_list: 0, per_value: 32, per_byte: 1 };
 /// What it costs beside that as a tree of values, which is slower and is made only for odd files.
@@ -49,10 +50,11 @@ pub fn split_glb(file: &Bytes) -> Result<Chunks> {
             b"BIN\0" => (&mut binary, "its binary chunk"),
             _ => continue,
         };
-        if end > file.len() {
+        // Some writers count the last chunk's padding, and then do not write it.
+        if end > file.len() + MOST_PADDING || (end > file.len() && chunk_type == b"JSON") {
             return Err(cut_off(what, end));
         }
-        chunk.get_or_insert(file.slice(start..end));
+        chunk.get_or_insert(file.slice(start..end.min(file.len())));
     }
     // Some writers state a false length, so it only counts when a chunk is missing.
     if binary.is_none() && stated_length > file.len() + CHUNK_HEADER_BYTES {
@@ -69,47 +71,9 @@ pub fn parse(json: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<R
     let mut root: Root = serde_json::from_str(text).or_else(|_| {
         let mut scratch = budget.reservation();
         TREE_COST.reserve(json, &mut scratch)?;
-        parse_leniently(text)
+        lenient::parse(text)
     })?;
-    check_version(&root.asset)?;
-    root.materials.iter_mut().for_each(normalize);
+    root.asset.check_version()?;
+    root.materials.iter_mut().for_each(lenient::normalize);
     Ok(root)
-}
-
-/// Slower, for what glTF allows and serde does not: a repeated key, of which the last holds, and `3.0` for an integer.
-fn parse_leniently(text: &str) -> Result<Root> {
-    let mut value: Value = crate::json::parse(text)?;
-    // glTF 1.0 would fail to parse, but its version is the better reason to give.
-    if let Ok(asset) = Asset::deserialize(&value["asset"]) {
-        check_version(&asset)?;
-    }
-    normalize(&mut value);
-    serde_path_to_error::deserialize(value).map_err(|error| Error::broken(error.inner()).at(error.path()))
-}
-
-/// Whole numbers become integers. A null, which some exporters write for what they leave out, is left out.
-fn normalize(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(normalize),
-        Value::Object(members) => {
-            members.retain(|_, member| !member.is_null());
-            members.values_mut().for_each(normalize);
-        }
-        _ => {
-            if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
-                *value = (whole as u32).into();
-            }
-        }
-    }
-}
-
-fn check_version(asset: &Asset) -> Result<()> {
-    let Some(version) = &asset.version else { return Ok(()) };
-    // It should be text, but may be a number.
-    let version = version.as_str().map_or_else(|| version.to_string(), String::from);
-    if version.split('.').next() == Some("2") { Ok(()) } else { Err(wrong_version(&version)) }
-}
-
-fn wrong_version(version: &str) -> Error {
-    Error::new(ErrorCode::UnsupportedKind, format_args!("this is glTF {version}; export or convert it as glTF 2.0"))
 }

@@ -91,6 +91,11 @@ impl Curve {
         [0, 1, 2].map(|component| self.interpolate(at, component)).into()
     }
 
+    /// The keys of a translation or a scale.
+    pub fn vector_keys(&self) -> impl Iterator<Item = DVec3> {
+        (0..self.times.len()).map(|key| self.vector(KeyPosition { key, fraction: 0.0 }))
+    }
+
     /// A rotation's key, of unit length.
     #[inline]
     pub fn rotation_key(&self, key: usize) -> DQuat {

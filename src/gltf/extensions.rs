@@ -12,24 +12,42 @@ const UNDERSTOOD: &[&str] = &[
     "KHR_meshopt_compression",
     "KHR_node_visibility",
     "VRM",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
     "VRMC_vrm",
     "VRMC_vrm_animation",
 ];
 
-/// Families that change only shading or metadata, and move no vertex.
+/// Families that change only shading, sound, physics, picking or metadata, and move no vertex.
 const HARMLESS_PREFIXES: &[&str] = &[
     "ADOBE_materials_",
+    "CESIUM_primitive_outline",
+    "EXT_instance_features",
     "EXT_lights_",
     "EXT_materials_",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_structural_metadata",
     "EXT_texture_",
+    "KHR_audio",
+    "KHR_collision_",
+    "KHR_implicit_shapes",
+    "KHR_interactivity",
     "KHR_lights_",
     "KHR_materials_",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_physics_",
     "KHR_techniques_",
     "KHR_texture_",
     "KHR_xmp",
+    "MSFT_audio_",
+    "MSFT_lod",
     "MSFT_packing_",
     "MSFT_texture_",
+    "OMI_",
     "VRMC_materials_",
+    "VRMC_springBone_",
 ];
 
 pub fn check_required(required: &[String]) -> Result<()> {

@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use bytes::Bytes;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
+use memchr::memmem;
 
 use super::{Document, ktx2, lookup, missing};
 use crate::error::At;
@@ -32,7 +33,7 @@ enum ImageData {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct DecodingCost {
     pub pixels: u64,
     /// The most bytes that are in use at once.
@@ -47,7 +48,7 @@ impl Document<'_> {
         let image = lookup(&self.root.images, index, "images")?;
         let place = format_args!("images[{index}]");
         let (bytes, uri) = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => (Ok(self.shared_view(view.value()).at(place)?), None),
+            (Some(view), _) => (unusable_if_broken(self.shared_view(view.value())).at(place)?, None),
             (None, Some(uri)) => (read_uri(self.source, uri, self.budget).at(place)?, Some(uri)),
             (None, None) => (Err("it has no data and no uri".into()), None),
         };
@@ -63,19 +64,20 @@ impl Document<'_> {
 }
 
 fn read_uri(source: &Source, uri: &str, budget: &Budget) -> Result<Result<Bytes, Unusable>> {
-    match source.resolve(uri, budget) {
-        Ok(bytes) => Ok(bytes.ok_or_else(|| missing(uri))),
-        Err(error) if uri.starts_with("data:") && error.code() == ErrorCode::BrokenFile => Ok(Err(error.to_string())),
-        Err(error) => Err(error),
+    let resolved = source.resolve(uri, budget);
+    // A side file that may not be read is refused, since the user can allow it.
+    let resolved = if uri.starts_with("data:") { unusable_if_broken(resolved)? } else { Ok(resolved?) };
+    Ok(resolved.and_then(|bytes| bytes.ok_or_else(|| missing(uri))))
+}
+
+fn unusable_if_broken<T>(result: Result<T>) -> Result<Result<T, Unusable>> {
+    match result {
+        Err(error) if error.code() == ErrorCode::BrokenFile => Ok(Err(error.to_string())),
+        other => other.map(Ok),
     }
 }
 
 impl EncodedImage {
-    /// Its index in the file.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
     pub fn cost(&self) -> DecodingCost {
         self.cost
     }
@@ -135,7 +137,22 @@ fn decode(bytes: &[u8]) -> Result<Pixels, Unusable> {
     if image.width() == 0 || image.height() == 0 {
         return Err(undecodable("it has no pixels"));
     }
-    Ok(Pixels(image))
+    let pixels = Pixels(image);
+    if is_cut_off_jpeg(bytes, &pixels) {
+        return Err(undecodable("it is cut off"));
+    }
+    Ok(pixels)
+}
+
+/// The JPEG decoder fills what is missing with grey, and reports nothing. Some whole files lack only their end marker.
+fn is_cut_off_jpeg(bytes: &[u8], pixels: &Pixels) -> bool {
+    const START_OF_SCAN: &[u8] = b"\xff\xda";
+    const END_OF_IMAGE: &[u8] = b"\xff\xd9";
+    const FILLER: [u8; 4] = [128, 128, 128, 255];
+    let [width, height] = pixels.size();
+    format_of(bytes) == Ok(ImageFormat::Jpeg)
+        && pixels.get(width - 1, height - 1) == FILLER
+        && memmem::rfind(bytes, END_OF_IMAGE) < memmem::rfind(bytes, START_OF_SCAN)
 }
 
 impl Pixels {
@@ -144,9 +161,8 @@ impl Pixels {
         self.0.dimensions().into()
     }
 
-    /// In sRGB.
-    pub fn get(&self, x: u32, y: u32) -> [u8; 3] {
-        let [red, green, blue, _] = self.0.get_pixel(x, y).0;
-        [red, green, blue]
+    /// In sRGB, with alpha.
+    pub fn get(&self, x: u32, y: u32) -> [u8; 4] {
+        self.0.get_pixel(x, y).0
     }
 }

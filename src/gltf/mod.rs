@@ -12,11 +12,13 @@ mod encoding;
 mod extensions;
 mod image;
 mod ktx2;
+mod lenient;
 mod material;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod primitive;
 pub mod schema;
+mod vrm;
 mod writer;
 
 use std::sync::OnceLock;
@@ -27,8 +29,8 @@ use serde_json::Value;
 pub use accessor::SparseVectors;
 pub use animation::{Property, Target};
 pub use curve::{Curve, Interpolation, unit_rotation};
-pub use image::{EncodedImage, Pixels, Unusable};
-pub use material::{Material, TextureUse, UvTransform, Wrap};
+pub use image::{DecodingCost, EncodedImage, Pixels, Unusable};
+pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
 pub use primitive::PrimitiveReader;
 pub use writer::GlbWriter;
 

@@ -6,14 +6,14 @@ use std::ops::RangeInclusive;
 use gltf::json::mesh::Mode;
 use gltf::json::validation::Checked;
 
-use super::accessor::{SparseVectors, first_components};
+use super::accessor::{SparseVectors, resized};
 use super::draco::DracoMesh;
 use super::encoding::Number;
 use super::schema::Primitive;
 use super::{Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// Less than any bake reserves in all.
 const LEAST_BYTES_PER_VERTEX: usize = 80;
@@ -71,18 +71,19 @@ impl<'a> PrimitiveReader<'a> {
         self.vertex_count
     }
 
-    /// `None` if the primitive lacks it.
-    pub fn attribute<T: Number, const N: usize>(
-        &self,
-        name: &str,
-        memory: &mut Reservation,
-    ) -> Result<Option<Vec<[T; N]>>> {
-        self.first_numbers(name, N..=N, memory)
+    /// `None` if the primitive lacks it. Components past `N` are dropped, as for the UVWs that Assimp writes.
+    pub fn attribute<const N: usize>(&self, name: &str, memory: &mut Reservation) -> Result<Option<Vec<[f32; N]>>> {
+        self.elements(name, N..=4, 0.0, memory)
     }
 
-    /// COLOR_0 without its alpha.
-    pub fn colors(&self, memory: &mut Reservation) -> Result<Option<Vec<[f32; 3]>>> {
-        self.first_numbers("COLOR_0", 3..=4, memory)
+    /// A set of joints or of weights. One with fewer than four slots leaves the others unused.
+    pub fn slots<T: Number>(&self, name: &str, memory: &mut Reservation) -> Result<Option<Vec<[T; 4]>>> {
+        self.elements(name, 1..=4, T::default(), memory)
+    }
+
+    /// COLOR_0, with alpha.
+    pub fn colors(&self, memory: &mut Reservation) -> Result<Option<Vec<[f32; 4]>>> {
+        self.elements("COLOR_0", 3..=4, 1.0, memory)
     }
 
     /// What each morph target adds to an attribute.
@@ -101,17 +102,18 @@ impl<'a> PrimitiveReader<'a> {
         Ok(targets)
     }
 
-    fn first_numbers<T: Number, const N: usize>(
+    fn elements<T: Number, const N: usize>(
         &self,
         name: &str,
         widths: RangeInclusive<usize>,
+        filler: T,
         memory: &mut Reservation,
     ) -> Result<Option<Vec<[T; N]>>> {
         let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
         let mut scratch = self.document.budget.reservation();
         let (numbers, width) = self.numbers(name, accessor, widths, &mut scratch).at(name)?;
         self.check_count(numbers.len() / width).at(name)?;
-        first_components(&numbers[..self.vertex_count * width], width, memory).at(name).map(Some)
+        resized(&numbers[..self.vertex_count * width], width, filler, memory).at(name).map(Some)
     }
 
     /// An attribute's numbers in a row, and how many of them make an element.
@@ -161,6 +163,25 @@ impl<'a> PrimitiveReader<'a> {
             _ => [a, c, b],
         };
         Ok(corners.array_windows().enumerate().map(triangle).collect())
+    }
+
+    /// For each vertex, whether a point or a line uses it. Empty for triangles.
+    pub fn in_points_or_lines(&self, memory: &mut Reservation) -> Result<Vec<bool>> {
+        if matches!(self.primitive.mode, Checked::Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) {
+            return Ok(Vec::new());
+        }
+        memory.add(self.vertex_count, size_of::<bool>(), "its points")?;
+        // No face depends on these indices, so if they are broken, every vertex counts as used.
+        let corners = match self.corners(&mut self.document.budget.reservation()) {
+            Ok(corners) if self.draco.is_none() => corners,
+            Err(error) if error.code() != ErrorCode::BrokenFile => return Err(error),
+            _ => return Ok(vec![true; self.vertex_count]),
+        };
+        let mut is_used = vec![false; self.vertex_count];
+        for corner in corners {
+            is_used[corner as usize] = true;
+        }
+        Ok(is_used)
     }
 
     /// The indices, each below the number of vertices.

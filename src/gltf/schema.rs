@@ -9,8 +9,11 @@ use gltf::json;
 use json::accessor::{GenericComponentType, Type, sparse::Sparse};
 use json::validation::Checked;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::Interpolation;
+use super::vrm::VrmExtensions;
+use crate::{Error, ErrorCode, Result};
 
 /// Accessor indices by attribute name.
 pub type Attributes = BTreeMap<String, usize>;
@@ -20,6 +23,7 @@ pub type Attributes = BTreeMap<String, usize>;
 pub struct Root {
     pub(super) asset: Asset,
     pub(super) extensions_required: Vec<String>,
+    pub(super) extensions: VrmExtensions,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
@@ -41,6 +45,19 @@ pub struct Root {
 pub(super) struct Asset {
     pub min_version: Option<serde_json::Value>,
     pub version: Option<serde_json::Value>,
+}
+
+impl Asset {
+    pub fn check_version(&self) -> Result<()> {
+        let Some(version) = &self.version else { return Ok(()) };
+        // It should be text, but may be a number.
+        let version = version.as_str().map_or_else(|| version.to_string(), String::from);
+        if version.split('.').next() == Some("2") { Ok(()) } else { Err(wrong_version(&version)) }
+    }
+}
+
+pub(super) fn wrong_version(version: &str) -> Error {
+    Error::new(ErrorCode::UnsupportedKind, format_args!("this is glTF {version}; export or convert it as glTF 2.0"))
 }
 
 impl Root {
@@ -71,6 +88,9 @@ pub struct Node {
     pub scale: Option<[f64; 3]>,
     pub weights: Option<Vec<f32>>,
     extensions: Option<NodeExtensions>,
+    /// Why a part of its transform has been left out.
+    #[serde(skip)]
+    pub flaw: Option<Error>,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +99,8 @@ struct NodeExtensions {
     visibility: Option<Visibility>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     instancing: Option<Instancing>,
+    #[serde(rename = "VRMC_node_constraint")]
+    constraint: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +117,10 @@ struct Instancing {
 impl Node {
     pub fn is_hidden(&self) -> bool {
         self.extensions.as_ref().and_then(|all| all.visibility.as_ref()?.visible) == Some(false)
+    }
+
+    pub fn has_constraint(&self) -> bool {
+        self.extensions.as_ref().is_some_and(|all| all.constraint.is_some())
     }
 
     pub fn instance_attributes(&self) -> Option<&Attributes> {

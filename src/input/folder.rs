@@ -89,9 +89,9 @@ fn is_network_or_device_prefix(segment: Component) -> bool {
 
 /// The entry of `folder` that has `name` in any letter case, if there is exactly one.
 fn only_entry_named_like(folder: &Path, name: Component) -> Option<PathBuf> {
-    let wanted = name.as_os_str().to_string_lossy().to_lowercase();
+    let wanted = uri::folded(&name.as_os_str().to_string_lossy());
     let entries = folder.read_dir().ok()?.flatten();
-    let mut matches = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted);
+    let mut matches = entries.filter(|entry| uri::folded(&entry.file_name().to_string_lossy()) == wanted);
     let first = matches.next()?;
     matches.next().is_none().then(|| first.path())
 }

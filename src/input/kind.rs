@@ -48,6 +48,7 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"BLENDER", Kind::Other("a Blender project (export it as glTF 2.0)")),
     (b"\x1f\x8b", Kind::Other("a gzip file (unpack it first)")),
     (b"\x28\xb5\x2f\xfd", Kind::Other("a Zstandard-compressed file (unpack it first)")),
+    (b"GIF8", Kind::Other("a GIF image")),
     (b"\x89PNG", Kind::Other("a PNG image")),
     (b"\xff\xd8\xff", Kind::Other("a JPEG image")),
 ];

@@ -98,6 +98,7 @@ impl Bake {
     }
 
     fn prepare(model: &LoadedModel, settings: &Settings, integer_scale: Scale, budget: &Budget) -> Result<Self> {
+        model.check_bakeable()?;
         let plan = model.plan(settings, budget)?;
         refuse_if_strict(settings.strict, model.warnings())?;
         let job = model.export_job(budget);
@@ -169,12 +170,22 @@ impl Bake {
 
     /// Each vertex's red, green and blue.
     pub fn colors(&self) -> &[[u8; 3]] {
-        &self.plan().mesh.colors
+        &self.plan().mesh.colors.rgb
+    }
+
+    /// Each vertex's alpha, unless every material is opaque.
+    pub fn alphas(&self) -> Option<&[u8]> {
+        self.plan().mesh.colors.alphas.as_deref()
     }
 
     /// Each face's red, green and blue. Empty without the option `face_colors`.
     pub fn face_colors(&self) -> &[[u8; 3]] {
-        &self.plan().mesh.face_colors
+        &self.plan().mesh.face_colors.rgb
+    }
+
+    /// Each face's alpha, unless every material is opaque. Empty without the option `face_colors`.
+    pub fn face_alphas(&self) -> Option<&[u8]> {
+        self.plan().mesh.face_colors.alphas.as_deref()
     }
 
     /// Each vertex's base colour coordinates. Without the option `uvs`, those of an untextured part are all 0.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::LoadedModel;
 use super::inspection::{AnimationInfo, BtkInfo, ClipInfo, Inspection, ModelInfo, NodeInfo};
 use super::settings::Settings;
+use super::{LoadedModel, caveats};
 use crate::bake::{BakedClip, Plan};
 use crate::btk::{Btk, json};
 use crate::gltf::{Curve, Property};
@@ -55,13 +55,13 @@ fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Re
         scene: plan.model.scene,
         nodes: describe_nodes(&plan),
         clips: plan.timeline.clips.iter().filter_map(|clip| describe_clip(&plan, clip, &clip_patterns)).collect(),
-        size: plan.rest_size().as_vec3().min(glam::Vec3::MAX).to_array(),
+        size: plan.size().as_vec3().min(glam::Vec3::MAX).to_array(),
         qscale: exporter.scale(&plan)? as f32,
         vertices: plan.mesh.vertex_count(),
         faces: plan.mesh.faces.len(),
         frames: plan.timeline.frame_count(),
         expected_bytes: exporter.expected_size(&plan, &loaded.export_job(budget))?,
-        warnings: loaded.warnings().to_vec(),
+        warnings: [loaded.warnings(), &caveats::find(&plan, exporter.has_skin_block(&plan))].concat(),
     })
 }
 
@@ -105,6 +105,7 @@ fn describe_clip(plan: &Plan, baked: &BakedClip, patterns: &[String]) -> Option<
         name: baked.name.clone(),
         pattern: patterns[clip.index].clone(),
         duration_seconds: baked.duration() as f32,
+        first_key_seconds: clip.first_key_time(),
         frames: baked.frames.len(),
         key_rate: if rounded_rate.is_finite() { rounded_rate } else { 0.0 },
         loops: clip.tracks.iter().all(|track| ends_as_it_starts(track, baked.start)),

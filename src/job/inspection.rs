@@ -35,19 +35,19 @@ pub struct ModelInfo {
     pub nodes: Vec<NodeInfo>,
     /// The clips that are baked.
     pub clips: Vec<ClipInfo>,
-    /// The extents of the rest pose along X, Y and Z, in glTF units.
+    /// The extents along X, Y and Z, in glTF units: at rest, or grown if the model is collapsed at rest.
     pub size: [f32; 3],
     /// Output units per glTF unit.
     pub qscale: f32,
     /// In all parts together.
     pub vertices: usize,
-    /// In all parts together.
+    /// In all parts together. Those that a texture makes clear are counted, although a bake leaves them out.
     pub faces: usize,
     /// In all clips together.
     pub frames: usize,
     /// About how large the output would be.
     pub expected_bytes: u64,
-    /// What a bake would warn of. Textures are checked as far as their headers.
+    /// What a bake would warn of, and what else may be a surprise. Textures are checked as far as their headers.
     pub warnings: Vec<Warning>,
 }
 
@@ -88,6 +88,8 @@ pub struct ClipInfo {
     pub pattern: String,
     /// How long it lasts.
     pub duration_seconds: f32,
+    /// When its first key is. If that is late, `trim` starts the clip there.
+    pub first_key_seconds: f32,
     /// How many frames it would get.
     pub frames: usize,
     /// Keys a second on its densest track: the most `fps` that adds detail.

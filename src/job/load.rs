@@ -9,7 +9,7 @@ use crate::model::color::{self, ColorOptions, Colors};
 use crate::model::weld::weld;
 use crate::model::{Loader, Meshes, Model, OptionalAttributes, Selection, Surface};
 use crate::warning::Warnings;
-use crate::{BakeOptions, Budget, Error, Result, Source, Warning, parallel};
+use crate::{BakeOptions, Budget, Error, ErrorCode, Result, Source, Warning, parallel};
 
 /// A model that has been read and checked, with its textures sampled. Any number of [`Bake`](crate::Bake)s can share it.
 ///
@@ -64,11 +64,12 @@ impl LoadedModel {
                 || loader.clips(&mut clip_warnings),
             );
             let (meshes, colors) = colored_meshes?;
+            let model = loader.finish(meshes, clips?, &mut clip_warnings)?;
             Ok(Self {
                 name: source.name().into(),
                 stem: source.stem().into(),
                 selection,
-                model: Arc::new(loader.finish(meshes, clips?)?),
+                model: Arc::new(model),
                 colors,
                 warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat().into(),
             })
@@ -82,16 +83,30 @@ impl LoadedModel {
                 "`scene`, `clip`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
             return Err(Error::option(cause));
         }
-        let with_face_colors = settings.exporter.needs().face_colors;
         let mut surfaces = Vec::new();
         for (geometry, colors) in self.model.geometries.iter().zip(&self.colors) {
-            let mut surface = Surface::new(geometry, colors, settings.color_space, with_face_colors, budget)?;
+            let mut surface = Surface::new(geometry, colors, settings.surface, budget)?;
             if let Some(options) = settings.weld {
-                surface = weld(surface, geometry, options, budget)?;
+                weld(&mut surface, geometry, options, budget)?;
+            }
+            if settings.back_faces && geometry.is_double_sided() {
+                surface.add_back_faces()?;
             }
             surfaces.push(surface);
         }
-        Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget)
+        Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
+            let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();
+            if may_be_unused { error.with_hint("`weld` drops the vertices that are unused or repeated") } else { error }
+        })
+    }
+
+    /// A file of clips alone can be inspected, but not baked.
+    pub(super) fn check_bakeable(&self) -> Result<()> {
+        if self.model.skins.is_empty() && self.model.geometries.iter().all(|geometry| geometry.vertex_count() == 0) {
+            let cause = "its scene has no mesh or skin, so there is nothing to bake";
+            return Err(Error::new(ErrorCode::NothingToBake, cause));
+        }
+        Ok(())
     }
 
     pub(super) fn export_job<'a>(&'a self, budget: &'a Budget) -> ExportJob<'a> {

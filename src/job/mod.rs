@@ -2,6 +2,7 @@
 
 mod bake;
 mod btk;
+mod caveats;
 mod inputs;
 mod inspect;
 pub mod inspection;

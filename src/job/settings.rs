@@ -2,14 +2,15 @@
 
 use crate::bake::Sampling;
 use crate::export::{self, Exporter, Packaging};
-use crate::model::Selection;
 use crate::model::weld::WeldOptions;
-use crate::{BakeOptions, ColorSpace, Result};
+use crate::model::{Selection, SurfaceOptions};
+use crate::{BakeOptions, Result};
 
 pub struct Settings {
     pub selection: Selection,
-    pub color_space: ColorSpace,
+    pub surface: SurfaceOptions,
     pub weld: Option<WeldOptions>,
+    pub back_faces: bool,
     pub sampling: Sampling,
     pub exporter: Box<dyn Exporter>,
     pub strict: bool,
@@ -29,7 +30,8 @@ impl Settings {
                 is_in_batch: options.in_batch,
                 densest: options.densest,
             },
-            color_space: options.color_space,
+            surface: SurfaceOptions { color_space: options.color_space, face_colors: needs.face_colors },
+            back_faces: options.back_faces,
             weld: options.weld.then_some(WeldOptions {
                 normals: needs.normals,
                 uvs: needs.uvs,

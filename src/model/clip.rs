@@ -1,11 +1,12 @@
 //! Clips: the channels that move nodes.
 
-use super::{Catalog, Hierarchy};
+use super::Hierarchy;
+use super::flaws::Flaw;
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Curve, Document, Property, Target};
 use crate::warning::Warnings;
-use crate::{Result, WarningCode};
+use crate::{ErrorCode, Result, WarningCode};
 
 /// A track, and the allocator's overhead on its two lists.
 const BYTES_PER_TRACK: usize = size_of::<Track>() + 48;
@@ -19,8 +20,10 @@ pub struct Track {
 pub struct Clip {
     /// Its index in the file.
     pub index: usize,
-    /// At least one.
+    /// In a [`Model`](super::Model), at least one.
     pub tracks: Vec<Track>,
+    /// The channels that could not be read.
+    pub(super) flaws: Vec<Flaw>,
     _memory: Reservation,
 }
 
@@ -34,37 +37,32 @@ impl Clip {
     }
 }
 
-/// Those of the `selected` clips that move a node.
 pub fn read_all(
     document: &Document,
     hierarchy: &Hierarchy,
     selected: &[usize],
-    names: &Catalog,
     warnings: &mut Warnings,
 ) -> Result<Vec<Clip>> {
-    let mut clips = Vec::new();
-    for &index in selected {
-        let clip = read(document, hierarchy, index, warnings)?;
-        if clip.tracks.is_empty() {
-            let message = format!("animations[{index}]: {:?} moves no node, and is left out", names.name(index));
-            warnings.add(WarningCode::EmptyClip, message);
-        } else {
-            clips.push(clip);
-        }
-    }
-    Ok(clips)
+    selected.iter().map(|&index| read(document, hierarchy, index, warnings)).collect()
 }
 
 fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut Warnings) -> Result<Clip> {
     let animation = &document.root.animations[index];
     let mut memory = document.budget.reserve(animation.channels.len(), BYTES_PER_TRACK, "the clips")?;
     let mut tracks = Vec::with_capacity(animation.channels.len());
+    let mut flaws = Vec::new();
     for (number, channel) in animation.channels.iter().enumerate() {
         let place = format_args!("animations[{index}].channels[{number}]");
-        let target = document.target(channel).at(place)?;
-        let Target::Node(node, property) = target else {
-            warn_of_skipped(&target, index, warnings);
-            continue;
+        let (node, property) = match document.target(channel).at(place) {
+            Ok(Target::Node(node, property)) => (node, property),
+            Ok(other) => {
+                warn_of_skipped(&other, index, warnings);
+                continue;
+            }
+            Err(error) => {
+                flaws.push(Flaw { node: None, error });
+                continue;
+            }
         };
         let morph_count = hierarchy.nodes[node].rest_weights.len();
         let width = match property {
@@ -74,11 +72,13 @@ fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut
             Property::Weight(target) if target < morph_count => Some(1),
             Property::Weights | Property::Weight(_) => continue,
         };
-        if let Some(curve) = document.curve(animation, channel, width, &mut memory).at(place)? {
-            tracks.push(Track { node, property, curve });
+        match document.curve(animation, channel, width, &mut memory).at(place) {
+            Ok(curve) => tracks.extend(curve.map(|curve| Track { node, property, curve })),
+            Err(error) if error.code() == ErrorCode::BrokenFile => flaws.push(Flaw { node: Some(node), error }),
+            Err(error) => return Err(error),
         }
     }
-    Ok(Clip { index, tracks, _memory: memory })
+    Ok(Clip { index, tracks, flaws, _memory: memory })
 }
 
 fn warn_of_skipped(target: &Target, clip: usize, warnings: &mut Warnings) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 
 use super::Trs;
+use super::flaws::Flaw;
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::{Document, lookup, schema, unit_rotation};
@@ -29,6 +30,8 @@ pub struct Hierarchy {
     pub nodes: Vec<Node>,
     /// Every node, level by level from the roots, so that a parent comes before its children.
     pub order: Vec<usize>,
+    /// Of the nodes whose transform or morph weights could not be read.
+    pub(super) flaws: Vec<Flaw>,
     _memory: Reservation,
 }
 
@@ -41,10 +44,19 @@ impl Hierarchy {
         let parents = read_parents(&root.nodes)?;
         let order = parents_first(&root.nodes, &parents)?;
         let mut nodes = Vec::with_capacity(parents.len());
-        for (index, (node, parent)) in root.nodes.iter().zip(parents).enumerate() {
-            nodes.push(Node::read(node, parent, &mesh_weights, &mut memory).at(format_args!("nodes[{index}]"))?);
+        let mut flaws = Vec::new();
+        for (index, (given, parent)) in root.nodes.iter().zip(parents).enumerate() {
+            let place = format_args!("nodes[{index}]");
+            let mut node = Node::read(given, parent, &mesh_weights, &mut memory).at(place)?;
+            let mut error = given.flaw.clone();
+            if !node.is_finite() {
+                error = Some(Error::broken("its transform or a morph weight is not finite").at(place));
+                node.reset();
+            }
+            flaws.extend(error.map(|error| Flaw { node: Some(index), error }));
+            nodes.push(node);
         }
-        Ok(Self { nodes, order, _memory: memory })
+        Ok(Self { nodes, order, flaws, _memory: memory })
     }
 
     /// For each node, whether it is one of `nodes`.
@@ -149,12 +161,22 @@ impl Node {
             rotation: node.rotation.map_or(DQuat::IDENTITY, |rotation| unit_rotation(DQuat::from_array(rotation))),
             scale: node.scale.map_or(DVec3::ONE, DVec3::from),
         });
-        let fits_f32 = rest.translation.as_vec3().is_finite() && rest.scale.as_vec3().is_finite();
-        if !fits_f32 || !rest_weights.iter().all(|weight| weight.is_finite()) {
-            return Err(Error::broken("its transform or a morph weight is not finite"));
-        }
         let rest_matrix = matrix.unwrap_or_else(|| rest.matrix());
         Ok(Self { name: node.name.clone(), parent, rest, rest_matrix, has_mesh: node.mesh.is_some(), rest_weights })
+    }
+
+    /// As f32s, which is how they are written.
+    fn is_finite(&self) -> bool {
+        let Trs { translation, scale, .. } = self.rest;
+        translation.as_vec3().is_finite()
+            && scale.as_vec3().is_finite()
+            && self.rest_weights.iter().all(|weight| weight.is_finite())
+    }
+
+    fn reset(&mut self) {
+        self.rest = Trs { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+        self.rest_matrix = DAffine3::IDENTITY;
+        self.rest_weights = padded(None, self.rest_weights.len());
     }
 }
 

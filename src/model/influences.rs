@@ -1,5 +1,7 @@
 //! Which joints move each vertex, and by how much.
 
+use std::collections::BTreeSet;
+
 use crate::budget::Reservation;
 use crate::gltf::PrimitiveReader;
 use crate::{Budget, Error, Result};
@@ -36,8 +38,8 @@ impl Influences {
     pub fn read(reader: &PrimitiveReader, budget: &Budget, memory: &mut Reservation) -> Result<Self> {
         let mut scratch = budget.reservation();
         let mut sets = Vec::new();
-        while let Some(joints) = reader.attribute(&format!("JOINTS_{}", sets.len()), &mut scratch)? {
-            let weights = reader.attribute(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?.unwrap_or_default();
+        while let Some(joints) = reader.slots(&format!("JOINTS_{}", sets.len()), &mut scratch)? {
+            let weights = reader.slots(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?.unwrap_or_default();
             sets.push(StoredSet { joints, weights });
         }
         let most_influences = SLOTS * sets.len() * reader.vertex_count();
@@ -88,7 +90,17 @@ impl Influences {
         self.unweighted
     }
 
-    pub fn highest_joint(&self) -> Option<u32> {
-        self.joints.iter().copied().max()
+    /// The joints that move any vertex.
+    pub fn used_joints(&self) -> BTreeSet<u32> {
+        let mut used = BTreeSet::new();
+        // Neighbours mostly have the same joints, which spares most of the look-ups.
+        let mut previous: &[u32] = &[];
+        for (joints, _) in (0..self.starts.len() - 1).map(|vertex| self.of(vertex)) {
+            if joints != previous {
+                used.extend(joints);
+                previous = joints;
+            }
+        }
+        used
     }
 }

@@ -1,11 +1,11 @@
 //! Reads a model. Its meshes and its clips are read apart, so that the two can be done side by side.
 
 use super::{Clip, Geometry, Hierarchy, Images, Model, Names, OptionalAttributes, Part, Selection};
-use super::{clip, geometry, part, skin};
+use super::{clip, flaws, geometry, grown, part, skin};
 use crate::budget::Reservation;
 use crate::gltf::Document;
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, Source, WarningCode};
+use crate::{Budget, Result, Source, WarningCode};
 
 /// A parsed file, and what is selected of it.
 pub struct Loader<'a> {
@@ -26,10 +26,6 @@ pub struct Meshes {
 impl<'a> Loader<'a> {
     pub fn open(source: &'a Source, selection: &Selection, budget: &'a Budget) -> Result<Self> {
         let document = Document::open(source, budget)?;
-        let root = &document.root;
-        if root.meshes.is_empty() && root.skins.is_empty() && root.animations.is_empty() {
-            return Err(Error::broken("it has no mesh, skin or clip, so there is nothing to bake"));
-        }
         let hierarchy = Hierarchy::read(&document)?;
         let names = Names::read(&document);
         let scene = selection.scene(&document, &names.scenes)?;
@@ -39,28 +35,41 @@ impl<'a> Loader<'a> {
     }
 
     pub fn meshes(&self, attributes: OptionalAttributes, warnings: &mut Warnings) -> Result<Meshes> {
-        if let Some(version) = self.document.root.later_version() {
-            let message = format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0");
-            warnings.add(WarningCode::LaterVersion, message);
-        }
+        self.warn_of_extensions(warnings);
         let mut memory = self.document.budget.reservation();
         let (parts, primitives) = part::list(&self.document, &self.mesh_nodes, warnings, &mut memory)?;
         let geometries = geometry::read_all(&self.document, &primitives, attributes, warnings)?;
         Ok(Meshes { geometries, parts, memory })
     }
 
+    fn warn_of_extensions(&self, warnings: &mut Warnings) {
+        let root = &self.document.root;
+        if let Some(version) = root.later_version() {
+            let message = format_args!("asset.minVersion: it needs glTF {version}, and is baked as 2.0");
+            warnings.add(WarningCode::LaterVersion, message);
+        }
+        for node in (0..root.nodes.len()).filter(|&node| root.nodes[node].has_constraint()) {
+            warnings
+                .add_once(WarningCode::NodeConstraints, format_args!("nodes[{node}]: its VRM constraint is not baked"));
+        }
+        if self.document.has_spring_bones() {
+            warnings.add(WarningCode::SpringBones, "the VRM's spring bones are not simulated, so they stay stiff");
+        }
+    }
+
     /// The images of the meshes' materials, still encoded.
     pub fn images(&self, meshes: &Meshes) -> Result<Images> {
-        Images::read(&self.document, meshes.geometries.iter().filter_map(Geometry::texture))
+        Images::read(&self.document, meshes.geometries.iter().flat_map(Geometry::textures).map(|mapped| mapped.texture))
     }
 
     pub fn clips(&self, warnings: &mut Warnings) -> Result<Vec<Clip>> {
-        clip::read_all(&self.document, &self.hierarchy, &self.clips, &self.names.clips, warnings)
+        clip::read_all(&self.document, &self.hierarchy, &self.clips, warnings)
     }
 
-    pub fn finish(self, meshes: Meshes, clips: Vec<Clip>) -> Result<Model> {
+    pub fn finish(self, meshes: Meshes, clips: Vec<Clip>, warnings: &mut Warnings) -> Result<Model> {
         let Meshes { geometries, parts, memory } = meshes;
-        Ok(Model {
+        let mut model = Model {
+            grown_scales: grown::grown_scales(&self.document, &self.hierarchy, &clips)?,
             skins: skin::read_used(&self.document, &parts, &geometries)?,
             skeletons: skin::all_joints(&self.document),
             hierarchy: self.hierarchy,
@@ -70,6 +79,8 @@ impl<'a> Loader<'a> {
             parts,
             clips,
             _memory: memory,
-        })
+        };
+        flaws::judge(&mut model, warnings)?;
+        Ok(model)
     }
 }

@@ -5,14 +5,15 @@
 
 mod clip;
 pub mod color;
+mod flaws;
 mod geometry;
+mod grown;
 mod hierarchy;
 mod images;
 mod influences;
 mod load;
 mod morphs;
 mod names;
-mod normals;
 mod part;
 mod pattern;
 mod remap;
@@ -26,6 +27,7 @@ use std::collections::BTreeMap;
 
 pub use clip::{Clip, Track};
 pub use geometry::{Attribute, Geometry, Morphable, OptionalAttributes};
+pub use grown::{COLLAPSED_RATIO, GrownScales};
 pub use hierarchy::Hierarchy;
 pub use images::Images;
 pub use load::{Loader, Meshes};
@@ -36,10 +38,11 @@ pub use pattern::Catalog;
 pub use remap::VertexRemap;
 pub use selection::Selection;
 pub use skin::Skin;
-pub use surface::Surface;
+pub use surface::{Surface, SurfaceOptions};
 pub use transform::Trs;
 
 use crate::budget::Reservation;
+use crate::gltf::AlphaMode;
 
 /// What was selected of a file.
 pub struct Model {
@@ -56,10 +59,16 @@ pub struct Model {
     /// The joints of every skin in the file.
     pub skeletons: Vec<Vec<usize>>,
     pub clips: Vec<Clip>,
+    pub grown_scales: GrownScales,
     _memory: Reservation,
 }
 
 impl Model {
+    /// Whether a part's material is not opaque.
+    pub fn has_alpha(&self) -> bool {
+        self.geometries.iter().any(|geometry| geometry.alpha_mode() != AlphaMode::Opaque)
+    }
+
     pub fn geometry_of(&self, part: usize) -> &Geometry {
         &self.geometries[self.parts[part].geometry]
     }

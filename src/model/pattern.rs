@@ -29,7 +29,7 @@ impl Catalog {
         &self.names
     }
 
-    /// What the `pattern` given for `option` matches, in file order. It must match something.
+    /// What the `pattern` given for `option` matches. It must match something.
     pub fn find(&self, option: &str, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let found = self.matches(pattern, budget)?;
         if !found.is_empty() {
@@ -42,7 +42,7 @@ impl Catalog {
         Err(Error::new(ErrorCode::NoMatch, format_args!("`{option}` {pattern:?} matches no {}; {hint}", self.noun)))
     }
 
-    /// What `pattern` matches, which may be nothing.
+    /// What `pattern` matches, which may be nothing. The order is that of its alternatives, and else the file's.
     pub fn matches(&self, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let spend = |steps| budget.spend(steps, "matching the patterns", "give fewer or shorter ones");
         spend(self.names.len() as u64)?;
@@ -55,13 +55,18 @@ impl Catalog {
         }
         // At worst, a glob compares each of its letters with each letter of each name. So does finding the nearest.
         let letters: usize = self.names.iter().map(String::len).sum();
-        spend((letters as u64).saturating_mul(pattern.len() as u64))?;
-        let Some(glob) = compile_glob(pattern) else { return Ok(Vec::new()) };
         let mut found = Vec::new();
-        for (index, name) in self.names.iter().enumerate() {
-            budget.check_cancelled()?;
-            if glob.is_match(name) {
-                found.push(index);
+        let mut is_found = vec![false; self.names.len()];
+        spend(pattern.len().saturating_pow(2) as u64)?;
+        for alternative in alternatives(pattern) {
+            spend((letters as u64).saturating_mul(alternative.len() as u64 + 1))?;
+            let Some(glob) = compile_glob(&alternative) else { continue };
+            for (index, name) in self.names.iter().enumerate() {
+                budget.check_cancelled()?;
+                if !is_found[index] && glob.is_match(name) {
+                    is_found[index] = true;
+                    found.push(index);
+                }
             }
         }
         Ok(found)
@@ -120,4 +125,36 @@ impl Catalog {
 fn compile_glob(pattern: &str) -> Option<GlobSet> {
     let glob = GlobBuilder::new(pattern).backslash_escape(true).build().ok()?;
     GlobSet::new([glob]).ok()
+}
+
+/// A glob for each alternative of the first braces: `{Run,Walk}_*` is `Run_*` and then `Walk_*`.
+fn alternatives(glob: &str) -> Vec<String> {
+    // Where the opening brace is, and each comma of its own.
+    let mut separators = Vec::new();
+    let mut depth = 0;
+    let mut characters = glob.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match character {
+            '\\' => {
+                characters.next();
+            }
+            // In a class such as `[{,]`, these are plain characters.
+            '[' => while characters.next().is_some_and(|(_, inside)| inside != ']') {},
+            '{' | ',' if depth == usize::from(character == ',') => {
+                separators.push(at);
+                depth = 1;
+            }
+            '{' => depth += 1,
+            '}' if depth == 1 => {
+                separators.push(at);
+                let before = &glob[..separators[0]];
+                let after = &glob[at + 1..];
+                let alternative = |&[start, end]: &[usize; 2]| format!("{before}{}{after}", &glob[start + 1..end]);
+                return separators.array_windows().map(alternative).collect();
+            }
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    vec![glob.into()]
 }

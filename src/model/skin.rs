@@ -1,10 +1,10 @@
 //! Skins: joints, and their inverse bind matrices.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine3, Mat4};
 
+use super::influences::Influences;
 use super::{Geometry, Part};
 use crate::budget::Reservation;
 use crate::error::At;
@@ -19,26 +19,36 @@ pub struct Skin {
 pub struct SkinJoint {
     pub node: usize,
     pub inverse_bind: DAffine3,
+    /// Whether it moves any vertex.
+    pub is_used: bool,
 }
 
 /// The skins of `parts`, with every joint index of their vertices checked. With no parts, the first skin.
 pub fn read_used(document: &Document, parts: &[Part], geometries: &[Geometry]) -> Result<BTreeMap<usize, Skin>> {
-    let mut skins = BTreeMap::new();
+    let mut users: BTreeMap<usize, BTreeSet<usize>> = BTreeMap::new();
     if parts.is_empty() && !document.root.skins.is_empty() {
-        skins.insert(0, read(document, 0)?);
+        users.entry(0).or_default();
     }
-    let highest_joints: Vec<_> =
-        geometries.iter().map(|geometry| geometry.influences.as_ref()?.highest_joint()).collect();
     for part in parts {
-        let Some(index) = part.skin else { continue };
-        let skin = match skins.entry(index) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(read(document, index).at(format_args!("nodes[{}]", part.node))?),
-        };
-        if let Some(joint) = highest_joints[part.geometry].filter(|&joint| joint as usize >= skin.joints.len()) {
-            let cause = format!("joint {joint} is out of range; skins[{index}] has {}", skin.joints.len());
-            return Err(Error::broken(cause).at(&geometries[part.geometry].place));
+        if let Some(skin) = part.skin {
+            lookup(&document.root.skins, skin, "skins").at(format_args!("nodes[{}]", part.node))?;
+            users.entry(skin).or_default().insert(part.geometry);
         }
+    }
+    let used_joints: Vec<_> =
+        geometries.iter().map(|geometry| geometry.influences.as_ref().map(Influences::used_joints)).collect();
+    let mut skins = BTreeMap::new();
+    for (index, users) in users {
+        let mut is_used = vec![false; document.root.skins[index].joints.len()];
+        for geometry in users {
+            for &joint in used_joints[geometry].iter().flatten() {
+                let count = is_used.len();
+                let out_of_range =
+                    || Error::broken(format!("joint {joint} is out of range; skins[{index}] has {count}"));
+                *is_used.get_mut(joint as usize).ok_or_else(out_of_range).at(&geometries[geometry].place)? = true;
+            }
+        }
+        skins.insert(index, read(document, index, &is_used)?);
     }
     Ok(skins)
 }
@@ -49,8 +59,8 @@ pub fn all_joints(document: &Document) -> Vec<Vec<usize>> {
     document.root.skins.iter().map(|skin| skin.joints.iter().copied().filter(is_node).collect()).collect()
 }
 
-fn read(document: &Document, index: usize) -> Result<Skin> {
-    let skin = lookup(&document.root.skins, index, "skins")?;
+fn read(document: &Document, index: usize, is_used: &[bool]) -> Result<Skin> {
+    let skin = &document.root.skins[index];
     let memory = document.budget.reserve(skin.joints.len(), size_of::<SkinJoint>(), "the joints")?;
     let mut scratch = document.budget.reservation();
     let matrices = skin.inverse_bind_matrices.map(|accessor| document.elements(accessor, &mut scratch)).transpose();
@@ -58,8 +68,13 @@ fn read(document: &Document, index: usize) -> Result<Skin> {
 
     let read_joint = |(joint, &node): (usize, &usize)| {
         lookup(&document.root.nodes, node, "nodes")?;
-        let inverse_bind = matrices.as_ref().map_or(Ok(DAffine3::IDENTITY), |all| inverse_bind(all, joint))?;
-        Ok(SkinJoint { node, inverse_bind })
+        let is_used = is_used[joint];
+        let inverse_bind = match matrices.as_ref().map(|all| inverse_bind(all, joint)) {
+            Some(Ok(matrix)) => matrix,
+            Some(Err(error)) if is_used => return Err(error),
+            _ => DAffine3::IDENTITY,
+        };
+        Ok(SkinJoint { node, inverse_bind, is_used })
     };
     let joints = skin.joints.iter().enumerate().map(read_joint).collect::<Result<_>>();
     Ok(Skin { joints: joints.at(format_args!("skins[{index}]"))?, _memory: memory })

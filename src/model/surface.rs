@@ -1,11 +1,17 @@
 //! What is written of a geometry, apart from its motion.
 
-use glam::Vec3;
+use glam::Vec4;
 
 use super::Geometry;
 use super::color::{Colors, to_srgb_byte};
 use crate::budget::Reservation;
 use crate::{Budget, ColorSpace, Result};
+
+/// Red, green, blue and alpha.
+pub type Rgba = [u8; 4];
+
+const BYTES_PER_VERTEX: usize = size_of::<(u32, Rgba)>();
+const BYTES_PER_FACE: usize = size_of::<([u32; 3], Rgba)>();
 
 /// A pass takes one and gives another. The geometry itself stays as it was loaded.
 pub struct Surface {
@@ -14,33 +20,67 @@ pub struct Surface {
     /// Their corners are indices into `vertices`.
     pub faces: Vec<[u32; 3]>,
     /// One for each of `vertices`.
-    pub colors: Vec<[u8; 3]>,
+    pub colors: Vec<Rgba>,
     /// Empty unless face colours are written.
-    pub face_colors: Vec<[u8; 3]>,
-    pub(super) _memory: Reservation,
+    pub face_colors: Vec<Rgba>,
+    /// Whether every vertex of the geometry, or one equal to it, is written. Then the two have the same bounds.
+    pub is_complete: bool,
+    memory: Reservation,
+}
+
+#[derive(Clone, Copy)]
+pub struct SurfaceOptions {
+    pub color_space: ColorSpace,
+    pub face_colors: bool,
 }
 
 impl Surface {
-    /// The whole geometry, with its colours as bytes.
-    pub fn new(
-        geometry: &Geometry,
-        colors: &Colors,
-        color_space: ColorSpace,
-        with_face_colors: bool,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut memory = budget.reserve(geometry.vertex_count(), size_of::<(u32, [u8; 3])>(), "the vertices")?;
-        memory.add(geometry.faces.len(), size_of::<([u32; 3], [u8; 3])>(), "the faces")?;
-        let encode = |color: &Vec3| match color_space {
-            ColorSpace::Srgb => color.to_array().map(to_srgb_byte),
-            ColorSpace::Linear => color.to_array().map(|channel| (channel * 255.0).round_ties_even() as u8),
-        };
+    /// All the vertices of a geometry, and its faces that are not clear, with their colours as bytes.
+    pub fn new(geometry: &Geometry, colors: &Colors, options: SurfaceOptions, budget: &Budget) -> Result<Self> {
+        let mut memory = budget.reserve(geometry.vertex_count(), BYTES_PER_VERTEX, "the vertices")?;
+        memory.add(geometry.faces.len(), BYTES_PER_FACE, "the faces")?;
+        let encode = |color: Vec4| encode(color, options.color_space);
+        let kept = (0..geometry.faces.len()).filter(|&face| colors.clear_faces.get(face) != Some(&true));
         Ok(Self {
             vertices: (0..geometry.vertex_count() as u32).collect(),
-            faces: geometry.faces.clone(),
-            colors: colors.vertices.iter().map(encode).collect(),
-            face_colors: if with_face_colors { colors.faces.iter().map(encode).collect() } else { Vec::new() },
-            _memory: memory,
+            faces: kept.clone().map(|face| geometry.faces[face]).collect(),
+            colors: colors.vertices.iter().copied().map(encode).collect(),
+            face_colors: if options.face_colors {
+                kept.map(|face| encode(colors.faces[face])).collect()
+            } else {
+                Vec::new()
+            },
+            is_complete: true,
+            memory,
         })
     }
+
+    /// Keeps only the vertices that `kept` lists, in rising order. `new_index` gives that of each face's corner.
+    pub(super) fn renumber(&mut self, kept: &[u32], new_index: impl Fn(u32) -> u32) {
+        self.memory.release(self.vertices.len() - kept.len(), BYTES_PER_VERTEX);
+        self.colors = kept.iter().map(|&index| self.colors[index as usize]).collect();
+        self.vertices = kept.iter().map(|&index| self.vertices[index as usize]).collect();
+        for corner in self.faces.as_flattened_mut() {
+            *corner = new_index(*corner);
+        }
+    }
+
+    /// The pass that follows the faces with the same ones turned over, for a runtime that always culls.
+    pub fn add_back_faces(&mut self) -> Result<()> {
+        self.memory.add(self.faces.len(), BYTES_PER_FACE, "the back faces")?;
+        let count = self.faces.len();
+        self.faces.extend_from_within(..);
+        self.faces[count..].iter_mut().for_each(|face| face.swap(1, 2));
+        self.face_colors.extend_from_within(..);
+        Ok(())
+    }
+}
+
+fn encode(color: Vec4, color_space: ColorSpace) -> Rgba {
+    let linear_byte = |channel: f32| (channel * 255.0).round_ties_even() as u8;
+    let [red, green, blue] = match color_space {
+        ColorSpace::Srgb => color.truncate().to_array().map(to_srgb_byte),
+        ColorSpace::Linear => color.truncate().to_array().map(linear_byte),
+    };
+    [red, green, blue, linear_byte(color.w)]
 }

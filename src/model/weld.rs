@@ -1,4 +1,4 @@
-//! The pass that merges vertices which are equal in every frame and in all that is written.
+//! The pass that merges vertices which are equal in every frame and in all that is written, and drops unused ones.
 
 use super::remap::key_bits;
 use super::{Attribute, Geometry, Surface, VertexRemap};
@@ -13,22 +13,33 @@ pub struct WeldOptions {
 }
 
 /// Each group of equal vertices keeps its first.
-pub fn weld(mut surface: Surface, geometry: &Geometry, options: WeldOptions, budget: &Budget) -> Result<Surface> {
-    let _scratch =
-        budget.reserve(surface.vertices.len(), VertexRemap::BYTES_PER_VERTEX + size_of::<u32>(), "welding")?;
+pub fn weld(surface: &mut Surface, geometry: &Geometry, options: WeldOptions, budget: &Budget) -> Result<()> {
+    let count = surface.vertices.len();
+    let _scratch = budget.reserve(count, VertexRemap::BYTES_PER_VERTEX + 3 * size_of::<u32>(), "welding")?;
+    let used = used_vertices(surface, geometry);
     let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
-    let all: Vec<_> = (0..surface.vertices.len() as u32).collect();
-    let equals = VertexRemap::new(&all, |index| {
+    let equals = VertexRemap::new(&used, |index| {
         let vertex = surface.vertices[index] as usize;
         let position = geometry.motion_key(Attribute::Position, vertex);
         let normal = options.normals.then(|| geometry.motion_key(Attribute::Normal, vertex));
         let color = options.colors.then_some(surface.colors[index]);
         (position, normal, color, uvs.map(|uvs| key_bits(uvs[vertex])))
     });
-    for corner in surface.faces.as_flattened_mut() {
-        *corner = equals.group_of[*corner as usize];
+    let mut groups = vec![0; count];
+    for (&index, &group) in used.iter().zip(&equals.group_of) {
+        groups[index as usize] = group;
     }
-    surface.colors = equals.unique.iter().map(|&index| surface.colors[index as usize]).collect();
-    surface.vertices = equals.unique.iter().map(|&index| surface.vertices[index as usize]).collect();
-    Ok(surface)
+    surface.is_complete &= used.len() == count;
+    surface.renumber(&equals.unique, |index| groups[index as usize]);
+    Ok(())
+}
+
+/// Those of a surface's vertices that a face, a line or a point uses, in rising order.
+fn used_vertices(surface: &Surface, geometry: &Geometry) -> Vec<u32> {
+    let is_loose = |&vertex: &u32| geometry.in_points_or_lines.get(vertex as usize) == Some(&true);
+    let mut is_used: Vec<_> = surface.vertices.iter().map(is_loose).collect();
+    for &corner in surface.faces.as_flattened() {
+        is_used[corner as usize] = true;
+    }
+    (0..is_used.len() as u32).filter(|&index| is_used[index as usize]).collect()
 }

@@ -39,11 +39,6 @@ impl Axes {
     pub(crate) fn reorder(self, sizes: DVec3) -> DVec3 {
         self.0.map(|term| sizes[term.source]).into()
     }
-
-    /// Whether the output is a mirror image.
-    pub(crate) fn mirrors(self) -> bool {
-        self.matrix().determinant() < 0.0
-    }
 }
 
 impl FromStr for Axes {

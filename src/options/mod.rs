@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 const DEFAULT_FPS: f64 = 20.0;
 const HIGHEST_FPS: f64 = 1000.0;
+const PICTURE_SIZES: std::ops::RangeInclusive<u32> = 16..=2048;
 
 /// What to bake, and how to write it.
 ///
@@ -77,9 +78,12 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Shaping"))]
     #[cfg_attr(feature = "server", schema(nullable = false))]
     pub root_motion: Option<String>,
-    /// Merge the vertices of a part that are equal in all that is written.
+    /// Merge the vertices of a part that are equal in all that is written, and drop unused ones.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
     pub weld: bool,
+    /// Add reversed faces to double-sided parts, for a runtime that always culls.
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
+    pub back_faces: bool,
     /// Also apply a skinned mesh's node transform, as gltfextract does.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
     pub apply_mesh_transform: bool,
@@ -110,6 +114,15 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
     pub split: bool,
 
+    /// The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PIXELS", help_heading = "Pictures"))]
+    #[cfg_attr(feature = "server", schema(minimum = 16, maximum = 2048, nullable = false))]
+    pub size: Option<u32>,
+    /// Where a picture is seen from; three-quarter unless given.
+    #[cfg_attr(feature = "cli", arg(long, value_enum, help_heading = "Pictures"))]
+    #[cfg_attr(feature = "server", schema(inline, nullable = false))]
+    pub view: Option<View>,
+
     /// Let `exclude` and `loop` match nothing, since the same options are used for other models too.
     #[serde(skip)]
     #[cfg_attr(feature = "cli", arg(skip))]
@@ -132,6 +145,26 @@ pub enum Format {
     Vat,
     /// An OBJ mesh, with a point cache for each clip.
     Pc2,
+    /// A contact sheet, with a row of frames for each clip.
+    Png,
+    /// An animated picture of the clips.
+    Gif,
+}
+
+/// Where a picture is seen from. A glTF model faces +Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub enum View {
+    /// From between the front and the side, and a little above.
+    #[default]
+    ThreeQuarter,
+    /// From +Z.
+    Front,
+    /// From +X.
+    Side,
 }
 
 /// How colours are encoded.
@@ -167,6 +200,7 @@ impl Default for BakeOptions {
             axes: Axes::default(),
             root_motion: None,
             weld: false,
+            back_faces: false,
             apply_mesh_transform: false,
             normals: false,
             uvs: false,
@@ -176,6 +210,8 @@ impl Default for BakeOptions {
             legacy: true,
             skin: true,
             split: false,
+            size: None,
+            view: None,
             in_batch: false,
         }
     }
@@ -201,6 +237,10 @@ impl BakeOptions {
         if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
             return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
         }
+        if let Some(size) = self.size.filter(|size| !PICTURE_SIZES.contains(size)) {
+            let (least, most) = PICTURE_SIZES.into_inner();
+            return Err(Error::option(format_args!("`size` is {size}; it must be from {least} to {most}")));
+        }
         Ok(())
     }
 
@@ -219,6 +259,10 @@ impl BakeOptions {
             ("root_motion", self.root_motion.is_some()),
             ("normals", self.normals),
             ("pretty", self.pretty),
+            ("uvs", self.uvs),
+            ("axes", self.axes != Axes::default()),
+            ("size", self.size.is_some()),
+            ("view", self.view.is_some()),
         ];
         options.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name)
     }

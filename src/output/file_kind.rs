@@ -15,6 +15,8 @@ use crate::input::Head;
 
 /// The `asset.generator` of the GLBs that this crate writes.
 const GENERATOR: &str = "framekiln";
+/// The comment near the start of the pictures that this crate draws.
+pub const PICTURE_SIGNATURE: &str = "drawn by framekiln";
 const GLB_HEADER_BYTES: usize = 12;
 /// No more of a file's JSON is read than this.
 const MOST_JSON_BYTES: u64 = 128 << 20;
@@ -32,6 +34,8 @@ pub enum FileKind {
     Model,
     /// The mesh of a vertex animation texture, or a BTK as a GLB.
     GeneratedGlb,
+    /// A contact sheet or a GIF that this crate drew. Any other picture may be a texture.
+    Picture,
     /// A binary BTK, compressed or not.
     Btk,
     /// A BTK's JSON, which people edit. It may be broken.
@@ -60,6 +64,7 @@ impl FileKind {
             Some(bytes) => Self::of(bytes),
             None if file.name.ends_with(".json") => Self::Json,
             None if file.name.ends_with(".glb") => Self::GeneratedGlb,
+            None if file.name.ends_with(".png") || file.name.ends_with(".gif") => Self::Picture,
             None => Self::Unknown,
         }
     }
@@ -70,6 +75,7 @@ impl FileKind {
             Kind::Glb if is_generated_glb(head.bytes().chain(&mut file)) => Self::GeneratedGlb,
             Kind::Glb | Kind::Gltf => Self::Model,
             Kind::Btk => Self::Btk,
+            _ if is_our_picture(head.bytes()) => Self::Picture,
             Kind::Yaz0 if head.kind_inside_yaz0() == Some(Kind::Btk) => Self::Btk,
             Kind::BtkJson if head.is_sampled_frames() => Self::SampledFrames,
             Kind::BtkJson => Self::AnimationJson,
@@ -104,6 +110,7 @@ impl fmt::Display for FileKind {
             Self::Unknown => Kind::UNKNOWN.fmt(f),
             Self::Model => Kind::Glb.fmt(f),
             Self::GeneratedGlb => f.write_str("a GLB that framekiln wrote"),
+            Self::Picture => f.write_str("a picture that framekiln drew"),
             Self::Btk => Kind::Btk.fmt(f),
             Self::AnimationJson => Kind::BtkJson.fmt(f),
             Self::SampledFrames => f.write_str("a BTK's sampled frames"),
@@ -115,6 +122,11 @@ impl fmt::Display for FileKind {
             }
         }
     }
+}
+
+fn is_our_picture(head: &[u8]) -> bool {
+    let is_picture = head.starts_with(b"\x89PNG") || head.starts_with(b"GIF8");
+    is_picture && memchr::memmem::find(head, PICTURE_SIGNATURE.as_bytes()).is_some()
 }
 
 /// The generator alone is not enough: the sample model has it too, and so has a model that a script has added to.

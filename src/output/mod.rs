@@ -17,7 +17,7 @@ use std::io::{self, Write};
 
 use bytes::Bytes;
 
-pub(crate) use file_kind::{BAKE_START, FileKind, RAW_BAKE_START};
+pub(crate) use file_kind::{BAKE_START, FileKind, PICTURE_SIGNATURE, RAW_BAKE_START};
 pub(crate) use member::{Member, Signature};
 pub(crate) use names::FileNames;
 #[cfg(feature = "cli")]
@@ -162,6 +162,12 @@ impl Prepared {
     /// Whether the output is several files.
     pub fn is_bundle(&self) -> bool {
         matches!(self.content, Content::Bundle { .. })
+    }
+
+    /// Whether gzip would repay its time. The floats in a bundle shrink too little, and a picture not at all.
+    #[cfg(feature = "server")]
+    pub(crate) fn is_compressible(&self) -> bool {
+        !self.is_bundle() && !self.media_type.starts_with("image/")
     }
 
     /// About how many bytes will be written.

@@ -48,8 +48,9 @@ impl PartialSchema for BtkResult {
 
 /// Bake an animated glTF model into integer vertex frames
 #[utoipa::path(post, path = "/bake", tag = "convert", responses(
-    (status = OK, description = "The document; or a zip of a bundle, with `split` or another `format`.", content(
-        (BakedDocument = "application/json"), (Binary = "application/zip"))),
+    (status = OK, description = "The document, a picture, or a zip of a bundle.", content(
+        (BakedDocument = "application/json"), (Binary = "application/zip"),
+        (Binary = "image/png"), (Binary = "image/gif"))),
 ))]
 async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
     work::serve(app, request, &options::BAKE, |source, options, budget| {

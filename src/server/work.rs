@@ -121,8 +121,7 @@ impl<O: Send + Sync + 'static> Job<O> {
             }
         };
 
-        // The floats in a bundle shrink too little to repay the time.
-        let compress = self.accepts_gzip && !prepared.is_bundle();
+        let compress = self.accepts_gzip && prepared.is_compressible();
         let size = prepared.expected_size();
         let buffers = most_buffer_bytes(compress).min(size.saturating_mul(2).saturating_add(LEAST_BUFFER_BYTES));
         let threads = match admission.start_writing(&permit, budget.memory_held() + buffers, size) {

@@ -28,7 +28,7 @@ warning_codes! {
     EmptyClip = "empty_clip",
     /// A texture is missing or cannot be decoded, and counts as white.
     TextureUnusable = "texture_unusable",
-    /// A primitive has a texture but no coordinates for it.
+    /// A primitive has a texture but no coordinates for it, and shows the texel at (0, 0).
     TextureWithoutUvs = "texture_without_uvs",
     /// A skinned vertex has no weight, and follows the joint in its first slot.
     UnweightedVertices = "unweighted_vertices",
@@ -38,10 +38,20 @@ warning_codes! {
     UnknownPath = "unknown_path",
     /// A skinned mesh with instances is baked once.
     SkinnedInstances = "skinned_instances",
-    /// A material emits light, which is not baked.
-    Emission = "emission",
-    /// A material is not opaque, which is not baked.
-    Transparency = "transparency",
+    /// A channel cannot be read, but moves no vertex, and is skipped.
+    ChannelSkipped = "channel_skipped",
+    /// A vertex that no face uses is not finite, and is put at the origin of its mesh.
+    UnusedVertexNotFinite = "unused_vertex_not_finite",
+    /// A clip mirrors a node, which a fixed list of faces cannot follow.
+    AnimatedMirror = "animated_mirror",
+    /// A VRM has node constraints, which are not baked.
+    NodeConstraints = "node_constraints",
+    /// A VRM has spring bones, which are not baked.
+    SpringBones = "spring_bones",
+    /// A clip stands still until its first key. Only `inspect` gives this.
+    LateFirstKey = "late_first_key",
+    /// The skin block cannot rebuild the frames. Only `inspect` gives this.
+    SkinBlockIncomplete = "skin_block_incomplete",
     /// A morph target changes colours, which is not baked.
     MorphedColor = "morphed_color",
     /// A morph target changes texture coordinates, which is not baked.
@@ -69,6 +79,8 @@ warning_codes! {
     UnknownKey = "unknown_key",
     /// glTF has no place for the post-matrix set.
     PostAnimations = "post_animations",
+    /// A clip moves a texture that is not the base colour's, which is not converted.
+    OtherTexture = "other_texture",
     /// Only Maya's matrix equals the glTF's animation, and some games ignore that mode.
     MayaMatrix = "maya_matrix",
 }

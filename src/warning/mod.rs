@@ -59,7 +59,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     const MOST_OF_A_KIND: usize = 20;
 
-    /// A warning about one item.
+    /// A warning about one item. The same one again is dropped.
     pub fn add(&mut self, kind: WarningCode, message: impl fmt::Display) {
         self.add_up_to(Self::MOST_OF_A_KIND, kind, message);
     }
@@ -70,8 +70,12 @@ impl Warnings {
     }
 
     fn add_up_to(&mut self, limit: usize, kind: WarningCode, message: impl fmt::Display) {
-        if self.kept.iter().filter(|warning| warning.kind == kind).count() < limit {
-            self.kept.push(Warning::new(kind, message));
+        let warning = Warning::new(kind, message);
+        if self.kept.contains(&warning) {
+            return;
+        }
+        if self.kept.iter().filter(|kept| kept.kind == kind).count() < limit {
+            self.kept.push(warning);
         } else {
             *self.left_out.entry(kind).or_default() += 1;
         }

@@ -21,12 +21,12 @@ fn a_model_has_its_nodes_clips_size_and_warnings() {
         .with("nodes", json!({"name": "1", "mesh": 0, "children": [0]}))
         .slide(&[0.0, 0.25, 0.5], &[0.0, 1.0, 0.0])
         .slide(&[0.0, 2.0], &[0.0, 1.0])
-        .material(json!({"alphaMode": "MASK"}));
+        .set("asset/minVersion", "2.1");
     let info = inspect(&model.glb(), json!({}));
     assert_eq!(info["kind"], "model");
     assert_eq!(info["size"], json!([2.0, 4.0, 0.0]));
     assert_eq!(info["frames"], 52);
-    assert_eq!(warning_codes(&info), ["transparency"]);
+    assert_eq!(warning_codes(&info), ["later_version"]);
 
     // Both nodes are named "1", so each needs a pattern that can only be its index.
     let first_node = json!({
@@ -38,10 +38,33 @@ fn a_model_has_its_nodes_clips_size_and_warnings() {
 
     let first_clip = json!({
         "index": 0, "name": "clip_0", "pattern": "clip_0",
-        "durationSeconds": 0.5, "frames": 11, "keyRate": 4.0, "loops": true,
+        "durationSeconds": 0.5, "firstKeySeconds": 0.0, "frames": 11, "keyRate": 4.0, "loops": true,
     });
     assert_eq!(info["clips"][0], first_clip);
     assert_eq!(info["clips"][1]["loops"], false);
+}
+
+#[test]
+fn a_late_first_key_is_shown_until_it_is_trimmed() {
+    let glb = Model::triangle().slide(&[4.0, 5.0], &[0.0, 1.0]).glb();
+    let info = inspect(&glb, json!({}));
+    assert_eq!(info["clips"][0]["firstKeySeconds"], 4.0);
+    assert_eq!(warning_codes(&info), ["late_first_key"]);
+    assert_mentions(&info["warnings"][0]["message"], &["`trim`"]);
+    assert!(warning_codes(&inspect(&glb, json!({"trim": true}))).is_empty());
+}
+
+#[test]
+fn a_skin_block_that_cannot_rebuild_the_frames_is_pointed_out() {
+    let skinned = Model::triangle().skinned(&[[0.0; 3]; 5]).weighted(0, &[[0, 1, 2, 3]; 3], &[[0.2; 4]; 3]);
+    assert!(warning_codes(&inspect(&skinned.glb(), json!({}))).is_empty());
+
+    let five_joints = skinned.clone().weighted(1, &[[4, 0, 0, 0]; 3], &[[0.2, 0.0, 0.0, 0.0]; 3]);
+    let morphed = skinned.morph(&[CORNERS]).clip("weights", "LINEAR", &[0.0, 1.0], &[[0.0], [1.0]]);
+    for model in [five_joints, morphed] {
+        assert_eq!(warning_codes(&inspect(&model.glb(), json!({}))), ["skin_block_incomplete"]);
+        assert!(warning_codes(&inspect(&model.glb(), json!({"skin": false}))).is_empty());
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::entries::{self, ClipEntry, LongestNames, PartEntry};
 use super::skin_block;
-use crate::bake::{ALL_AXES, Bounds, Deformed, FrameSampler, Plan};
+use crate::bake::{ALL_AXES, Bounds, ColorList, Deformed, FrameSampler, Plan};
 use crate::export::Needs;
 use crate::export::files::{ClipGroup, ScriptedFile};
 use crate::export::write::buffer::Buffer;
@@ -100,9 +100,9 @@ impl Document {
             None => self.frames(document, plan),
         }
         document.object("faces", |object| faces(object, plan, ["a", "b", "c"]));
-        document.object("vcol", |object| colors(object, &plan.mesh.colors, ["r", "g", "b"]));
+        document.object("vcol", |object| colors(object, &plan.mesh.colors));
         if options.needs.face_colors {
-            document.object("fcol", |object| colors(object, &plan.mesh.face_colors, ["r", "g", "b"]));
+            document.object("fcol", |object| colors(object, &plan.mesh.face_colors));
         }
         if options.needs.uvs {
             document.object("uv", |object| uvs(object, plan));
@@ -139,7 +139,7 @@ impl Document {
 
     /// About how long one axis of a frame is, going by the rest pose.
     fn axis_bytes(&self, plan: &Plan, axis: usize) -> f64 {
-        let Bounds { min, max } = plan.rest_bounds.or_origin();
+        let Bounds { min, max } = plan.bounds.or_origin();
         let scale = self.content.scale;
         "[]".len() as f64 + plan.mesh.vertex_count() as f64 * integer_bytes(min[axis] * scale, max[axis] * scale)
     }
@@ -184,7 +184,7 @@ impl Document {
             }
         }
         faces(document, plan, ["faceA", "faceB", "faceC"]);
-        colors(document, &plan.mesh.colors, ["vR", "vG", "vB"]);
+        channels(document, &plan.mesh.colors.rgb, ["vR", "vG", "vB"]);
     }
 
     fn clips<'a>(&'a self, document: &mut Object<'a>, plan: &'a Plan) {
@@ -219,7 +219,14 @@ fn faces<'a>(object: &mut Object<'a>, plan: &'a Plan, keys: [&str; 3]) {
     }
 }
 
-fn colors<'a>(object: &mut Object<'a>, colors: &'a [[u8; 3]], keys: [&str; 3]) {
+fn colors<'a>(object: &mut Object<'a>, colors: &'a ColorList) {
+    channels(object, &colors.rgb, ["r", "g", "b"]);
+    if let Some(alphas) = &colors.alphas {
+        object.integers("a", alphas, COLOR_BYTES, |&alpha| alpha.into());
+    }
+}
+
+fn channels<'a>(object: &mut Object<'a>, colors: &'a [[u8; 3]], keys: [&str; 3]) {
     for (channel, key) in keys.into_iter().enumerate() {
         object.integers(key, colors, COLOR_BYTES, move |color| color[channel].into());
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::Axes;
 use crate::bake::{Bounds, Plan, Rows};
 use crate::export::write::json::{Layout, plain_number};
+use crate::gltf::AlphaMode;
 use crate::gltf::schema::name_or;
 use crate::model::Trs;
 
@@ -64,6 +65,10 @@ pub struct PartEntry {
     pub first_face: usize,
     /// How many faces it has.
     pub face_count: usize,
+    /// How its alpha is meant.
+    pub alpha_mode: AlphaMode,
+    /// Whether its faces are seen from behind too.
+    pub double_sided: bool,
 }
 
 /// A joint of a skin, or the one that stands for an unskinned node.
@@ -111,7 +116,7 @@ impl ClipEntry {
             end_frame: clip.frames.end - 1 - first_frame,
             frame_count: clip.frames.len(),
             duration_seconds: clip.duration() as f32,
-            fps: plan.sampling.fps,
+            fps: plan.timeline.rate_of(clip),
             r#loop: clip.looped,
             bounds: bounds.map(|Bounds { min, max }| BoundsEntry { min: rounded(min), max: rounded(max) }),
         }
@@ -119,19 +124,22 @@ impl ClipEntry {
 }
 
 impl PartEntry {
-    pub(super) const MEMBERS: usize = 7;
+    pub(super) const MEMBERS: usize = 9;
 
     pub(crate) fn new(plan: &Plan, part: usize) -> Self {
         let node = plan.model.parts[part].node;
+        let geometry = plan.model.geometry_of(part);
         let ranges = &plan.mesh.ranges[part];
         Self {
             name: plan.model.names.nodes.name(node).into(),
             node,
-            material: plan.model.geometry_of(part).material_name().map(String::from),
+            material: geometry.material_name().map(String::from),
             first_vertex: ranges.vertices.start,
             vertex_count: ranges.vertices.len(),
             first_face: ranges.faces.start,
             face_count: ranges.faces.len(),
+            alpha_mode: geometry.alpha_mode(),
+            double_sided: geometry.is_double_sided(),
         }
     }
 }

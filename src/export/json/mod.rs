@@ -35,6 +35,8 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "root_motion",
         "normals",
         "pretty",
+        "uvs",
+        "axes",
     ],
     exporter: |options| Box::new(Json::new(options)),
 };
@@ -77,6 +79,10 @@ impl Exporter for Json {
             true => Packaging::Bundle { members: MEMBERS },
             false => Packaging::File { suffix: DOCUMENT_SUFFIX, media_type: "application/json" },
         }
+    }
+
+    fn has_skin_block(&self, plan: &Plan) -> bool {
+        self.document.has_skin_block(plan)
     }
 
     fn scale(&self, plan: &Plan) -> Result<f64> {

@@ -68,6 +68,8 @@ pub struct Colors {
     r: Vec<u32>,
     g: Vec<u32>,
     b: Vec<u32>,
+    /// If a material is not opaque.
+    a: Option<Vec<u32>>,
 }
 
 #[derive(ToSchema)]

@@ -42,7 +42,7 @@ impl Mesh {
         let vertices = 0..self.grid.vertices;
         let unit = |normal: [f32; 3]| Vec3::from(normal).normalize_or(Vec3::Y).to_array();
         let normals: Vec<_> = sampler.rest(&plan.normals, 1.0).into_iter().map(unit).collect();
-        let colors: Vec<_> = plan.mesh.colors.iter().map(|color| color.map(from_srgb_byte)).collect();
+        let colors: Vec<_> = plan.mesh.colors.rgb.iter().map(|color| color.map(from_srgb_byte)).collect();
         let uvs: Vec<_> = vertices.clone().map(|vertex| plan.uv(vertex)).collect();
         let look_ups: Vec<_> = vertices.map(|vertex| self.grid.uv(vertex)).collect();
 

@@ -22,7 +22,7 @@ use texture::{Band, Texture};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Vat,
     name: "vat",
-    options: &["split", "root_motion", "normals", "pretty"],
+    options: &["split", "root_motion", "normals", "pretty", "uvs", "axes"],
     exporter: |options| Box::new(Vat { split: options.split, pretty: options.pretty }),
 };
 

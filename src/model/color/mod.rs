@@ -1,22 +1,25 @@
-//! The pass that gives vertices and faces their base colour: factor × texture × COLOR_0, in linear light.
+//! The pass that gives vertices and faces their colour and alpha, and finds the faces that are clear.
 
+mod shader;
 mod srgb;
-mod texels;
+mod texture;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::Vec4;
 
 pub use srgb::{from_srgb_byte, to_srgb_byte};
 
+use super::geometry::MappedTexture;
 use super::{Geometry, Images};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{EncodedImage, Material, Pixels, Unusable};
+use crate::gltf::{DecodingCost, Material, Pixels, Unusable};
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode, parallel};
-use texels::MappedTexture;
+use shader::Shader;
+use texture::TextureSampler;
 
 #[derive(Clone, Copy)]
 pub struct ColorOptions {
@@ -25,15 +28,40 @@ pub struct ColorOptions {
     pub decode_textures: bool,
 }
 
-/// One geometry's.
+/// One geometry's, in linear light, with alpha.
 pub struct Colors {
-    pub vertices: Vec<Vec3>,
+    pub vertices: Vec<Vec4>,
     /// Empty unless face colours were asked for.
-    pub faces: Vec<Vec3>,
+    pub faces: Vec<Vec4>,
+    /// For each face, whether nothing of it can be seen. Empty for an opaque material.
+    pub clear_faces: Vec<bool>,
     _memory: Reservation,
 }
 
-/// The colours of each geometry. Each image is decoded once, sampled, and dropped.
+/// The geometries that share a base colour image. That image is decoded once, and each emissive one in turn.
+#[derive(Default)]
+struct Task {
+    base_image: Option<usize>,
+    geometries_by_emissive_image: BTreeMap<Option<usize>, Vec<usize>>,
+}
+
+/// What a [`Task`] found.
+#[derive(Default)]
+struct Sampled {
+    /// By the geometry's index.
+    colors: BTreeMap<usize, Colors>,
+    /// By the image's index.
+    unusable: BTreeMap<usize, Unusable>,
+}
+
+struct Pass<'a> {
+    geometries: &'a [Geometry],
+    images: &'a Images,
+    options: ColorOptions,
+    budget: &'a Budget,
+}
+
+/// The colours of each geometry. Images are decoded, sampled and dropped, a few at a time.
 pub fn sample(
     geometries: &[Geometry],
     images: &Images,
@@ -41,117 +69,113 @@ pub fn sample(
     budget: &Budget,
     warnings: &mut Warnings,
 ) -> Result<Vec<Colors>> {
-    let mut colors = Vec::new();
-    let mut users_by_image: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (index, geometry) in geometries.iter().enumerate() {
-        if let Some(material) = &geometry.material {
-            warn(material, geometry, warnings);
-        }
-        colors.push(Colors::untextured(geometry, options, budget)?);
-        if let Some(image) = geometry.texture().and_then(|texture| images.index_for(texture)) {
-            users_by_image.entry(image).or_default().push(index);
-        }
+    for geometry in geometries {
+        geometry.textures().for_each(|mapped| warn(geometry, mapped, warnings));
     }
-
+    let pass = Pass { geometries, images, options, budget };
+    let tasks = pass.tasks();
     let mut scratch = budget.reservation();
-    let decoded = users_by_image.keys().filter(|_| options.decode_textures).filter_map(|&image| images.get(image).ok());
-    let at_once = reserve_for_decoding(decoded.collect(), budget, &mut scratch)?;
-    let users_by_image: Vec<_> = users_by_image.into_iter().collect();
-    let sampled = parallel::try_map_at_most(at_once, &users_by_image, |(image, users)| {
-        let pixels = match images.get(*image) {
-            Ok(image) if options.decode_textures => image.decode(budget)?,
-            Ok(_) => return Ok(Ok(Vec::new())),
-            Err(cause) => Err(cause.clone()),
-        };
-        sample_image(pixels, users.iter().map(|&user| &geometries[user]), options, budget)
-    })?;
-    for ((image, users), texels) in users_by_image.iter().zip(sampled) {
-        match texels {
-            Ok(texels) => users.iter().zip(texels).for_each(|(&user, texels)| colors[user].multiply(&texels)),
-            Err(cause) => {
-                warnings.add(WarningCode::TextureUnusable, format_args!("images[{image}] counts as white: {cause}"))
-            }
-        }
+    let at_once = pass.reserve_for_decoding(&tasks, &mut scratch)?;
+    let mut all = Sampled::default();
+    for sampled in parallel::try_map_at_most(at_once, &tasks, |task| pass.run(task))? {
+        all.colors.extend(sampled.colors);
+        all.unusable.extend(sampled.unusable);
     }
-    Ok(colors)
+    for (image, cause) in all.unusable {
+        warnings.add(WarningCode::TextureUnusable, format_args!("images[{image}] counts as white: {cause}"));
+    }
+    Ok(all.colors.into_values().collect())
 }
 
-/// Warns of what a material has that is not baked.
-fn warn(material: &Material, geometry: &Geometry, warnings: &mut Warnings) {
-    let index = material.index;
-    if material.emits {
-        warnings.add_once(WarningCode::Emission, format_args!("materials[{index}]: emission is not baked"));
-    }
-    if material.is_transparent {
-        warnings.add_once(WarningCode::Transparency, format_args!("materials[{index}]: transparency is not baked"));
-    }
-    let Some(texture) = &material.texture else { return };
+fn warn(geometry: &Geometry, MappedTexture { texture, uvs }: MappedTexture, warnings: &mut Warnings) {
     if texture.images.is_empty() {
         let message = format!("textures[{}] counts as white: it has no PNG, JPEG, WebP or KTX2 image", texture.index);
         warnings.add(WarningCode::TextureUnusable, message);
-    } else if geometry.uvs.is_none() {
-        let message =
-            format!("{}: its texture counts as white: there is no TEXCOORD_{}", geometry.place, texture.uv_set);
+    } else if uvs.is_none() {
+        let place = &geometry.place;
+        let message = format!("{place}: there is no TEXCOORD_{}, so it shows the texel at (0, 0)", texture.uv_set);
         warnings.add(WarningCode::TextureWithoutUvs, message);
     }
 }
 
-/// Counts the work of decoding all `images`, and reserves the memory for as many at once as it returns.
-///
-/// Only the largest must fit, so whether a model is refused does not depend on the number of threads.
-fn reserve_for_decoding(mut images: Vec<&EncodedImage>, budget: &Budget, memory: &mut Reservation) -> Result<usize> {
-    images.sort_by_key(|image| Reverse(image.cost().memory));
-    let Some((largest, others)) = images.split_first() else { return Ok(1) };
-    memory.add(largest.cost().memory as usize, 1, "its pixels").at(format_args!("images[{}]", largest.index()))?;
-    let pixels = images.iter().map(|image| image.cost().pixels).fold(0, u64::saturating_add);
-    budget.spend(pixels, "decoding the textures", "use smaller textures, or choose with `node`")?;
-    let others = others.iter().take(parallel::thread_count() - 1);
-    Ok(1 + others.take_while(|image| memory.add_if_spare(image.cost().memory)).count())
-}
-
-/// The texels of each of an image's users.
-fn sample_image<'a>(
-    pixels: Result<Pixels, Unusable>,
-    users: impl Iterator<Item = &'a Geometry>,
-    options: ColorOptions,
-    budget: &Budget,
-) -> Result<Result<Vec<Colors>, Unusable>> {
-    let pixels = match pixels {
-        Ok(pixels) => pixels,
-        Err(cause) => return Ok(Err(cause)),
-    };
-    let mut texels = Vec::new();
-    for geometry in users {
-        let (Some(texture), Some(uvs)) = (geometry.texture(), &geometry.uvs) else { continue };
-        let texture = MappedTexture { pixels: &pixels, wrap: texture.wrap, uvs };
-        let faces = if options.faces { &geometry.faces[..] } else { &[] };
-        let memory = budget.reserve(uvs.len() + faces.len(), size_of::<(Vec3, usize)>(), "the colours")?;
-        texels.push(Colors {
-            vertices: texture.at_vertices(&geometry.faces),
-            faces: texture.at_faces(faces),
-            _memory: memory,
-        });
-    }
-    Ok(Ok(texels))
-}
-
-impl Colors {
-    fn untextured(geometry: &Geometry, options: ColorOptions, budget: &Budget) -> Result<Self> {
-        let faces = if options.faces { &geometry.faces[..] } else { &[] };
-        let memory = budget.reserve(geometry.vertex_count() + faces.len(), size_of::<Vec3>(), "the colours")?;
-        let factor = geometry.material.as_ref().map_or(Vec3::ONE, |material| material.factor);
-        let vertices: Vec<_> = match &geometry.vertex_colors {
-            Some(colors) => colors.iter().map(|&color| factor * Vec3::from(color)).collect(),
-            None => vec![factor; geometry.vertex_count()],
-        };
-        let mean = |face: &[u32; 3]| face.iter().map(|&vertex| vertices[vertex as usize]).sum::<Vec3>() / 3.0;
-        Ok(Self { faces: faces.iter().map(mean).collect(), vertices, _memory: memory })
+impl Pass<'_> {
+    fn tasks(&self) -> Vec<Task> {
+        let image_of = |mapped: Option<MappedTexture>| self.images.index_for(mapped?.texture);
+        let mut by_base_image: BTreeMap<_, Task> = BTreeMap::new();
+        for (index, geometry) in self.geometries.iter().enumerate() {
+            let base_image = image_of(geometry.base_texture());
+            let task = by_base_image.entry(base_image).or_insert_with(|| Task { base_image, ..Task::default() });
+            task.geometries_by_emissive_image.entry(image_of(geometry.emissive_texture())).or_default().push(index);
+        }
+        by_base_image.into_values().collect()
     }
 
-    fn multiply(&mut self, by: &Self) {
-        let all = self.vertices.iter_mut().chain(&mut self.faces);
-        for (color, factor) in all.zip(by.vertices.iter().chain(&by.faces)) {
-            *color *= factor;
+    fn cost_of(&self, image: Option<usize>) -> DecodingCost {
+        let image = image.filter(|_| self.options.decode_textures).and_then(|index| self.images.get(index).ok());
+        image.map_or(DecodingCost::default(), |image| image.cost())
+    }
+
+    fn task_cost(&self, task: &Task) -> DecodingCost {
+        let base = self.cost_of(task.base_image);
+        let others = task.geometries_by_emissive_image.keys().filter(|&&image| image != task.base_image);
+        let others = others.map(|&image| self.cost_of(image));
+        DecodingCost {
+            pixels: others.clone().map(|cost| cost.pixels).fold(base.pixels, u64::saturating_add),
+            memory: base.memory.saturating_add(others.map(|cost| cost.memory).max().unwrap_or(0)),
         }
     }
+
+    /// Counts the work of all `tasks`, and reserves the memory for as many at once as it returns.
+    ///
+    /// Only the largest must fit, so whether a model is refused does not depend on the number of threads.
+    fn reserve_for_decoding(&self, tasks: &[Task], memory: &mut Reservation) -> Result<usize> {
+        let mut costs: Vec<_> = tasks.iter().map(|task| (self.task_cost(task), task)).collect();
+        costs.sort_by_key(|(cost, _)| Reverse(cost.memory));
+        let Some(((largest, task), others)) = costs.split_first() else { return Ok(1) };
+        let images = task.geometries_by_emissive_image.keys().copied().chain([task.base_image]);
+        if let Some(image) = images.max_by_key(|&image| self.cost_of(image).memory).flatten() {
+            memory.add(1, largest.memory as usize, "its pixels").at(format_args!("images[{image}]"))?;
+        }
+        let pixels = costs.iter().map(|(cost, _)| cost.pixels).fold(0, u64::saturating_add);
+        self.budget.spend(pixels, "decoding the textures", "use smaller textures, or choose with `node`")?;
+        let others = others.iter().take(parallel::thread_count() - 1);
+        Ok(1 + others.take_while(|(cost, _)| cost.memory == 0 || memory.add_if_spare(cost.memory)).count())
+    }
+
+    fn run(&self, task: &Task) -> Result<Sampled> {
+        let mut sampled = Sampled::default();
+        let default_material = Material::default();
+        let base = self.decode(task.base_image, &mut sampled)?;
+        for (&emissive_image, geometries) in &task.geometries_by_emissive_image {
+            let is_the_base = emissive_image == task.base_image;
+            let other = if is_the_base { None } else { self.decode(emissive_image, &mut sampled)? };
+            let emissive = if is_the_base { &base } else { &other };
+            for &index in geometries {
+                let geometry = &self.geometries[index];
+                let shader = Shader {
+                    geometry,
+                    material: geometry.material.as_deref().unwrap_or(&default_material),
+                    base_texture: sampler(base.as_ref(), geometry.base_texture()),
+                    emissive_texture: sampler(emissive.as_ref(), geometry.emissive_texture()),
+                };
+                sampled.colors.insert(index, shader.colors(self.options.faces, self.budget)?);
+            }
+        }
+        Ok(sampled)
+    }
+
+    /// `None` if the image counts as white.
+    fn decode(&self, image: Option<usize>, sampled: &mut Sampled) -> Result<Option<Pixels>> {
+        let Some(index) = image else { return Ok(None) };
+        let decoded = match self.images.get(index) {
+            Ok(image) if self.options.decode_textures => image.decode(self.budget)?,
+            Ok(_) => return Ok(None),
+            Err(cause) => Err(cause.clone()),
+        };
+        Ok(decoded.map_err(|cause| sampled.unusable.insert(index, cause)).ok())
+    }
+}
+
+fn sampler<'a>(pixels: Option<&'a Pixels>, mapped: Option<MappedTexture<'a>>) -> Option<TextureSampler<'a>> {
+    Some(TextureSampler::new(pixels?, mapped?))
 }

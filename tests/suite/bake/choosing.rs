@@ -17,6 +17,7 @@ fn a_pattern_is_a_name_else_an_index_else_a_glob() {
     assert_eq!(chosen(&["0", "1"]), ["0", "Sit_Idle"]);
     assert_eq!(chosen(&["Run[1]"]), ["Run[1]"]);
     assert_eq!(chosen(&["Run?", "*Idle", "Idle"]), ["Run1", "Idle", "Sit_Idle"]);
+    assert_eq!(chosen(&["{Run1,Idle}"]), ["Run1", "Idle"]);
     assert_refused(model.prepare(json!({"clip": ["Sit"]})), &["`clip` \"Sit\"", "nearest names are \"Sit_Idle\""]);
 }
 

@@ -129,24 +129,51 @@ fn a_ktx2_that_claims_a_huge_size_is_refused() {
 #[test]
 fn a_texture_that_cannot_be_used_is_white_with_a_warning() {
     let model = points([[0.25; 2]; 3]);
-    for (broken, code) in [
-        (model.clone().set("images/0", json!({"uri": "gone.png"})), "texture_unusable"),
-        (model.clone().set("images/0", json!({"uri": "data:image/png;base64,@@"})), "texture_unusable"),
-        (model.clone().set("textures/0", json!({})), "texture_unusable"),
-        (Model::triangle().textured(palette(Png)[..50].into(), &[[0.25; 2]; 3]), "texture_unusable"),
-        (model.set(&format!("{TEXTURE}/texCoord"), 1), "texture_without_uvs"),
+    let jpeg = picture(64, &noise(64 * 64), Jpeg);
+    for broken in [
+        model.clone().set("images/0", json!({"uri": "gone.png"})),
+        model.clone().set("images/0", json!({"uri": "data:image/png;base64,@@"})),
+        model.set("textures/0", json!({})),
+        Model::triangle().textured(palette(Png)[..50].into(), &[[0.25; 2]; 3]),
+        Model::triangle().textured(jpeg[..jpeg.len() / 2].into(), &[[0.25; 2]; 3]),
     ] {
         let document = broken.bake();
         assert_eq!(colors(&document), [WHITE; 3]);
-        assert_eq!(warning_codes(&document), [code]);
+        assert_eq!(warning_codes(&document), ["texture_unusable"]);
     }
+}
+
+/// Texels that a JPEG cannot make small, so that half of its file lies inside the picture's data.
+fn noise(count: usize) -> Vec<[u8; 3]> {
+    (0..count).map(|index| [37, 101, 211].map(|step| (index * index * step % 251) as u8)).collect()
+}
+
+#[test]
+fn a_texture_without_uvs_shows_its_first_texel_with_a_warning() {
+    let document = points([[0.75; 2]; 3]).set(&format!("{TEXTURE}/texCoord"), 1).bake();
+    assert_eq!(colors(&document), [RED; 3]);
+    assert_eq!(warning_codes(&document), ["texture_without_uvs"]);
+}
+
+#[test]
+fn uvs_may_have_a_third_component() {
+    let model = points([[0.0; 2]; 3]).attribute("TEXCOORD_0", &[[0.75, 0.25, 9.0]; 3]);
+    assert_eq!(colors(&model.bake()), [GREEN; 3]);
+}
+
+#[test]
+fn mtoon_ignores_vertex_colours() {
+    let model = points([[0.25; 2]; 3]).attribute("COLOR_0", &[[0.0; 4]; 3]);
+    assert_eq!(colors(&model.bake()), [[0; 3]; 3]);
+    let version_0 = model.clone().set("extensions/VRM/materialProperties", json!([{"shader": "VRM/MToon"}]));
+    let version_1 = model.set("materials/0/extensions/VRMC_materials_mtoon", json!({"specVersion": "1.0"}));
+    assert_eq!(colors(&version_0.bake()), [RED; 3]);
+    assert_eq!(colors(&version_1.bake()), [RED; 3]);
 }
 
 #[test]
 fn what_is_not_baked_gets_one_warning_a_kind() {
-    let mut model = Model::triangle()
-        .material(json!({"emissiveFactor": [1, 0, 0], "alphaMode": "BLEND"}))
-        .set("~/targets", json!([{"COLOR_0": 0, "TEXCOORD_0": 0}]));
+    let mut model = Model::triangle().material(json!({})).set("~/targets", json!([{"COLOR_0": 0, "TEXCOORD_0": 0}]));
     let uv_rotation = format!("/{TEXTURE}/extensions/KHR_texture_transform/rotation");
     let pointers = ["/materials/0/emissiveFactor", &uv_rotation, "/nodes/0/extensions/KHR_node_visibility/visible"];
     for pointer in pointers.repeat(2) {
@@ -154,16 +181,5 @@ fn what_is_not_baked_gets_one_warning_a_kind() {
     }
     let document = model.bake();
     let codes: Vec<_> = warning_codes(&document).into_iter().filter(|&code| code != "empty_clip").collect();
-    assert_eq!(
-        codes,
-        [
-            "morphed_color",
-            "morphed_uv",
-            "emission",
-            "transparency",
-            "animated_color",
-            "animated_uv",
-            "animated_visibility"
-        ]
-    );
+    assert_eq!(codes, ["morphed_color", "morphed_uv", "animated_color", "animated_uv", "animated_visibility"]);
 }

@@ -12,7 +12,8 @@ fn a_triangle_gives_exactly_this_text() {
         r#""vcol":{"r":[255,255,255],"g":[255,255,255],"b":[255,255,255]},"baseX":[0,2048,0],"baseY":[0,0,2048],"baseZ":[0,0,0],"#,
         r#""framesX":[[0,2048,0]],"framesY":[[0,0,2048]],"framesZ":[[0,0,0]],"faceA":[0],"faceB":[1],"faceC":[2],"#,
         r#""vR":[255,255,255],"vG":[255,255,255],"vB":[255,255,255],"fps":20,"animationClips":[],"qscale":2048.0,"#,
-        r#""parts":[{"name":"node_0","node":0,"material":null,"firstVertex":0,"vertexCount":3,"firstFace":0,"faceCount":1}]}"#,
+        r#""parts":[{"name":"node_0","node":0,"material":null,"firstVertex":0,"vertexCount":3,"firstFace":0,"faceCount":1,"#,
+        r#""alphaMode":"OPAQUE","doubleSided":false}]}"#,
         "\n"
     );
     let bytes = bytes_of(prepare(&Model::triangle().glb(), json!({})));

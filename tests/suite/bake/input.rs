@@ -41,6 +41,32 @@ fn integers_may_have_a_fraction_of_zero_and_keys_may_repeat_or_be_null() {
 }
 
 #[test]
+fn a_data_uri_may_be_percent_encoded() {
+    let model = Model::triangle();
+    let escaped = BASE64_STANDARD.encode(&model.binary).replace('A', "%41").replace('/', "%2F");
+    assert_is_the_triangle(&[("model.gltf", &model.gltf(&format!("data:application/octet-stream;base64,{escaped}")))]);
+}
+
+#[test]
+fn names_match_across_unicode_forms() {
+    let model = Model::triangle();
+    let composed = "caf\u{e9}.bin";
+    let decomposed = "cafe\u{301}.bin";
+    for (uri, name) in [(composed, decomposed), (decomposed, composed)] {
+        let files = [("model.gltf", &model.gltf(uri)[..]), (name, &model.binary)];
+        assert_is_the_triangle(&files);
+        assert_is_the_triangle(&[("model.zip", &zip(&files))]);
+    }
+}
+
+#[test]
+fn a_side_file_is_never_taken_from_another_folder() {
+    let model = Model::triangle();
+    let files = [("model.gltf", &model.gltf("body/data.bin")[..]), ("sword/data.bin", &model.binary)];
+    assert_refused(prepare_files(&files, json!({})), &["\"body/data.bin\" is missing"]);
+}
+
+#[test]
 fn side_files_match_by_path_and_else_by_their_last_segment() {
     let model = Model::triangle();
     for (uri, name) in [

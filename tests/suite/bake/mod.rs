@@ -1,10 +1,14 @@
 //! The rules of a bake. Expected values are worked out from the glTF specification.
 
+mod alpha;
 mod choosing;
 mod color;
 mod compression;
 mod damage;
 mod document;
+mod emission;
+mod flaws;
+mod grown;
 mod input;
 mod library;
 mod normals;

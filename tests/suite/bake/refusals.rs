@@ -50,7 +50,6 @@ fn an_index_out_of_range_is_refused() {
         ("accessors/0/bufferView", ["accessors[0]", "bufferViews[7]"]),
         ("accessors/0/count", ["accessors[0]", "7 elements"]),
         ("animations/0/channels/0/sampler", ["channels[0]", "samplers[7]"]),
-        ("animations/0/channels/0/target/node", ["channels[0]", "nodes[7]"]),
     ] {
         Model::triangle().slide(&[0.0], &[0.0]).set(place, 7).is_refused(&words);
     }
@@ -76,12 +75,11 @@ fn a_value_of_the_wrong_type_or_shape_is_refused() {
     Model::triangle().attribute("POSITION", &[[0.0; 2]; 3]).is_refused(&["POSITION", "VEC2"]);
     Model::triangle().attribute("COLOR_0", &[[0.0; 3]; 2]).is_refused(&["COLOR_0", "2 elements for 3 vertices"]);
     Model::triangle().slide(&[0.0, 1.0], &[0.0]).is_refused(&["animations[0].channels[0]", "2 keys"]);
-    Model::triangle().slide(&[1.0, 0.0], &[0.0; 2]).is_refused(&["key 1 comes before key 0"]);
 }
 
 #[test]
 fn a_position_that_is_not_finite_is_refused() {
-    Model::of(&[[0.0; 3], [0.0, f32::NAN, 0.0]]).is_refused(&["vertex 1 is not finite"]);
+    Model::of(&[[0.0; 3], [0.0, f32::NAN, 0.0], [1.0; 3]]).is_refused(&["vertex 1 is not finite"]);
     Model::triangle().slide(&[0.0], &[f32::INFINITY]).is_refused(&["not finite"]);
     Model::triangle().set("nodes/0/scale", [1e39, 1.0, 1.0]).is_refused(&["nodes[0]", "not finite"]);
 }
@@ -104,7 +102,9 @@ fn a_position_that_just_fits_is_baked_though_its_bounding_box_does_not() {
 
 #[test]
 fn a_file_with_nothing_to_bake_is_refused() {
-    Model::default().with("nodes", json!({})).is_refused(&["no mesh, skin or clip"]);
+    let empty = Model::default().with("nodes", json!({}));
+    empty.is_refused(&["no mesh or skin"]);
+    empty.slide(&[0.0, 1.0], &[0.0, 1.0]).is_refused(&["no mesh or skin"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_small_file_that_claims_a_huge_size_is_refused() {
             .set("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", 1)
     };
     instanced(50_000_000).is_past_limit(Limit::Decoded, &["instances"]);
-    instanced(10_000).set("accessors/0", zero_vectors(30_000)).is_past_limit(Limit::Decoded, &["all parts"]);
+    instanced(10_000).set("accessors/0", zero_vectors(30_000)).is_past_limit(Limit::Decoded, &["all parts", "`weld`"]);
     Model::triangle().slide(&[0.0, 1e8], &[0.0; 2]).is_past_limit(Limit::Output, &["`fps`"]);
     Model::triangle().slide(&[0.0, 1e30], &[0.0; 2]).is_refused(&["too many frames"]);
 }

@@ -209,3 +209,24 @@ fn file_names_from_clips_are_safe_and_distinct_everywhere() {
     let stems: Vec<_> = files.keys().map(|name| name.strip_suffix(".json").unwrap()).collect();
     assert_eq!(stems, ["A_B_2", "_", "_up", "a_b", "dot_", "e\u{301}", &"long".repeat(30), "\u{e9}_2"]);
 }
+
+#[test]
+fn weld_drops_the_vertices_that_nothing_uses() {
+    let positions: Vec<_> = (0..6).map(|index| [index as f32, (index % 2) as f32, 0.0]).collect();
+    let model = Model::of(&positions).indexed(&[3, 4, 5]);
+    let document = model.bake_with(json!({"weld": true}));
+    assert_eq!(frames(&document)[0], [[300, 100, 0], [400, 0, 0], [500, 100, 0]]);
+    assert_eq!(faces(&document), [[0, 1, 2]]);
+
+    let line = model.indexed(&[1, 4]).set("~/mode", constants::LINES).bake_with(json!({"weld": true}));
+    assert_eq!(frames(&line)[0], [[100, 100, 0], [400, 0, 0]]);
+}
+
+#[test]
+fn a_looped_clip_states_its_true_rate() {
+    // 0.8 s at 12 frames a second is 9.6 frames, which become 10.
+    let model = Model::triangle().slide(&[0.0, 0.8], &[0.0, 1.0]);
+    let document = model.bake_with(json!({"fps": 12, "loop": ["0"]}));
+    assert_eq!(document["fps"], 12);
+    assert_near(&[document["animationClips"][0]["fps"].as_f64().unwrap()], &[12.5], 1e-5);
+}

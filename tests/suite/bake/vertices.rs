@@ -26,6 +26,7 @@ fn parts_go_by_node_then_instance_then_primitive() {
     let expected = json!({
         "name": "Row", "node": 1, "material": "Dots",
         "firstVertex": 9, "vertexCount": 3, "firstFace": 2, "faceCount": 0,
+        "alphaMode": "OPAQUE", "doubleSided": false,
     });
     assert_eq!(document["parts"][3], expected);
 }
@@ -55,7 +56,7 @@ fn only_the_default_scene_is_baked() {
         Model::triangle().with("nodes", json!({"mesh": 0})).set("scenes", json!([{"nodes": [0]}, {"nodes": [1]}, {}]));
     assert_eq!(model.bake()["parts"][0]["node"], 0);
     assert_eq!(model.clone().set("scene", 1).bake()["parts"][0]["node"], 1);
-    assert_eq!(model.set("scene", 2).bake()["frames"], json!([{"vx": [], "vy": [], "vz": []}]));
+    model.set("scene", 2).is_refused(&["nothing to bake"]);
 }
 
 #[test]

@@ -40,6 +40,17 @@ fn assert_plays(btk: &Btk, expected: impl Fn(f64) -> [f64; 6]) {
 }
 
 #[test]
+fn a_moving_texture_that_is_not_the_base_colour_is_named() {
+    let emissive_offset = "/materials/0/emissiveTexture/extensions/KHR_texture_transform/offset";
+    let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": emissive_offset}}});
+    let model = textured_triangle()
+        .set("materials/0/emissiveTexture/index", 0)
+        .clip(&format!("{TRANSFORM}/offset"), "LINEAR", &[0.0, 1.0], &[[0.0, 0.0], [1.0, 0.0]])
+        .list("animations/0/channels", json!({"sampler": 0, "target": target}));
+    assert_refused(convert_with(&model.glb(), json!({"strict": true})), &["emissiveTexture", "only base colour"]);
+}
+
+#[test]
 fn an_endless_scroll_stays_two_keys_and_the_extras_come_back() {
     let scroll = json!({"translation_u": [[0, 0], [60, 1]], "material_texture_index": 3, "center": [0, 1, 0]});
     let glb = to_glb(&json_with(json!({"loop_mode": 4}), scroll));

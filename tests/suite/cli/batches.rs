@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn a_batch_keeps_the_folders_goes_on_past_a_failure_and_repeats_itself() {
-    let with_warning = Model::triangle().material(json!({"alphaMode": "BLEND"})).glb();
+    let with_warning = Model::triangle().set("asset/minVersion", "2.1").glb();
     let folder = Folder::with(&[
         ("in/a.glb", &triangle()),
         ("in/deep/b.GLB", &with_warning),
@@ -24,11 +24,20 @@ fn a_batch_keeps_the_folders_goes_on_past_a_failure_and_repeats_itself() {
     let results = &report(&folder)["results"];
     assert_eq!(results[1]["error"]["code"], "broken_file");
     assert_eq!(results[1]["warnings"], json!([]));
-    assert_eq!(results[2]["warnings"][0]["code"], "transparency");
+    assert_eq!(results[2]["warnings"][0]["code"], "later_version");
 
     let first_report = folder.read("report.json");
     folder.run(words, 1);
     assert_eq!(folder.read("report.json"), first_report);
+}
+
+#[test]
+fn a_file_of_clips_alone_is_skipped_in_a_folder_and_fails_by_name() {
+    let clips_alone = Model::default().with("nodes", json!({})).slide(&[0.0, 1.0], &[0.0, 1.0]).glb();
+    let folder = Folder::with(&[("in/a.glb", &triangle()), ("in/walk.glb", &clips_alone)]);
+    assert_mentions(folder.run("bake in -o out --report report.json", 0), &["walk.glb", "nothing to bake"]);
+    assert_eq!(statuses(&folder), ["ok", "skipped"]);
+    folder.run("bake in/a.glb in/walk.glb -o out", 1);
 }
 
 #[test]

@@ -1,8 +1,9 @@
-//! `raw`, `vat` and `pc2`, each read back by its layout and compared with the JSON.
+//! The formats other than `json`, each read back by its layout.
 
 mod bundles;
 mod options;
 mod pc2;
+mod pictures;
 mod raw;
 mod vat;
 

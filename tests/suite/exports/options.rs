@@ -11,6 +11,7 @@ fn model() -> Model {
         .skinned(&[[0.0; 3]])
         .weighted(0, &[[0; 4]; 6], &[[1.0; 4]; 6])
         .attribute("COLOR_0", &[[0.5; 3]; 6])
+        .material(json!({"doubleSided": true}))
         .set("nodes/0/translation", [0, 1, 0])
         .with("nodes", json!({"mesh": 0}))
         .clip("/nodes/1/translation", "LINEAR", &[0.5, 1.0], &[[0.0; 3], [1.0; 3]])
@@ -26,11 +27,12 @@ fn every_option() -> Value {
         "scene": "1", "clip": ["0"], "node": ["0"], "exclude": ["0"], "densest": true,
         "loop": ["0"], "trim": true, "axes": "x,z,y", "root_motion": "auto", "weld": true, "apply_mesh_transform": true,
         "normals": true, "uvs": true, "face_colors": true, "bounds": true, "split": true,
+        "back_faces": true, "size": 40, "view": "side",
     })
 }
 
 /// The options that a format does not simply follow.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 struct Exceptions {
     refused: Vec<String>,
     without_effect: Vec<String>,
@@ -39,10 +41,17 @@ struct Exceptions {
 /// Tries each option alone. A refusal must name the option and the format.
 fn exceptions(format: &str) -> Exceptions {
     let glb = model().glb();
-    let plain = bytes_of(prepare(&glb, json!({"format": format})));
+    let mut usual = json!({"format": format});
+    if ["png", "gif"].contains(&format) {
+        // A large picture is slow to draw in a debug build.
+        usual["size"] = 32.into();
+    }
+    let plain = bytes_of(prepare(&glb, usual.clone()));
     let mut exceptions = Exceptions::default();
     for (name, value) in every_option().as_object().unwrap() {
-        match prepare(&glb, json!({"format": format, name: value})) {
+        let mut options = usual.clone();
+        options[name] = value.clone();
+        match prepare(&glb, options) {
             Err(refusal) => {
                 assert_mentions(refusal, &[&format!("`{name}`"), format]);
                 exceptions.refused.push(name.clone());
@@ -58,28 +67,39 @@ fn exceptions(format: &str) -> Exceptions {
 }
 
 #[test]
-fn json_follows_every_option_but_bits() {
+fn json_follows_every_option_but_those_of_other_formats() {
     let exceptions = exceptions("json");
-    assert_eq!(exceptions.refused, ["bits"]);
+    assert_eq!(exceptions.refused, ["bits", "size", "view"]);
     assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }
 
 #[test]
-fn raw_follows_every_option() {
-    assert_eq!(exceptions("raw"), Exceptions::default());
+fn raw_follows_every_option_but_those_of_pictures() {
+    let exceptions = exceptions("raw");
+    assert_eq!(exceptions.refused, ["size", "view"]);
+    assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }
 
 #[test]
 fn vat_refuses_what_it_has_no_place_for_and_always_has_normals_and_uvs() {
     let exceptions = exceptions("vat");
-    assert_eq!(exceptions.refused.join(" "), "bits bounds color_space face_colors legacy scale skin target");
+    assert_eq!(exceptions.refused.join(" "), "bits bounds color_space face_colors legacy scale size skin target view");
     assert_eq!(exceptions.without_effect, ["normals", "uvs"]);
+}
+
+#[test]
+fn pictures_refuse_what_cannot_be_seen() {
+    for format in ["png", "gif"] {
+        let refused = exceptions(format).refused;
+        assert_eq!(refused.join(" "), "axes bits bounds color_space legacy normals pretty skin split uvs");
+    }
 }
 
 #[test]
 fn pc2_refuses_what_it_has_no_place_for() {
     let exceptions = exceptions("pc2");
-    let refused = "bits bounds color_space face_colors legacy normals pretty root_motion scale skin split target";
+    let refused =
+        "bits bounds color_space face_colors legacy normals pretty root_motion scale size skin split target view";
     assert_eq!(exceptions.refused.join(" "), refused);
     assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }

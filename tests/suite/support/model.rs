@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::ops::{Deref, DerefMut};
 
 use framekiln::{Error, Limit, Prepared};
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, RgbImage, RgbaImage};
 use serde_json::{Value, json};
 
 use super::constants::{FLOAT, UNSIGNED_BYTE};
@@ -220,5 +220,13 @@ pub fn picture(width: u32, texels: &[[u8; 3]], format: ImageFormat) -> Vec<u8> {
     let image = RgbImage::from_raw(width, height, texels.concat()).unwrap();
     let mut bytes = Cursor::new(Vec::new());
     image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+/// A PNG of one row, with alpha.
+pub fn row_with_alpha(texels: &[[u8; 4]]) -> Vec<u8> {
+    let image = RgbaImage::from_raw(texels.len() as u32, 1, texels.concat()).unwrap();
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).unwrap();
     bytes.into_inner()
 }

@@ -40,7 +40,7 @@ pub fn from_gltf(
     budget: &Budget,
     memory: &mut Reservation,
 ) -> Result<(Btk, Vec<Warning>)> {
-    let materials = read::animated_materials(source, options.clip, budget, memory)?;
+    let (materials, mut warnings) = read::animated_materials(source, options.clip, budget, memory)?;
     let duration = duration(&materials, options.fps)?;
     reserve_samples(materials.len(), duration, memory)?;
 
@@ -50,11 +50,12 @@ pub fn from_gltf(
     let clip = Clip { materials, duration, loop_mode, fps: options.fps, default_slot: options.slot };
 
     match clip.to_btk(matrix_mode, budget) {
-        Ok(btk) => Ok((btk, Vec::new())),
+        Ok(btk) => Ok((btk, warnings)),
         Err(refusal) if refusal.code() == ErrorCode::DoesNotFit && matrix_mode != Btk::MAYA => {
             let btk = clip.to_btk(Btk::MAYA, budget)?;
             let message = "only Maya's matrix equals this animation, and Super Mario Sunshine ignores that mode";
-            Ok((btk, vec![Warning::new(WarningCode::MayaMatrix, message)]))
+            warnings.push(Warning::new(WarningCode::MayaMatrix, message));
+            Ok((btk, warnings))
         }
         Err(error) => Err(error),
     }

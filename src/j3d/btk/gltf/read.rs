@@ -9,7 +9,11 @@ use crate::gltf::schema::name_or;
 use crate::gltf::{Document, Target, UvTransform};
 use crate::j3d::does_not_fit;
 use crate::model::Catalog;
-use crate::{Budget, Error, Result, Source};
+use crate::warning::Warnings;
+use crate::{Budget, Error, Result, Source, Warning, WarningCode};
+
+/// What follows a texture in the pointer to a property of its transform.
+const TRANSFORM: &str = "/extensions/KHR_texture_transform/";
 
 /// The materials of the clip that `pattern` names, or else of the first clip that has any. There is at least one.
 pub fn animated_materials(
@@ -17,7 +21,7 @@ pub fn animated_materials(
     pattern: Option<&str>,
     budget: &Budget,
     memory: &mut Reservation,
-) -> Result<Vec<AnimatedMaterial>> {
+) -> Result<(Vec<AnimatedMaterial>, Vec<Warning>)> {
     let document = Document::open(source, budget)?;
     let clips = match pattern {
         Some(pattern) => vec![find_clip(&document, pattern)?],
@@ -26,7 +30,7 @@ pub fn animated_materials(
     for clip in clips {
         let materials = read_clip(&document, clip, memory).at(format_args!("animations[{clip}]"))?;
         if !materials.is_empty() {
-            return Ok(materials);
+            return Ok((materials, warn_of_other_textures(&document, clip)?));
         }
     }
     Err(no_texture_moves(pattern))
@@ -73,9 +77,25 @@ fn read_clip(document: &Document, clip: usize, memory: &mut Reservation) -> Resu
     Ok(materials.into_values().collect())
 }
 
+/// One warning for each texture that the clip moves, and that is not its material's base colour.
+fn warn_of_other_textures(document: &Document, clip: usize) -> Result<Vec<Warning>> {
+    let mut warnings = Warnings::default();
+    for channel in &document.root.animations[clip].channels {
+        let Ok(Target::Material(index, pointer)) = document.target(channel) else { continue };
+        let Some((texture, _)) = pointer.split_once(TRANSFORM) else { continue };
+        let material = document.material(index)?;
+        if texture != material.texture_pointer {
+            let name = name_or(material.name.as_deref(), "material", index);
+            let message = format!("the clip moves {texture} of {name:?}; only base colour textures are converted");
+            warnings.add(WarningCode::OtherTexture, message);
+        }
+    }
+    Ok(warnings.finish())
+}
+
 /// The property of the texture's transform that `pointer` leads to, if any. Both pointers start at the material.
 fn transform_property(pointer: &str, texture_pointer: &str) -> Option<Property> {
-    let name = pointer.strip_prefix(texture_pointer)?.strip_prefix("/extensions/KHR_texture_transform/")?;
+    let name = pointer.strip_prefix(texture_pointer)?.strip_prefix(TRANSFORM)?;
     Property::ALL.into_iter().find(|property| property.name() == name)
 }
 

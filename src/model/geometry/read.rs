@@ -1,14 +1,12 @@
-//! A primitive's vertices and faces.
+//! Reads and checks a primitive.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::{DAffine2, Vec2, Vec3};
 
-use super::influences::Influences;
-use super::remap::key_bits;
-use super::{Morphs, normals};
+use super::{Geometry, Influences, Morphable, Morphs, normals};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::schema::Primitive;
@@ -30,73 +28,6 @@ pub struct OptionalAttributes {
     pub normals: bool,
     /// Those of a textured primitive are always read.
     pub uvs: bool,
-}
-
-/// A vector of each vertex that is morphed and skinned.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Attribute {
-    Position,
-    Normal,
-}
-
-/// One vector a vertex, and what each morph target adds to it.
-#[derive(Default)]
-pub struct Morphable {
-    pub base: Vec<[f32; 3]>,
-    pub morphs: Morphs,
-}
-
-pub struct Geometry {
-    /// Where it is in the file, for messages.
-    pub place: String,
-    pub positions: Morphable,
-    /// Empty unless normals were asked for.
-    pub normals: Morphable,
-    pub faces: Vec<[u32; 3]>,
-    pub(super) influences: Option<Influences>,
-    /// The base colour's coordinates, transformed. `None` if there are none, or nothing needs them.
-    pub uvs: Option<Vec<[f32; 2]>>,
-    /// COLOR_0.
-    pub(super) vertex_colors: Option<Vec<[f32; 3]>>,
-    pub material: Option<Arc<Material>>,
-    _memory: Reservation,
-}
-
-impl Geometry {
-    pub fn vertex_count(&self) -> usize {
-        self.positions.base.len()
-    }
-
-    pub fn attribute(&self, attribute: Attribute) -> &Morphable {
-        match attribute {
-            Attribute::Position => &self.positions,
-            Attribute::Normal => &self.normals,
-        }
-    }
-
-    /// A vertex's joints and weights. An unskinned vertex follows its part's one joint.
-    pub fn influences_of(&self, vertex: usize) -> (&[u32], &[f64]) {
-        self.influences.as_ref().map_or((&[0], &[1.0]), |all| all.of(vertex))
-    }
-
-    /// All that decides where an attribute of a vertex goes. Vertices with equal keys are equal in every frame.
-    pub fn motion_key(&self, attribute: Attribute, vertex: usize) -> impl Hash + Eq {
-        let Morphable { base, morphs } = self.attribute(attribute);
-        let (joints, weights) = self.influences_of(vertex);
-        let (targets, deltas) = morphs.of(vertex);
-        let weight_bits: &[u64] = bytemuck::cast_slice(weights);
-        let delta_bits: &[u32] = bytemuck::cast_slice(deltas);
-        (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
-    }
-
-    pub fn material_name(&self) -> Option<&str> {
-        self.material.as_ref()?.name.as_deref()
-    }
-
-    /// The base colour's texture, if there are coordinates to look it up by.
-    pub fn texture(&self) -> Option<&TextureUse> {
-        self.material.as_ref()?.texture.as_ref().filter(|_| self.uvs.is_some())
-    }
 }
 
 impl PrimitiveUse {
@@ -140,6 +71,12 @@ fn warn(primitive: &Primitive, geometry: &Geometry, warnings: &mut Warnings) {
     if is_morphed("TEXCOORD_") {
         warnings.add_once(WarningCode::MorphedUv, format_args!("{place}: morphed UVs are not baked"));
     }
+    if let count @ 1.. = geometry.repaired_vertices {
+        let message = format!(
+            "{place}: {count} of its vertices are not finite; no face uses them, so they are put at its origin"
+        );
+        warnings.add_once(WarningCode::UnusedVertexNotFinite, message);
+    }
     if let Some(count @ 1..) = geometry.influences.as_ref().map(Influences::unweighted) {
         let message =
             format!("{place}: {count} of its vertices have no weight, and follow the joint in their first slot");
@@ -156,11 +93,11 @@ fn read(
     let budget = document.budget;
     let mut memory = budget.reservation();
     let reader = PrimitiveReader::open(document, used.of(document))?;
-    let base = reader.attribute("POSITION", &mut memory)?.unwrap_or_default();
+    let mut base = reader.attribute("POSITION", &mut memory)?.unwrap_or_default();
     let mut scratch = budget.reservation();
-    let morph_targets = reader.morph_targets("POSITION", &mut scratch)?;
-    check_finite(&base, &morph_targets)?;
+    let mut morph_targets = reader.morph_targets("POSITION", &mut scratch)?;
     let faces = reader.triangles(&mut memory)?;
+    let repaired_vertices = repair_positions(&mut base, &mut morph_targets, &faces)?;
 
     let normals = match attributes.normals {
         true => read_normals(&reader, &base, &morph_targets, &faces, budget, &mut memory)?,
@@ -172,10 +109,25 @@ fn read(
 
     let texture = material.as_ref().and_then(|material| material.texture.as_ref());
     let uvs = if attributes.uvs || texture.is_some() { read_uvs(&reader, texture, &mut memory)? } else { None };
-    let influences = if used.skinned { Some(Influences::read(&reader, budget, &mut memory)?) } else { None };
-    let vertex_colors = reader.colors(&mut memory)?;
-    let place = used.place();
-    Ok(Geometry { place, positions, normals, faces, influences, uvs, vertex_colors, material, _memory: memory })
+    let emissive_uvs = match material.as_ref().and_then(|material| material.emissive_texture.as_ref()) {
+        Some(texture) => read_uvs(&reader, Some(texture), &mut memory)?,
+        None => None,
+    };
+    let ignores_vertex_colors = material.as_ref().is_some_and(|material| material.ignores_vertex_colors);
+    Ok(Geometry {
+        influences: if used.skinned { Some(Influences::read(&reader, budget, &mut memory)?) } else { None },
+        vertex_colors: if ignores_vertex_colors { None } else { reader.colors(&mut memory)? },
+        in_points_or_lines: reader.in_points_or_lines(&mut memory)?,
+        place: used.place(),
+        positions,
+        normals,
+        faces,
+        uvs,
+        emissive_uvs,
+        repaired_vertices,
+        material,
+        _memory: memory,
+    })
 }
 
 fn read_normals(
@@ -217,14 +169,29 @@ fn read_uvs(
     Ok(Some(uvs))
 }
 
-fn check_finite(positions: &[[f32; 3]], morph_targets: &[SparseVectors]) -> Result<()> {
-    let mut all = positions.iter().copied().enumerate().chain(morph_targets.iter().flat_map(SparseVectors::iter));
-    match all.find(|(_, vector)| !Vec3::from(*vector).is_finite()) {
-        Some((vertex, _)) => {
-            Err(Error::broken(format!("the position of vertex {vertex} is not finite")).at("POSITION"))
+/// Refuses a face with a vertex that is not finite. Other such vertices become zero, and their number is returned.
+fn repair_positions(
+    positions: &mut [[f32; 3]],
+    morph_targets: &mut [SparseVectors],
+    faces: &[[u32; 3]],
+) -> Result<usize> {
+    let mut flawed = HashSet::default();
+    let mut repair = |vertex: u32, vector: &mut [f32; 3]| {
+        if !Vec3::from(*vector).is_finite() {
+            *vector = [0.0; 3];
+            flawed.insert(vertex);
         }
-        None => Ok(()),
+    };
+    (0..).zip(positions).for_each(|(vertex, position)| repair(vertex, position));
+    for SparseVectors { indices, values } in morph_targets {
+        indices.iter().zip(values).for_each(|(&vertex, delta)| repair(vertex, delta));
     }
+    if !flawed.is_empty()
+        && let Some(vertex) = faces.as_flattened().iter().find(|vertex| flawed.contains(vertex))
+    {
+        return Err(Error::broken(format!("the position of vertex {vertex} is not finite")).at("POSITION"));
+    }
+    Ok(flawed.len())
 }
 
 /// Exporters leave NaN in the normals and UVs of degenerate faces, where nobody sees it.

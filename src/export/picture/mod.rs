@@ -1,0 +1,136 @@
+//! `png` and `gif`: pictures of the baked integers and colours, drawn on the CPU.
+//!
+//! Only plain arithmetic is used, in a fixed order, so a picture has the same bytes everywhere.
+
+mod animation;
+mod camera;
+mod canvas;
+mod framing;
+mod palette;
+mod raster;
+mod scene;
+mod sheet;
+
+use std::ops::RangeInclusive;
+
+use super::files::ScriptedFile;
+use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
+use crate::bake::{Baked, Plan};
+use crate::{BakeOptions, Error, ErrorCode, Format, Result, View};
+use scene::Shot;
+
+const OPTIONS: &[&str] = &["size", "view", "target", "scale", "face_colors", "root_motion"];
+
+pub(super) const PNG: FormatInfo = FormatInfo {
+    format: Format::Png,
+    name: "png",
+    options: OPTIONS,
+    exporter: |options| Box::new(Picture::new(Kind::Sheet, options)),
+};
+
+pub(super) const GIF: FormatInfo = FormatInfo {
+    format: Format::Gif,
+    name: "gif",
+    options: OPTIONS,
+    exporter: |options| Box::new(Picture::new(Kind::Animation, options)),
+};
+
+/// In all the frames of one picture.
+const MOST_PIXELS: usize = 250_000_000;
+/// Most of a picture is background, so a pixel usually takes less than this.
+const BYTES_PER_PIXEL: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Sheet,
+    Animation,
+}
+
+struct Picture {
+    kind: Kind,
+    size: Option<usize>,
+    view: View,
+    scale: Scale,
+    face_colors: bool,
+}
+
+impl Picture {
+    fn new(kind: Kind, options: &BakeOptions) -> Self {
+        Self {
+            kind,
+            size: options.size.map(|size| size as usize),
+            view: options.view.unwrap_or_default(),
+            scale: Scale::of(options),
+            face_colors: options.face_colors,
+        }
+    }
+
+    /// The side of a frame, for a picture of `count` frames. Refuses one with too many pixels.
+    fn side(&self, count: usize) -> Result<usize> {
+        let side = self.size.unwrap_or_else(|| match self.kind {
+            Kind::Sheet => default_side(count, sheet::USUAL_PIXELS, sheet::USUAL_SIDES),
+            Kind::Animation => default_side(count, animation::USUAL_PIXELS, animation::USUAL_SIDES),
+        });
+        if count.saturating_mul(side * (side + canvas::LABEL_HEIGHT)) > MOST_PIXELS {
+            let cause = format!(
+                "{count} frames of `size` {side} are past the {} million pixels of a picture; \
+                 lower `size` or `fps`, or choose with `clip`",
+                MOST_PIXELS / 1_000_000
+            );
+            return Err(Error::new(ErrorCode::LimitExceeded, cause));
+        }
+        Ok(side)
+    }
+
+    fn frame_count(&self, plan: &Plan) -> usize {
+        match self.kind {
+            Kind::Sheet => sheet::column_count(plan) * plan.timeline.clips.len(),
+            Kind::Animation => animation::frame_count(plan),
+        }
+    }
+}
+
+/// The largest of `sides`, in steps of 16, at which `count` frames have no more than `pixels`.
+fn default_side(count: usize, pixels: usize, sides: RangeInclusive<usize>) -> usize {
+    ((pixels / count).isqrt() / 16 * 16).clamp(*sides.start(), *sides.end())
+}
+
+impl Exporter for Picture {
+    fn needs(&self) -> Needs {
+        Needs { face_colors: self.face_colors, ..Needs::default() }
+    }
+
+    fn packaging(&self) -> Packaging {
+        match self.kind {
+            Kind::Sheet => Packaging::File { suffix: "_baked.png", media_type: "image/png" },
+            Kind::Animation => Packaging::File { suffix: "_baked.gif", media_type: "image/gif" },
+        }
+    }
+
+    fn scale(&self, plan: &Plan) -> Result<f64> {
+        self.scale.resolve(plan)
+    }
+
+    fn expected_size(&self, plan: &Plan, _: &ExportJob) -> Result<u64> {
+        if plan.mesh.faces.is_empty() {
+            return Err(Error::new(
+                ErrorCode::DoesNotFit,
+                "a picture needs faces, and there are none; use `format` json",
+            ));
+        }
+        let count = self.frame_count(plan);
+        Ok(((count * self.side(count)?.pow(2)) as f64 * BYTES_PER_PIXEL) as u64)
+    }
+
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let plan = &baked.plan;
+        let scale = self.scale(plan)?;
+        fit::check_integers(baked, scale, i32::BITS, false, job.budget)?;
+        let shot = Shot { scale, view: self.view, side: self.side(self.frame_count(plan))? };
+        let file = match self.kind {
+            Kind::Sheet => sheet::draw(baked, shot, job)?,
+            Kind::Animation => animation::draw(baked, shot, job)?,
+        };
+        Ok(vec![Box::new(file)])
+    }
+}

@@ -1,0 +1,119 @@
+//! A primitive's vertices and faces.
+
+mod normals;
+mod read;
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+pub use read::{OptionalAttributes, PrimitiveUse, read_all};
+
+use super::Morphs;
+use super::influences::Influences;
+use super::remap::key_bits;
+use crate::budget::Reservation;
+use crate::gltf::{AlphaMode, Material, TextureUse};
+
+/// A vector of each vertex that is morphed and skinned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attribute {
+    Position,
+    Normal,
+}
+
+/// One vector a vertex, and what each morph target adds to it.
+#[derive(Default)]
+pub struct Morphable {
+    pub base: Vec<[f32; 3]>,
+    pub morphs: Morphs,
+}
+
+pub struct Geometry {
+    /// Where it is in the file, for messages.
+    pub place: String,
+    pub positions: Morphable,
+    /// Empty unless normals were asked for.
+    pub normals: Morphable,
+    pub faces: Vec<[u32; 3]>,
+    pub(super) influences: Option<Influences>,
+    /// The base colour's coordinates, transformed. `None` if there are none, or nothing needs them.
+    pub uvs: Option<Vec<[f32; 2]>>,
+    /// The same for the emissive texture.
+    emissive_uvs: Option<Vec<[f32; 2]>>,
+    /// COLOR_0, unless the material ignores it.
+    pub(super) vertex_colors: Option<Vec<[f32; 4]>>,
+    /// For each vertex, whether a point or a line uses it. Empty for triangles.
+    pub(super) in_points_or_lines: Vec<bool>,
+    /// How many vertices were not finite, and were put at the origin since no face uses them.
+    repaired_vertices: usize,
+    pub material: Option<Arc<Material>>,
+    _memory: Reservation,
+}
+
+/// A texture, and a geometry's coordinates for it, if it has any.
+#[derive(Clone, Copy)]
+pub struct MappedTexture<'a> {
+    pub texture: &'a TextureUse,
+    pub uvs: Option<&'a [[f32; 2]]>,
+}
+
+impl Geometry {
+    pub fn vertex_count(&self) -> usize {
+        self.positions.base.len()
+    }
+
+    pub fn attribute(&self, attribute: Attribute) -> &Morphable {
+        match attribute {
+            Attribute::Position => &self.positions,
+            Attribute::Normal => &self.normals,
+        }
+    }
+
+    /// A vertex's joints and weights. An unskinned vertex follows its part's one joint.
+    pub fn influences_of(&self, vertex: usize) -> (&[u32], &[f64]) {
+        self.influences.as_ref().map_or((&[0], &[1.0]), |all| all.of(vertex))
+    }
+
+    /// Of equal weights, the first.
+    pub fn strongest_joint(&self, vertex: usize) -> usize {
+        let (joints, weights) = self.influences_of(vertex);
+        let strongest = (1..joints.len()).fold(0, |best, slot| if weights[slot] > weights[best] { slot } else { best });
+        joints[strongest] as usize
+    }
+
+    /// All that decides where an attribute of a vertex goes. Vertices with equal keys are equal in every frame.
+    pub fn motion_key(&self, attribute: Attribute, vertex: usize) -> impl Hash + Eq {
+        let Morphable { base, morphs } = self.attribute(attribute);
+        let (joints, weights) = self.influences_of(vertex);
+        let (targets, deltas) = morphs.of(vertex);
+        let weight_bits: &[u64] = bytemuck::cast_slice(weights);
+        let delta_bits: &[u32] = bytemuck::cast_slice(deltas);
+        (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
+    }
+
+    pub fn material_name(&self) -> Option<&str> {
+        self.material.as_ref()?.name.as_deref()
+    }
+
+    pub fn alpha_mode(&self) -> AlphaMode {
+        self.material.as_ref().map_or(AlphaMode::Opaque, |material| material.alpha_mode)
+    }
+
+    pub fn is_double_sided(&self) -> bool {
+        self.material.as_ref().is_some_and(|material| material.double_sided)
+    }
+
+    pub(super) fn base_texture(&self) -> Option<MappedTexture<'_>> {
+        Some(MappedTexture { texture: self.material.as_ref()?.texture.as_ref()?, uvs: self.uvs.as_deref() })
+    }
+
+    pub(super) fn emissive_texture(&self) -> Option<MappedTexture<'_>> {
+        let texture = self.material.as_ref()?.emissive_texture.as_ref()?;
+        Some(MappedTexture { texture, uvs: self.emissive_uvs.as_deref() })
+    }
+
+    /// The textures that are baked.
+    pub(super) fn textures(&self) -> impl Iterator<Item = MappedTexture<'_>> {
+        self.base_texture().into_iter().chain(self.emissive_texture())
+    }
+}
