@@ -46,11 +46,15 @@ def python_tool(name: str) -> Path:
     return Path(sys.executable).with_name(name)
 
 
+# One requires an unknown extension, and two have neither mesh nor skin.
+REFUSED_MODELS = ("Compatibility_05", "M2M-nodes-only", "VRMA-test")
+
+
 def corpus_models() -> list[Path]:
-    """Every model of the corpus but the one that must be refused; none without a corpus."""
+    """Every model of the corpus but those that must be refused; none without a corpus."""
     models = [path for path in CORPUS.glob("gltf/*/*") if path.suffix in (".glb", ".gltf", ".vrm", ".vrma")]
     assert models or not CORPUS.exists(), "the corpus has no models"
-    return sorted(path for path in models if path.parent.name != "Compatibility_05")
+    return sorted(path for path in models if path.parent.name not in REFUSED_MODELS)
 
 
 @dataclass
