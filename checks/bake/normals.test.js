@@ -123,7 +123,7 @@ function objectOf(gltf, parts, part) {
 /** Compares the middle frame of the first clip, and returns each normal's error in degrees. @param {string} path */
 async function compare(path) {
   const gltf = await load(path);
-  if (!gltf?.scene) return [];
+  if (!gltf?.scene || !gltf.parser.json.meshes?.length) return [];
   const flags = ['--normals', '--legacy=false', `--fps=${FPS}`];
   if (gltf.animations.length > 0) flags.push('--clip=0');
   /** @type {Baked} */
