@@ -102,7 +102,7 @@ paths:
           format: double
           maximum: 1000
           type: number
-      - description: The model's height in output units; 2048 unless `scale` is given.
+      - description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
         in: query
         name: target
         schema:
@@ -128,6 +128,7 @@ paths:
             - json
             - raw
             - vat
+            - bones
             - pc2
             - png
             - gif
@@ -135,7 +136,7 @@ paths:
           - default: json
             description: What is written.
             type: object
-      - description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+      - description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
         in: query
         name: bits
         schema:
@@ -237,12 +238,20 @@ paths:
         schema:
           default: false
           type: boolean
-      - description: Add each frame's normals.
+      - description: Write each frame's normals. Unless this is given, only `vat` does.
         in: query
         name: normals
         schema:
-          default: false
+          default: null
           type: boolean
+      - description: Add these nodes' world matrices in each frame, to attach things to.
+        in: query
+        name: socket
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
       - description: Add the base colour's texture coordinates.
         in: query
         name: uvs
@@ -292,6 +301,21 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+        in: query
+        name: materials
+        schema:
+          default: true
+          type: boolean
+      - description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
+        in: query
+        name: max_width
+        schema:
+          default: null
+          format: int32
+          maximum: 16384
+          minimum: 1
+          type: integer
       - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
         in: query
         name: size
@@ -338,7 +362,7 @@ paths:
                   type: boolean
                 bits:
                   default: null
-                  description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+                  description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
                   format: int32
                   maximum: 32
                   minimum: 16
@@ -392,6 +416,7 @@ paths:
                     - json
                     - raw
                     - vat
+                    - bones
                     - pc2
                     - png
                     - gif
@@ -416,6 +441,17 @@ paths:
                   items:
                     type: string
                   type: array
+                materials:
+                  default: true
+                  description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+                  type: boolean
+                max_width:
+                  default: null
+                  description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
+                  format: int32
+                  maximum: 16384
+                  minimum: 1
+                  type: integer
                 node:
                   default: []
                   description: Only the meshes at or under these nodes.
@@ -423,8 +459,8 @@ paths:
                     type: string
                   type: array
                 normals:
-                  default: false
-                  description: Add each frame's normals.
+                  default: null
+                  description: Write each frame's normals. Unless this is given, only `vat` does.
                   type: boolean
                 pretty:
                   default: false
@@ -455,6 +491,12 @@ paths:
                   default: true
                   description: Write the skin block. On unless set to false.
                   type: boolean
+                socket:
+                  default: []
+                  description: Add these nodes' world matrices in each frame, to attach things to.
+                  items:
+                    type: string
+                  type: array
                 split:
                   default: false
                   description: Write each clip apart, all at one scale, as a bundle.
@@ -465,7 +507,7 @@ paths:
                   type: boolean
                 target:
                   default: null
-                  description: The model's height in output units; 2048 unless `scale` is given.
+                  description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
                   exclusiveMinimum: 0
                   format: double
                   type: number
@@ -782,7 +824,7 @@ paths:
           format: double
           maximum: 1000
           type: number
-      - description: The model's height in output units; 2048 unless `scale` is given.
+      - description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
         in: query
         name: target
         schema:
@@ -808,6 +850,7 @@ paths:
             - json
             - raw
             - vat
+            - bones
             - pc2
             - png
             - gif
@@ -815,7 +858,7 @@ paths:
           - default: json
             description: What is written.
             type: object
-      - description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+      - description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
         in: query
         name: bits
         schema:
@@ -917,12 +960,20 @@ paths:
         schema:
           default: false
           type: boolean
-      - description: Add each frame's normals.
+      - description: Write each frame's normals. Unless this is given, only `vat` does.
         in: query
         name: normals
         schema:
-          default: false
+          default: null
           type: boolean
+      - description: Add these nodes' world matrices in each frame, to attach things to.
+        in: query
+        name: socket
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
       - description: Add the base colour's texture coordinates.
         in: query
         name: uvs
@@ -972,6 +1023,21 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+        in: query
+        name: materials
+        schema:
+          default: true
+          type: boolean
+      - description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
+        in: query
+        name: max_width
+        schema:
+          default: null
+          format: int32
+          maximum: 16384
+          minimum: 1
+          type: integer
       - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
         in: query
         name: size
@@ -1018,7 +1084,7 @@ paths:
                   type: boolean
                 bits:
                   default: null
-                  description: 'The size of an integer in the `raw` format: 16, the default, or 32.'
+                  description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
                   format: int32
                   maximum: 32
                   minimum: 16
@@ -1072,6 +1138,7 @@ paths:
                     - json
                     - raw
                     - vat
+                    - bones
                     - pc2
                     - png
                     - gif
@@ -1096,6 +1163,17 @@ paths:
                   items:
                     type: string
                   type: array
+                materials:
+                  default: true
+                  description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+                  type: boolean
+                max_width:
+                  default: null
+                  description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
+                  format: int32
+                  maximum: 16384
+                  minimum: 1
+                  type: integer
                 node:
                   default: []
                   description: Only the meshes at or under these nodes.
@@ -1103,8 +1181,8 @@ paths:
                     type: string
                   type: array
                 normals:
-                  default: false
-                  description: Add each frame's normals.
+                  default: null
+                  description: Write each frame's normals. Unless this is given, only `vat` does.
                   type: boolean
                 pretty:
                   default: false
@@ -1135,6 +1213,12 @@ paths:
                   default: true
                   description: Write the skin block. On unless set to false.
                   type: boolean
+                socket:
+                  default: []
+                  description: Add these nodes' world matrices in each frame, to attach things to.
+                  items:
+                    type: string
+                  type: array
                 split:
                   default: false
                   description: Write each clip apart, all at one scale, as a bundle.
@@ -1145,7 +1229,7 @@ paths:
                   type: boolean
                 target:
                   default: null
-                  description: The model's height in output units; 2048 unless `scale` is given.
+                  description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
                   exclusiveMinimum: 0
                   format: double
                   type: number
@@ -1406,6 +1490,13 @@ components:
           - $ref: '#/components/schemas/Skin'
             description: If a baked part is skinned.
           - type: 'null'
+        sockets:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Socket'
+          description: With `socket`.
         parts:
           type: array
           items:
@@ -1770,6 +1861,30 @@ components:
         bindLocal:
           $ref: '#/components/schemas/BindLocal'
           description: Its node's transform at rest.
+    JointInfo:
+      type: object
+      description: A node that is a joint of a skin.
+      required:
+      - index
+      - name
+      - pattern
+      properties:
+        index:
+          type: integer
+          description: Its node's index in the file.
+          minimum: 0
+        name:
+          type: string
+          description: Its name, or `node_N`.
+        pattern:
+          type: string
+          description: A pattern that matches it alone.
+        parent:
+          type:
+          - integer
+          - 'null'
+          description: The index of its parent node, if that is a joint too.
+          minimum: 0
     ModelInfo:
       type: object
       description: A model, as the options would bake it.
@@ -1777,6 +1892,7 @@ components:
       - name
       - scenes
       - nodes
+      - joints
       - clips
       - size
       - qscale
@@ -1805,6 +1921,11 @@ components:
           items:
             $ref: '#/components/schemas/NodeInfo'
           description: The nodes whose meshes are baked.
+        joints:
+          type: array
+          items:
+            $ref: '#/components/schemas/JointInfo'
+          description: The joints of its skins, to which `socket` can attach things.
         clips:
           type: array
           items:
@@ -1835,7 +1956,7 @@ components:
         expectedBytes:
           type: integer
           format: int64
-          description: About how large the output would be.
+          description: About how large the output would be, before any compression.
           minimum: 0
         warnings:
           type: array
@@ -2088,6 +2209,28 @@ components:
               type: number
               format: float
           description: In glTF units.
+    Socket:
+      type: object
+      description: A node that things can be attached to.
+      required:
+      - name
+      - node
+      - matrices
+      properties:
+        name:
+          type: string
+        node:
+          type: integer
+          format: int32
+          minimum: 0
+        matrices:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: float
+          description: 'Its world matrix in each frame: 16 numbers, row by row, in glTF units.'
     Uvs:
       type: object
       required:

@@ -40,7 +40,7 @@ fn import(path: &Path) -> framekiln::Result<()> {
         }
     }
 
-    let options = BakeOptions { fps: 30.0, normals: true, uvs: true, ..BakeOptions::default() };
+    let options = BakeOptions { fps: 30.0, normals: Some(true), uvs: true, ..BakeOptions::default() };
     describe(&read_character(&Bake::from_model(&model, &options, &budget)?)?);
 
     // A second export needs no second load.

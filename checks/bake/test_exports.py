@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers.documents import Array, frames, largest_difference, rows
-from helpers.product import CORPUS, ROOT, SAMPLE, bake, framekiln, inspect
+from helpers.marks import needs_corpus
+from helpers.product import CORPUS, KNIGHT, ROOT, SAMPLE, bake, framekiln, inspect
 
 REAL_MODELS = [
     CORPUS / "gltf/Godot-mannequiny/mannequiny.glb",  # skinned, and wide enough for its VAT to wrap
@@ -64,15 +65,27 @@ def test_blender_plays_vat_and_pc2(model: Path, tmp_path: Path) -> None:
     expected = frames(document)[:, used_vertices] / document["qscale"]
     assert largest_difference(np.load(tmp_path / "pc2.npy"), expected) < 1e-5 * height
 
+    # Without normals of its own, a model gets three vertices for each face.
+    vat_vertices = inspect(model, "--format", "vat")["vertices"]
+    is_flat = vat_vertices != info["vertices"]
+    corners = np.arange(faces.size).reshape(-1, 3) if is_flat else faces
+    vat = np.load(tmp_path / "vat.npy")[:, vat_vertices - 1 - corners]
+    expected = frames(document)[:, faces] / document["qscale"]
     # Blender has no position for a vertex that is only in faces that name a vertex twice.
-    has_three_vertices = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
-    is_drawn = np.isin(used_vertices, faces[has_three_vertices])
+    is_drawn = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
     assert is_drawn.any()
 
     remap = json.loads(next((tmp_path / "vat").glob("*.json")).read_text())["os-remap"]
     range_in_gltf_axes = np.subtract(remap["Max"], remap["Min"])[[0, 2, 1]]
-    errors = np.abs(np.load(tmp_path / "vat.npy") - expected)[:, is_drawn]
+    errors = np.abs(vat - expected)[:, is_drawn]
     assert (errors <= range_in_gltf_axes * HALF_FLOAT_STEP + 1e-6 * height).all()
+
+
+@needs_corpus
+def test_the_knights_clips_as_bones_are_under_2_mb(tmp_path: Path) -> None:
+    framekiln("bake", KNIGHT, "--format", "bones", "--out", tmp_path)
+    assert len(json.loads((tmp_path / "Knight_bones.json").read_text())["animations"]) == 76
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 2e6
 
 
 def test_funzip_reads_a_bundle_from_a_pipe(tmp_path: Path) -> None:

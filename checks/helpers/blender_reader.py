@@ -1,6 +1,7 @@
 """Runs inside Blender: reads a `vat` and a `pc2` bundle, and saves the frames that it sees, in glTF's axes.
 
-The last argument is a folder that holds `vat/` and `pc2/`. It gets `vat.npy` and `pc2.npy`.
+The last argument is a folder that holds `vat/` and `pc2/`. It gets `vat.npy`, in the order of the texels, and
+`pc2.npy`.
 """
 
 import json
@@ -49,10 +50,13 @@ def vat_frames(folder: Path) -> NDArray[Any]:
 
     offsets = remap["Min"] + texture[rows, columns] * np.subtract(remap["Max"], remap["Min"])
     frames = np.array(floats(mesh.vertices, "co", 3) + offsets)
-    # Blender drops a face that names a vertex twice. A vertex that is then in no face has no UV, and becomes NaN.
-    has_uv = np.isin(np.arange(len(mesh.vertices)), corners)
-    frames[:, ~has_uv] = np.nan
-    return frames
+
+    # Blender has its own order of vertices. The texture's is the bake's, backwards. It drops a face that names a
+    # vertex twice; a vertex that is then in no face has no UV, and stays NaN.
+    places = (height - 1 - first_rows) // remap["Frames"] * width + columns
+    by_place = np.full((len(frames), height // remap["Frames"] * width, 3), np.nan)
+    by_place[:, places[corners]] = frames[:, corners]
+    return by_place
 
 
 def pc2_frames(folder: Path, count: int) -> NDArray[Any]:

@@ -37,8 +37,8 @@ def bake(model: Path, *flags: object) -> Json:
     return dict(json.loads(framekiln("bake", model, "--out", "-", *flags)))
 
 
-def inspect(model: Path) -> Json:
-    return dict(json.loads(framekiln("inspect", model, "--json")))
+def inspect(model: Path, *flags: object) -> Json:
+    return dict(json.loads(framekiln("inspect", model, "--json", *flags)))
 
 
 def python_tool(name: str) -> Path:

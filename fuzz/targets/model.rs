@@ -6,7 +6,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let format = [framekiln::Format::Json, framekiln::Format::Raw, framekiln::Format::Vat][bytes.len() % 3];
     let options = framekiln::BakeOptions {
         format,
-        normals: true,
+        normals: Some(true),
         uvs: true,
         weld: true,
         trim: true,

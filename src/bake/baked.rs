@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::rig::{Pose, PoseScratch};
-use super::{Bounds, Plan};
+use super::{BakedClip, Bounds, Plan};
 use crate::budget::Reservation;
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
@@ -73,11 +73,12 @@ impl Baked {
     }
 }
 
-/// The work of posing and deforming every frame once.
+/// The work of deforming every frame once, and of posing it for that and for each socket.
 fn step_count(plan: &Plan) -> u64 {
     let deforming = plan.positions.steps();
     let clips = plan.timeline.clips.iter();
-    let steps = clips.map(|clip| clip.frames.len() as f64 * (plan.rig.steps(clip.source) + deforming) as f64);
+    let posing = |clip: &BakedClip| plan.rig.steps(clip.source) as f64 * (1 + plan.rig.sockets.len()) as f64;
+    let steps = clips.map(|clip| clip.frames.len() as f64 * (posing(clip) + deforming as f64));
     steps.sum::<f64>() as u64
 }
 

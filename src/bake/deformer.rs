@@ -116,7 +116,7 @@ impl Deformer {
     }
 
     /// For each morph weight, the most that a weight of 1 moves any coordinate.
-    pub(super) fn morph_reaches(&self, weight_count: usize) -> Vec<f64> {
+    pub fn morph_reaches(&self, weight_count: usize) -> Vec<f64> {
         let mut reaches = vec![0.0; weight_count];
         for part in &self.parts {
             for morph in &self.layouts[part.layout].morphs {

@@ -52,6 +52,8 @@ impl ColorList {
 pub struct PartRanges {
     pub vertices: Range<usize>,
     pub faces: Range<usize>,
+    /// Whether each face has three vertices of its own, in the order of the faces.
+    is_flat: bool,
 }
 
 /// Where in the model a vertex comes from.
@@ -104,8 +106,17 @@ impl Mesh {
         }));
         self.colors.extend(&surface.colors);
         self.face_colors.extend(&surface.face_colors);
-        self.ranges
-            .push(PartRanges { vertices: first_vertex..self.origins.len(), faces: first_face..self.faces.len() });
+        self.ranges.push(PartRanges {
+            vertices: first_vertex..self.origins.len(),
+            faces: first_face..self.faces.len(),
+            is_flat: surface.is_flat,
+        });
+    }
+
+    /// The face whose normal a vertex has, if its part is flat.
+    pub fn flat_face_of(&self, vertex: usize) -> Option<[u32; 3]> {
+        let ranges = &self.ranges[self.origins[vertex].part as usize];
+        ranges.is_flat.then(|| self.faces[ranges.faces.start + (vertex - ranges.vertices.start) / 3])
     }
 
     pub fn vertex_count(&self) -> usize {

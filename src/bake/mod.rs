@@ -23,6 +23,6 @@ pub use bounds::Bounds;
 pub use deformer::{Deformed, Deformer};
 pub use mesh::ColorList;
 pub use plan::{Plan, Sampling};
-pub use rig::Rows;
+pub use rig::{Pose, Rows};
 pub use sampler::{ALL_AXES, FrameSampler};
 pub use timeline::{BakedClip, ClipRange};

@@ -26,6 +26,8 @@ pub struct Sampling {
     pub axes: Axes,
     /// A pattern for the node whose travel is taken out of the frames, or `auto`.
     pub root_motion: Option<String>,
+    /// Patterns for the nodes whose world matrices are part of each pose.
+    pub sockets: Vec<String>,
     pub apply_mesh_transform: bool,
     /// Whether normals are deformed too. The model must have been loaded with them.
     pub normals: bool,
@@ -93,7 +95,7 @@ impl Plan {
     }
 
     /// An output vertex's geometry, and its index there.
-    fn source_of(&self, vertex: usize) -> (&Geometry, usize) {
+    pub fn source_of(&self, vertex: usize) -> (&Geometry, usize) {
         let origin = self.mesh.origins[vertex];
         (self.model.geometry_of(origin.part as usize), origin.vertex as usize)
     }
@@ -110,16 +112,24 @@ impl Plan {
         (self.rig.axes().as_mat3() * Vec3::from(geometry.positions.base[index])).into()
     }
 
-    /// A vertex's strongest joints, the strongest first, with weights that sum to 1.
-    pub fn strongest_influences(&self, vertex: usize) -> [Influence; 4] {
+    /// The joints that move a vertex.
+    pub fn influences(&self, vertex: usize) -> impl Iterator<Item = Influence> {
         let (geometry, index) = self.source_of(vertex);
         let first_joint = self.rig.bindings[self.mesh.origins[vertex].part as usize].first_joint;
         let (joints, weights) = geometry.influences_of(index);
+        joints
+            .iter()
+            .zip(weights)
+            .map(move |(&joint, &weight)| Influence { joint: first_joint + joint as usize, weight })
+    }
+
+    /// A vertex's strongest joints, the strongest first, with weights that sum to 1.
+    pub fn strongest_influences(&self, vertex: usize) -> [Influence; 4] {
         let mut slots = [Influence::UNUSED; 4];
-        for (&joint, &weight) in joints.iter().zip(weights) {
-            if let Some(rank) = slots.iter().position(|slot| weight > slot.weight) {
+        for influence in self.influences(vertex) {
+            if let Some(rank) = slots.iter().position(|slot| influence.weight > slot.weight) {
                 slots[rank..].rotate_right(1);
-                slots[rank] = Influence { joint: first_joint + joint as usize, weight };
+                slots[rank] = influence;
             }
         }
         let total: f64 = slots.iter().map(|slot| slot.weight).sum();

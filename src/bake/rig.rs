@@ -15,7 +15,7 @@ use crate::{Budget, Result};
 
 /// What a joint costs here, and in each thread's pose and text.
 const BYTES_PER_JOINT: usize = 1024;
-/// The numbers of a pose: the root motion, then the morph weights, then each joint's rows.
+/// The numbers of a pose: the root motion, then the morph weights, then the rows of each joint and socket.
 const TRAVEL_NUMBERS: usize = 3;
 const JOINT_NUMBERS: usize = 12;
 
@@ -54,6 +54,8 @@ pub struct Rig {
     pub joints: Vec<Joint>,
     /// One for each part.
     pub bindings: Vec<Binding>,
+    /// The nodes whose world matrices are part of each pose.
+    pub sockets: Vec<usize>,
     skeleton: Skeleton,
     /// For each clip of the timeline, the node whose travel is taken out.
     roots: Vec<Option<Root>>,
@@ -66,6 +68,7 @@ pub struct Rig {
 #[derive(Clone, Copy)]
 pub struct Pose<'a> {
     pub joints: &'a [Rows],
+    pub sockets: &'a [Rows],
     pub weights: &'a [f64],
     /// The root motion that was taken out of the joints, in glTF units.
     pub travel: DVec3,
@@ -76,17 +79,19 @@ impl Rig {
         let mut memory = budget.reservation();
         let (joints, first_joints) = list_joints(model, sampling.apply_mesh_transform, &mut memory)?;
         let roots = root_motion::find(model, timeline, sampling.root_motion.as_deref(), budget)?;
+        let sockets = model.names.nodes.find_all("socket", &sampling.sockets, budget)?;
+        memory.add(sockets.len(), BYTES_PER_JOINT, "the sockets")?;
 
         let joint_nodes = joints.iter().map(|joint| joint.node);
         let mesh_nodes = model.parts.iter().map(|part| part.node);
         let root_nodes = roots.iter().flatten().map(|root| root.node);
-        let skeleton = Skeleton::new(model, joint_nodes.chain(mesh_nodes).chain(root_nodes));
+        let skeleton = Skeleton::new(model, joint_nodes.chain(mesh_nodes).chain(root_nodes).chain(sockets.clone()));
         let mut bindings = Vec::new();
         for (part, first_joint) in model.parts.iter().zip(first_joints) {
             bindings.push(Binding { first_joint, first_weight: skeleton.first_weight(part.node) });
         }
         let axes = Some(sampling.axes.matrix()).filter(|&axes| axes != DMat3::IDENTITY);
-        Ok(Self { joints, bindings, skeleton, roots, axes, _memory: memory })
+        Ok(Self { joints, bindings, sockets, skeleton, roots, axes, _memory: memory })
     }
 
     /// Turns glTF's coordinates into the output's.
@@ -96,7 +101,7 @@ impl Rig {
 
     /// The work of one pose of one of the model's clips.
     pub fn steps(&self, clip: Option<usize>) -> usize {
-        self.skeleton.steps(clip) + self.joints.len()
+        self.skeleton.steps(clip) + self.joints.len() + self.sockets.len()
     }
 
     pub fn weight_count(&self) -> usize {
@@ -110,14 +115,15 @@ impl Rig {
 
     /// How many numbers [`Rig::evaluate`] appends.
     pub fn pose_len(&self) -> usize {
-        TRAVEL_NUMBERS + self.weight_count() + JOINT_NUMBERS * self.joints.len()
+        TRAVEL_NUMBERS + self.weight_count() + JOINT_NUMBERS * (self.joints.len() + self.sockets.len())
     }
 
     /// Reads what [`Rig::evaluate`] appended.
     pub fn view<'a>(&self, numbers: &'a [f64]) -> Pose<'a> {
         let (travel, rest) = numbers.split_at(TRAVEL_NUMBERS);
-        let (weights, joints) = rest.split_at(self.weight_count());
-        Pose { joints: bytemuck::cast_slice(joints), weights, travel: DVec3::from_slice(travel) }
+        let (weights, matrices) = rest.split_at(self.weight_count());
+        let (joints, sockets) = bytemuck::cast_slice(matrices).split_at(self.joints.len());
+        Pose { joints, sockets, weights, travel: DVec3::from_slice(travel) }
     }
 
     /// Appends the pose at `moment`, or the rest pose without one.
@@ -150,6 +156,11 @@ impl Rig {
             if let Some(mesh_node) = joint.mesh_node {
                 matrix = world(mesh_node) * matrix;
             }
+            matrix.translation -= travel;
+            out.extend(self.output_rows(matrix).as_flattened());
+        }
+        for &node in &self.sockets {
+            let mut matrix = world(node);
             matrix.translation -= travel;
             out.extend(self.output_rows(matrix).as_flattened());
         }

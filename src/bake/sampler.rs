@@ -45,6 +45,10 @@ impl<'a> FrameSampler<'a> {
         self.poses.get(Some(frame))
     }
 
+    pub fn rest_pose(&mut self) -> Pose<'_> {
+        self.poses.get(None)
+    }
+
     /// A frame, rounded half to even. The caller must know that it fits an i32.
     ///
     /// Positions are multiplied by `scale`, and only their `axes` are made. Normals get `scale` as their length.

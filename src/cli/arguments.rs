@@ -153,12 +153,13 @@ pub struct Inspect {
     pub options: BakeOptions,
 }
 
-/// Lets every switch be `--pretty` as well as `--legacy=false`.
+/// Lets every switch be `--pretty` as well as `--legacy=false`. One whose value is a `BOOL` has no default.
 fn switch(mut arg: Arg) -> Arg {
-    if !matches!(arg.get_action(), ArgAction::SetTrue) {
+    let is_optional = arg.get_value_names().is_some_and(|names| names == ["BOOL"]);
+    if !is_optional && !matches!(arg.get_action(), ArgAction::SetTrue) {
         return arg;
     }
-    if arg.get_default_values().is_empty() {
+    if !is_optional && arg.get_default_values().is_empty() {
         arg = arg.default_value("false").hide_default_value(true);
     }
     arg.action(ArgAction::Set)

@@ -29,7 +29,7 @@ pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
 fn describe(inspection: &Inspection) -> String {
     let mut sections = match inspection {
         Inspection::Model(model) => {
-            vec![model_overview(model), scene_table(model), node_table(model), clip_table(model)]
+            vec![model_overview(model), scene_table(model), node_table(model), joint_table(model), clip_table(model)]
         }
         Inspection::Btk(btk) => vec![btk_overview(btk), animation_table(btk)],
     };
@@ -71,6 +71,14 @@ fn node_table(model: &ModelInfo) -> String {
         ]
     });
     table([Number("node"), Text("name"), Number("vertices"), Number("faces"), Number("morphs"), Text("skinned")], rows)
+}
+
+fn joint_table(model: &ModelInfo) -> String {
+    let rows = model.joints.iter().map(|joint| {
+        let parent = joint.parent.map(|parent| parent.to_string()).unwrap_or_default();
+        [joint.index.to_string(), joint.name.clone(), parent]
+    });
+    table([Number("joint"), Text("name"), Number("parent")], rows)
 }
 
 fn clip_table(model: &ModelInfo) -> String {

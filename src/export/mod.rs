@@ -1,8 +1,11 @@
 //! A baked animation becomes files. Each format is a module that has a [`FormatInfo`] and an [`Exporter`].
 
+mod bones;
+mod engine;
 mod files;
 mod fit;
 pub mod json;
+mod motion;
 mod pc2;
 mod picture;
 mod raw;
@@ -20,10 +23,12 @@ pub use write::script::batch_memory;
 use crate::bake::{Baked, Plan};
 use crate::output::Member;
 use crate::output::names::BUNDLE_SUFFIX;
+use crate::warning::Warnings;
 use crate::{BakeOptions, Budget, Error, Format, Result, Warning};
 use files::ScriptedFile;
 
-const FORMATS: &[FormatInfo] = &[json::FORMAT, raw::FORMAT, vat::FORMAT, pc2::FORMAT, picture::PNG, picture::GIF];
+const FORMATS: &[FormatInfo] =
+    &[json::FORMAT, raw::FORMAT, vat::FORMAT, bones::FORMAT, pc2::FORMAT, picture::PNG, picture::GIF];
 
 struct FormatInfo {
     format: Format,
@@ -44,10 +49,13 @@ pub trait Exporter: Send + Sync {
         false
     }
 
+    /// Adds the warnings that hold for this format alone.
+    fn warn(&self, _: &Plan, _: &mut Warnings) {}
+
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;
 
-    /// About how many bytes its files will have. Refuses a model that it cannot hold. No frame is evaluated.
+    /// About how many bytes its files will have, before compression. Refuses a model that it cannot hold. No frame is evaluated.
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64>;
 
     /// Does whatever pass over the frames it needs, and all else that can fail. What is left is to write the files.
@@ -58,7 +66,11 @@ pub trait Exporter: Send + Sync {
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub normals: bool,
+    /// A primitive without normals gets flat ones, for which its faces share no vertex. Otherwise it gets smooth ones.
+    pub flat_normals: bool,
     pub uvs: bool,
+    /// The model's own materials, UV sets and vertex colours stand in for the baked colours.
+    pub materials: bool,
     pub face_colors: bool,
 }
 
@@ -80,7 +92,7 @@ pub enum Packaging {
 pub struct ExportJob<'a> {
     /// The input's name, without its folders and extension.
     pub stem: &'a str,
-    pub warnings: &'a Arc<[Warning]>,
+    pub warnings: Arc<[Warning]>,
     pub budget: &'a Budget,
 }
 

@@ -32,6 +32,7 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "pretty",
         "uvs",
         "axes",
+        "socket",
     ],
     exporter: |options| Box::new(Raw::new(options)),
 };
@@ -64,7 +65,7 @@ impl Raw {
         job: &ExportJob,
     ) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let scale = self.scale(plan)?;
-        let content = Arc::new(Content::new(plan, self.document, scale, bounds, job.warnings));
+        let content = Arc::new(Content::new(plan, self.document, scale, bounds, &job.warnings));
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
         for group in files::group_clips(plan, self.split, "model") {
             let arrays = self.arrays(plan, scale, &group);

@@ -39,7 +39,7 @@ impl Scale {
 }
 
 /// In glTF units.
-fn height(plan: &Plan) -> f64 {
+pub fn height(plan: &Plan) -> f64 {
     let size = plan.reference_size();
     if size.y < size.max_element() * FLAT_RATIO { size.max_element() } else { size.y }
 }

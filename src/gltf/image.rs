@@ -21,6 +21,7 @@ pub type Unusable = String;
 pub struct EncodedImage {
     index: usize,
     cost: DecodingCost,
+    file_size: usize,
     data: ImageData,
 }
 
@@ -54,11 +55,12 @@ impl Document<'_> {
         };
         Ok(bytes.and_then(|bytes| {
             let cost = decoding_cost(&bytes)?;
+            let file_size = bytes.len();
             let data = match uri.filter(|uri| bytes.len() > LARGEST_KEPT_FILE && !uri.starts_with("data:")) {
                 Some(uri) => ImageData::SideFile { source: self.source.clone(), uri: uri.clone() },
                 None => ImageData::InMemory(bytes),
             };
-            Ok(EncodedImage { index, cost, data })
+            Ok(EncodedImage { index, cost, file_size, data })
         }))
     }
 }
@@ -80,6 +82,10 @@ fn unusable_if_broken<T>(result: Result<T>) -> Result<Result<T, Unusable>> {
 impl EncodedImage {
     pub fn cost(&self) -> DecodingCost {
         self.cost
+    }
+
+    pub fn file_size(&self) -> usize {
+        self.file_size
     }
 
     /// The image's file.

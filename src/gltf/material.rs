@@ -243,7 +243,7 @@ impl Document<'_> {
     }
 
     /// A texture that does not exist has no images. It is as missing as its image would be: white, with a warning.
-    fn images_of(&self, texture: usize) -> Vec<usize> {
+    pub(super) fn images_of(&self, texture: usize) -> Vec<usize> {
         let Some(texture) = self.root.textures.get(texture) else { return Vec::new() };
         let of_extension = |name| Some(texture.extensions.as_ref()?.others.get(name)?["source"].as_u64()? as usize);
         let mut images = vec![texture.source.value()];

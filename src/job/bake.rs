@@ -100,8 +100,8 @@ impl Bake {
     fn prepare(model: &LoadedModel, settings: &Settings, integer_scale: Scale, budget: &Budget) -> Result<Self> {
         model.check_bakeable()?;
         let plan = model.plan(settings, budget)?;
-        refuse_if_strict(settings.strict, model.warnings())?;
-        let job = model.export_job(budget);
+        let job = model.export_job(&plan, &*settings.exporter, budget);
+        refuse_if_strict(settings.strict, &job.warnings)?;
         budget.check_output(settings.exporter.expected_size(&plan, &job)?, SMALLER_OUTPUT)?;
         // Only a format of floats gets this far with a model too small or too large for any integer scale.
         let scale = integer_scale.resolve(&plan).unwrap_or(1.0);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::inspection::{AnimationInfo, BtkInfo, ClipInfo, Inspection, ModelInfo, NodeInfo};
+use super::inspection::{AnimationInfo, BtkInfo, ClipInfo, Inspection, JointInfo, ModelInfo, NodeInfo};
 use super::settings::Settings;
 use super::{LoadedModel, caveats};
 use crate::bake::{BakedClip, Plan};
 use crate::btk::{Btk, json};
 use crate::gltf::{Curve, Property};
-use crate::model::Track;
+use crate::model::{Model, Track};
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, BtkOptions, Budget, Error, Kind, Result, Source};
 
@@ -48,20 +48,22 @@ fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Re
     let exporter = &settings.exporter;
     let loaded = LoadedModel::read(source, settings.selection.clone(), exporter.needs(), false, budget)?;
     let plan = loaded.plan(&settings, budget)?;
+    let job = loaded.export_job(&plan, &**exporter, budget);
     let clip_patterns = plan.model.names.clips.exact_patterns();
     Ok(ModelInfo {
         name: source.file_name().into(),
         scenes: plan.model.names.scenes.names().to_vec(),
         scene: plan.model.scene,
         nodes: describe_nodes(&plan),
+        joints: describe_joints(&plan.model),
         clips: plan.timeline.clips.iter().filter_map(|clip| describe_clip(&plan, clip, &clip_patterns)).collect(),
         size: plan.size().as_vec3().min(glam::Vec3::MAX).to_array(),
         qscale: exporter.scale(&plan)? as f32,
         vertices: plan.mesh.vertex_count(),
         faces: plan.mesh.faces.len(),
         frames: plan.timeline.frame_count(),
-        expected_bytes: exporter.expected_size(&plan, &loaded.export_job(budget))?,
-        warnings: [loaded.warnings(), &caveats::find(&plan, exporter.has_skin_block(&plan))].concat(),
+        expected_bytes: exporter.expected_size(&plan, &job)?,
+        warnings: [&job.warnings[..], &caveats::find(&plan, exporter.has_skin_block(&plan))].concat(),
     })
 }
 
@@ -92,6 +94,20 @@ fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
         node.skinned |= part.skin.is_some();
     }
     nodes.into_values().collect()
+}
+
+/// Those of every skin, each once, parents first.
+fn describe_joints(model: &Model) -> Vec<JointInfo> {
+    let hierarchy = &model.hierarchy;
+    let is_joint = hierarchy.marks(model.skeletons.iter().flatten().copied());
+    let patterns = model.names.nodes.exact_patterns();
+    let joint = |&index: &usize| JointInfo {
+        index,
+        name: model.names.nodes.name(index).into(),
+        pattern: patterns[index].clone(),
+        parent: hierarchy.nodes[index].parent.filter(|&parent| is_joint[parent]),
+    };
+    hierarchy.order.iter().filter(|&&node| is_joint[node]).map(joint).collect()
 }
 
 /// `None` for the rest pose of a model without clips.

@@ -33,6 +33,8 @@ pub struct ModelInfo {
     pub scene: Option<usize>,
     /// The nodes whose meshes are baked.
     pub nodes: Vec<NodeInfo>,
+    /// The joints of its skins, to which `socket` can attach things.
+    pub joints: Vec<JointInfo>,
     /// The clips that are baked.
     pub clips: Vec<ClipInfo>,
     /// The extents along X, Y and Z, in glTF units: at rest, or grown if the model is collapsed at rest.
@@ -45,7 +47,7 @@ pub struct ModelInfo {
     pub faces: usize,
     /// In all clips together.
     pub frames: usize,
-    /// About how large the output would be.
+    /// About how large the output would be, before any compression.
     pub expected_bytes: u64,
     /// What a bake would warn of, and what else may be a surprise. Textures are checked as far as their headers.
     pub warnings: Vec<Warning>,
@@ -72,6 +74,21 @@ pub struct NodeInfo {
     pub skinned: bool,
     /// How many morph targets its mesh has.
     pub morphs: usize,
+}
+
+/// A node that is a joint of a skin.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct JointInfo {
+    /// Its node's index in the file.
+    pub index: usize,
+    /// Its name, or `node_N`.
+    pub name: String,
+    /// A pattern that matches it alone.
+    pub pattern: String,
+    /// The index of its parent node, if that is a joint too.
+    pub parent: Option<usize>,
 }
 
 /// A clip that moves nodes.

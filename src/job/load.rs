@@ -1,15 +1,16 @@
 //! Loads a model, and runs the passes that make it ready to bake.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::settings::Settings;
 use crate::bake::Plan;
-use crate::export::{ExportJob, Needs};
+use crate::export::{ExportJob, Exporter, Needs};
 use crate::model::color::{self, ColorOptions, Colors};
 use crate::model::weld::weld;
 use crate::model::{Loader, Meshes, Model, OptionalAttributes, Selection, Surface};
 use crate::warning::Warnings;
-use crate::{BakeOptions, Budget, Error, ErrorCode, Result, Source, Warning, parallel};
+use crate::{BakeOptions, Budget, Error, ErrorCode, Result, Source, Warning, WarningCode, parallel};
 
 /// A model that has been read and checked, with its textures sampled. Any number of [`Bake`](crate::Bake)s can share it.
 ///
@@ -33,13 +34,15 @@ pub struct LoadedModel {
     model: Arc<Model>,
     /// For each geometry.
     colors: Vec<Colors>,
-    warnings: Arc<[Warning]>,
+    /// The images that the colours come from. What is wrong with them is among the warnings.
+    baked_images: BTreeSet<usize>,
+    warnings: Vec<Warning>,
 }
 
 impl LoadedModel {
     /// Of the options, only those that choose count here: `scene`, `clip`, `node`, `exclude` and `densest`.
     pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        let everything = Needs { normals: true, uvs: true, face_colors: true };
+        let everything = Needs { normals: true, uvs: true, face_colors: true, materials: true, flat_normals: false };
         Self::read(source, Settings::new(options)?.selection, everything, true, budget)
     }
 
@@ -63,7 +66,7 @@ impl LoadedModel {
                 || read_colored_meshes(&loader, needs, decode_textures, budget, &mut mesh_warnings),
                 || loader.clips(&mut clip_warnings),
             );
-            let (meshes, colors) = colored_meshes?;
+            let ColoredMeshes { meshes, colors, baked_images } = colored_meshes?;
             let model = loader.finish(meshes, clips?, &mut clip_warnings)?;
             Ok(Self {
                 name: source.name().into(),
@@ -71,7 +74,8 @@ impl LoadedModel {
                 selection,
                 model: Arc::new(model),
                 colors,
-                warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat().into(),
+                baked_images,
+                warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat(),
             })
         };
         read().map_err(|error: Error| error.in_file(source.name()))
@@ -92,6 +96,9 @@ impl LoadedModel {
             if settings.back_faces && geometry.is_double_sided() {
                 surface.add_back_faces()?;
             }
+            if settings.flat_normals && geometry.lacks_normals && !surface.faces.is_empty() {
+                surface.flatten()?;
+            }
             surfaces.push(surface);
         }
         Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
@@ -109,9 +116,24 @@ impl LoadedModel {
         Ok(())
     }
 
-    pub(super) fn export_job<'a>(&'a self, budget: &'a Budget) -> ExportJob<'a> {
-        ExportJob { stem: &self.stem, warnings: &self.warnings, budget }
+    /// Its warnings are those of loading, and those of the format.
+    pub(super) fn export_job<'a>(&'a self, plan: &Plan, exporter: &dyn Exporter, budget: &'a Budget) -> ExportJob<'a> {
+        let mut own = Warnings::default();
+        if exporter.needs().materials {
+            let unusable = self.model.materials.unusable_images();
+            for (image, cause) in unusable.filter(|(image, _)| !self.baked_images.contains(image)) {
+                own.add(WarningCode::TextureUnusable, format_args!("images[{image}] is left out: {cause}"));
+            }
+        }
+        exporter.warn(plan, &mut own);
+        ExportJob { stem: &self.stem, warnings: [&self.warnings[..], &own.finish()].concat().into(), budget }
     }
+}
+
+struct ColoredMeshes {
+    meshes: Meshes,
+    colors: Vec<Colors>,
+    baked_images: BTreeSet<usize>,
 }
 
 fn read_colored_meshes(
@@ -120,10 +142,11 @@ fn read_colored_meshes(
     decode_textures: bool,
     budget: &Budget,
     warnings: &mut Warnings,
-) -> Result<(Meshes, Vec<Colors>)> {
-    let meshes = loader.meshes(OptionalAttributes { normals: needs.normals, uvs: needs.uvs }, warnings)?;
+) -> Result<ColoredMeshes> {
+    let meshes = loader
+        .meshes(OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials }, warnings)?;
     let images = loader.images(&meshes)?;
     let options = ColorOptions { faces: needs.face_colors, decode_textures };
     let colors = color::sample(&meshes.geometries, &images, options, budget, warnings)?;
-    Ok((meshes, colors))
+    Ok(ColoredMeshes { meshes, colors, baked_images: images.indices().collect() })
 }

@@ -33,6 +33,10 @@ impl Images {
         usable.or(texture.images.last()).copied()
     }
 
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        self.0.keys().copied()
+    }
+
     /// `index` must come from [`Images::index_for`].
     pub fn get(&self, index: usize) -> Result<&EncodedImage, &Unusable> {
         self.0[&index].as_ref()

@@ -3,7 +3,7 @@
 use super::{Clip, Geometry, Hierarchy, Images, Model, Names, OptionalAttributes, Part, Selection};
 use super::{clip, flaws, geometry, grown, part, skin};
 use crate::budget::Reservation;
-use crate::gltf::Document;
+use crate::gltf::{Document, MaterialSet};
 use crate::warning::Warnings;
 use crate::{Budget, Result, Source, WarningCode};
 
@@ -19,6 +19,7 @@ pub struct Loader<'a> {
 
 pub struct Meshes {
     pub geometries: Vec<Geometry>,
+    materials: MaterialSet,
     parts: Vec<Part>,
     memory: Reservation,
 }
@@ -39,7 +40,9 @@ impl<'a> Loader<'a> {
         let mut memory = self.document.budget.reservation();
         let (parts, primitives) = part::list(&self.document, &self.mesh_nodes, warnings, &mut memory)?;
         let geometries = geometry::read_all(&self.document, &primitives, attributes, warnings)?;
-        Ok(Meshes { geometries, parts, memory })
+        let material_indices = geometries.iter().filter_map(|geometry| geometry.material_index);
+        let materials = self.document.material_set(material_indices.filter(|_| attributes.materials))?;
+        Ok(Meshes { geometries, materials, parts, memory })
     }
 
     fn warn_of_extensions(&self, warnings: &mut Warnings) {
@@ -67,7 +70,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn finish(self, meshes: Meshes, clips: Vec<Clip>, warnings: &mut Warnings) -> Result<Model> {
-        let Meshes { geometries, parts, memory } = meshes;
+        let Meshes { geometries, materials, parts, memory } = meshes;
         let mut model = Model {
             grown_scales: grown::grown_scales(&self.document, &self.hierarchy, &clips)?,
             skins: skin::read_used(&self.document, &parts, &geometries)?,
@@ -76,6 +79,7 @@ impl<'a> Loader<'a> {
             names: self.names,
             scene: self.scene,
             geometries,
+            materials,
             parts,
             clips,
             _memory: memory,

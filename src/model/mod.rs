@@ -42,7 +42,7 @@ pub use surface::{Surface, SurfaceOptions};
 pub use transform::Trs;
 
 use crate::budget::Reservation;
-use crate::gltf::AlphaMode;
+use crate::gltf::{AlphaMode, MaterialSet};
 
 /// What was selected of a file.
 pub struct Model {
@@ -53,6 +53,8 @@ pub struct Model {
     pub scene: Option<usize>,
     /// The primitives that the parts use, each once.
     pub geometries: Vec<Geometry>,
+    /// Those of the geometries, whole. Empty unless they were asked for.
+    pub materials: MaterialSet,
     pub parts: Vec<Part>,
     /// The skins that the parts use, by their index in the file; with no parts, the first skin.
     pub skins: BTreeMap<usize, Skin>,

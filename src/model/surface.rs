@@ -15,7 +15,7 @@ const BYTES_PER_FACE: usize = size_of::<([u32; 3], Rgba)>();
 
 /// A pass takes one and gives another. The geometry itself stays as it was loaded.
 pub struct Surface {
-    /// Which of the geometry's vertices are written, in rising order.
+    /// Which of the geometry's vertices are written.
     pub vertices: Vec<u32>,
     /// Their corners are indices into `vertices`.
     pub faces: Vec<[u32; 3]>,
@@ -25,6 +25,8 @@ pub struct Surface {
     pub face_colors: Vec<Rgba>,
     /// Whether every vertex of the geometry, or one equal to it, is written. Then the two have the same bounds.
     pub is_complete: bool,
+    /// Whether each face has three vertices of its own, in the order of the faces.
+    pub is_flat: bool,
     memory: Reservation,
 }
 
@@ -32,6 +34,8 @@ pub struct Surface {
 pub struct SurfaceOptions {
     pub color_space: ColorSpace,
     pub face_colors: bool,
+    /// As an output that has the textures themselves must.
+    pub keeps_clear_faces: bool,
 }
 
 impl Surface {
@@ -40,7 +44,8 @@ impl Surface {
         let mut memory = budget.reserve(geometry.vertex_count(), BYTES_PER_VERTEX, "the vertices")?;
         memory.add(geometry.faces.len(), BYTES_PER_FACE, "the faces")?;
         let encode = |color: Vec4| encode(color, options.color_space);
-        let kept = (0..geometry.faces.len()).filter(|&face| colors.clear_faces.get(face) != Some(&true));
+        let is_kept = |&face: &usize| options.keeps_clear_faces || colors.clear_faces.get(face) != Some(&true);
+        let kept = (0..geometry.faces.len()).filter(is_kept);
         Ok(Self {
             vertices: (0..geometry.vertex_count() as u32).collect(),
             faces: kept.clone().map(|face| geometry.faces[face]).collect(),
@@ -51,6 +56,7 @@ impl Surface {
                 Vec::new()
             },
             is_complete: true,
+            is_flat: false,
             memory,
         })
     }
@@ -63,6 +69,21 @@ impl Surface {
         for corner in self.faces.as_flattened_mut() {
             *corner = new_index(*corner);
         }
+    }
+
+    /// The pass that gives each face vertices of its own, so that they can have its normal.
+    pub fn flatten(&mut self) -> Result<()> {
+        let corners = self.faces.as_flattened();
+        self.memory.add(corners.len(), BYTES_PER_VERTEX, "the vertices of flat faces")?;
+        self.memory.release(self.vertices.len(), BYTES_PER_VERTEX);
+        self.colors = corners.iter().map(|&corner| self.colors[corner as usize]).collect();
+        self.vertices = corners.iter().map(|&corner| self.vertices[corner as usize]).collect();
+        for (corner, index) in self.faces.as_flattened_mut().iter_mut().zip(0..) {
+            *corner = index;
+        }
+        self.is_complete = false;
+        self.is_flat = true;
+        Ok(())
     }
 
     /// The pass that follows the faces with the same ones turned over, for a runtime that always culls.

@@ -10,6 +10,8 @@ pub struct WeldOptions {
     pub normals: bool,
     pub uvs: bool,
     pub colors: bool,
+    /// Every UV set, and the model's own vertex colours.
+    pub materials: bool,
 }
 
 /// Each group of equal vertices keeps its first.
@@ -18,12 +20,15 @@ pub fn weld(surface: &mut Surface, geometry: &Geometry, options: WeldOptions, bu
     let _scratch = budget.reserve(count, VertexRemap::BYTES_PER_VERTEX + 3 * size_of::<u32>(), "welding")?;
     let used = used_vertices(surface, geometry);
     let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
+    let uv_sets = if options.materials { &geometry.uv_sets[..] } else { &[] };
     let equals = VertexRemap::new(&used, |index| {
         let vertex = surface.vertices[index] as usize;
         let position = geometry.motion_key(Attribute::Position, vertex);
         let normal = options.normals.then(|| geometry.motion_key(Attribute::Normal, vertex));
         let color = options.colors.then_some(surface.colors[index]);
-        (position, normal, color, uvs.map(|uvs| key_bits(uvs[vertex])))
+        let own_color = options.materials.then(|| key_bits(geometry.own_color(vertex)));
+        let uv_sets: Vec<_> = uv_sets.iter().map(|uvs| key_bits(uvs[vertex])).collect();
+        (position, normal, color, uvs.map(|uvs| key_bits(uvs[vertex])), own_color, uv_sets)
     });
     let mut groups = vec![0; count];
     for (&index, &group) in used.iter().zip(&equals.group_of) {

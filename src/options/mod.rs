@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 const DEFAULT_FPS: f64 = 20.0;
 const HIGHEST_FPS: f64 = 1000.0;
+const TEXTURE_WIDTHS: std::ops::RangeInclusive<u32> = 1..=16384;
 const PICTURE_SIZES: std::ops::RangeInclusive<u32> = 16..=2048;
 
 /// What to bake, and how to write it.
@@ -24,7 +25,7 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, default_value_t = DEFAULT_FPS))]
     #[cfg_attr(feature = "server", schema(exclusive_minimum = 0, maximum = 1000, default = 20))]
     pub fps: f64,
-    /// The model's height in output units; 2048 unless `scale` is given.
+    /// The model's height in output units. Unless this or `scale` is given: 2048, or glTF's units for `vat` and `bones`.
     #[cfg_attr(feature = "cli", arg(long))]
     #[cfg_attr(feature = "server", schema(exclusive_minimum = 0, nullable = false))]
     pub target: Option<f64>,
@@ -36,7 +37,7 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     #[cfg_attr(feature = "server", schema(inline))]
     pub format: Format,
-    /// The size of an integer in the `raw` format: 16, the default, or 32.
+    /// The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.
     #[cfg_attr(feature = "cli", arg(long))]
     #[cfg_attr(feature = "server", schema(minimum = 16, maximum = 32, multiple_of = 16, nullable = false))]
     pub bits: Option<u8>,
@@ -88,9 +89,13 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
     pub apply_mesh_transform: bool,
 
-    /// Add each frame's normals.
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
-    pub normals: bool,
+    /// Write each frame's normals. Unless this is given, only `vat` does.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BOOL", help_heading = "Contents"))]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
+    pub normals: Option<bool>,
+    /// Add these nodes' world matrices in each frame, to attach things to.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Contents"))]
+    pub socket: Vec<String>,
     /// Add the base colour's texture coordinates.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
     pub uvs: bool,
@@ -113,6 +118,14 @@ pub struct BakeOptions {
     /// Write each clip apart, all at one scale, as a bundle.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Contents"))]
     pub split: bool,
+
+    /// Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+    #[cfg_attr(feature = "cli", arg(long, default_value_t = true, help_heading = "For engines"))]
+    pub materials: bool,
+    /// The most texels in a row of a `vat`; unless given, 8192 where that fits.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXELS", help_heading = "For engines"))]
+    #[cfg_attr(feature = "server", schema(minimum = 1, maximum = 16384, nullable = false))]
+    pub max_width: Option<u32>,
 
     /// The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
     #[cfg_attr(feature = "cli", arg(long, value_name = "PIXELS", help_heading = "Pictures"))]
@@ -143,6 +156,8 @@ pub enum Format {
     Raw,
     /// A vertex animation texture in OpenVAT's layout, with its mesh.
     Vat,
+    /// A skinned mesh, with a texture of its joints' matrices.
+    Bones,
     /// An OBJ mesh, with a point cache for each clip.
     Pc2,
     /// A contact sheet, with a row of frames for each clip.
@@ -202,7 +217,8 @@ impl Default for BakeOptions {
             weld: false,
             back_faces: false,
             apply_mesh_transform: false,
-            normals: false,
+            normals: None,
+            socket: Vec::new(),
             uvs: false,
             face_colors: false,
             bounds: false,
@@ -210,6 +226,8 @@ impl Default for BakeOptions {
             legacy: true,
             skin: true,
             split: false,
+            materials: true,
+            max_width: None,
             size: None,
             view: None,
             in_batch: false,
@@ -237,9 +255,12 @@ impl BakeOptions {
         if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
             return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
         }
-        if let Some(size) = self.size.filter(|size| !PICTURE_SIZES.contains(size)) {
-            let (least, most) = PICTURE_SIZES.into_inner();
-            return Err(Error::option(format_args!("`size` is {size}; it must be from {least} to {most}")));
+        for (name, value, range) in [("size", self.size, PICTURE_SIZES), ("max_width", self.max_width, TEXTURE_WIDTHS)]
+        {
+            if let Some(value) = value.filter(|value| !range.contains(value)) {
+                let (least, most) = range.into_inner();
+                return Err(Error::option(format_args!("`{name}` is {value}; it must be from {least} to {most}")));
+            }
         }
         Ok(())
     }
@@ -257,7 +278,10 @@ impl BakeOptions {
             ("skin", !self.skin),
             ("split", self.split),
             ("root_motion", self.root_motion.is_some()),
-            ("normals", self.normals),
+            ("normals", self.normals == Some(true)),
+            ("socket", !self.socket.is_empty()),
+            ("materials", !self.materials),
+            ("max_width", self.max_width.is_some()),
             ("pretty", self.pretty),
             ("uvs", self.uvs),
             ("axes", self.axes != Axes::default()),

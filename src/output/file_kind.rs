@@ -17,6 +17,8 @@ use crate::input::Head;
 const GENERATOR: &str = "framekiln";
 /// The comment near the start of the pictures that this crate draws.
 pub const PICTURE_SIGNATURE: &str = "drawn by framekiln";
+/// The name of the skin in the mesh of `bones`.
+pub const BONES_SKIN_NAME: &str = "framekiln bones";
 const GLB_HEADER_BYTES: usize = 12;
 /// No more of a file's JSON is read than this.
 const MOST_JSON_BYTES: u64 = 128 << 20;
@@ -32,7 +34,7 @@ pub enum FileKind {
     Unknown,
     /// A glTF that is not one of the outputs.
     Model,
-    /// The mesh of a vertex animation texture, or a BTK as a GLB.
+    /// The mesh of `vat` or `bones`, or a BTK as a GLB.
     GeneratedGlb,
     /// A contact sheet or a GIF that this crate drew. Any other picture may be a texture.
     Picture,
@@ -132,7 +134,7 @@ fn is_our_picture(head: &[u8]) -> bool {
 /// The generator alone is not enough: the sample model has it too, and so has a model that a script has added to.
 fn is_generated_glb(file: impl Read) -> bool {
     let Ok(glb) = GlbOutline::read(file) else { return false };
-    glb.asset.generator == GENERATOR && glb.skins.is_empty() && (glb.is_vat_mesh() || glb.is_btk_preview())
+    glb.asset.generator == GENERATOR && (glb.is_engine_mesh() || glb.is_btk_preview())
 }
 
 /// The few properties of a glTF that tell an output from a model.
@@ -144,7 +146,7 @@ struct GlbOutline {
     materials: Vec<Material>,
     meshes: Vec<Mesh>,
     nodes: Vec<IgnoredAny>,
-    skins: Vec<IgnoredAny>,
+    skins: Vec<Skin>,
 }
 
 #[derive(Default, Deserialize)]
@@ -154,18 +156,18 @@ struct Asset {
 
 #[derive(Deserialize)]
 struct Material {
-    extras: Option<MaterialExtras>,
-}
-
-#[derive(Deserialize)]
-struct MaterialExtras {
-    btk: Option<IgnoredAny>,
+    #[serde(default)]
+    extras: serde_json::Value,
 }
 
 #[derive(Deserialize)]
 struct Mesh {
-    /// Every mesh of an output has exactly one.
-    primitives: [Primitive; 1],
+    primitives: Vec<Primitive>,
+}
+
+#[derive(Deserialize)]
+struct Skin {
+    name: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -190,15 +192,23 @@ impl GlbOutline {
         Ok(serde_json::from_reader(BufReader::new(json))?)
     }
 
-    fn is_vat_mesh(&self) -> bool {
-        let [Mesh { primitives: [primitive] }] = &self.meshes[..] else { return false };
-        self.nodes.len() == 1 && self.animations.is_empty() && primitive.attributes.second_uv.is_some()
+    fn is_engine_mesh(&self) -> bool {
+        let ([mesh], []) = (&self.meshes[..], &self.animations[..]) else { return false };
+        let has_look_ups = mesh.primitives.iter().all(|primitive| primitive.attributes.second_uv.is_some());
+        match &self.skins[..] {
+            [] => self.nodes.len() == 1 && has_look_ups,
+            [skin] => skin.name.as_deref() == Some(BONES_SKIN_NAME),
+            _ => false,
+        }
     }
 
     /// Such a GLB has a node, a mesh and a marked material for each animation, of which there may be none.
     fn is_btk_preview(&self) -> bool {
-        let is_marked = |material: &Material| material.extras.as_ref().is_some_and(|extras| extras.btk.is_some());
+        let is_marked = |material: &Material| material.extras.get("btk").is_some();
         let count = self.materials.len();
-        self.nodes.len() == count && self.meshes.len() == count && self.materials.iter().all(is_marked)
+        self.skins.is_empty()
+            && self.nodes.len() == count
+            && self.meshes.len() == count
+            && self.materials.iter().all(is_marked)
     }
 }

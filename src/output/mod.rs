@@ -17,7 +17,7 @@ use std::io::{self, Write};
 
 use bytes::Bytes;
 
-pub(crate) use file_kind::{BAKE_START, FileKind, PICTURE_SIGNATURE, RAW_BAKE_START};
+pub(crate) use file_kind::{BAKE_START, BONES_SKIN_NAME, FileKind, PICTURE_SIGNATURE, RAW_BAKE_START};
 pub(crate) use member::{Member, Signature};
 pub(crate) use names::FileNames;
 #[cfg(feature = "cli")]

@@ -29,6 +29,11 @@ impl Member {
     }
 }
 
+/// Empty if `folder` is none, or cannot be read.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
 impl Prepared {
     /// Once a bundle is saved to `folder`: the other files there that have its format, in order.
     pub(crate) fn stale_files(&self, folder: &Path) -> Vec<PathBuf> {
@@ -37,13 +42,16 @@ impl Prepared {
             return Vec::new();
         }
         let written = self.paths(folder);
-        let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+        let mut found = entries(folder);
+        // Where each clip has a folder, so had the older ones.
+        if written.iter().any(|path| path.parent() != Some(folder)) {
+            found.extend(entries(folder).iter().flat_map(|subfolder| entries(subfolder)));
+        }
 
         // Real paths, since a file system may keep an old file's letter case for the new one.
         let written: HashSet<_> = written.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let mut stale = Vec::new();
-        for entry in entries.flatten() {
-            let path = entry.path();
+        for path in found {
             let is_older = path.canonicalize().is_ok_and(|real| !written.contains(&real));
             if is_older && members.iter().any(|member| member.matches(&path)) {
                 stale.push(path);

@@ -48,6 +48,8 @@ warning_codes! {
     NodeConstraints = "node_constraints",
     /// A VRM has spring bones, which are not baked.
     SpringBones = "spring_bones",
+    /// A `vat` mesh keeps the model's own vertex colours, which Godot's OpenVAT plugin misreads.
+    VertexColors = "vertex_colors",
     /// A clip stands still until its first key. Only `inspect` gives this.
     LateFirstKey = "late_first_key",
     /// The skin block cannot rebuild the frames. Only `inspect` gives this.

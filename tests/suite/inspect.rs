@@ -69,18 +69,40 @@ fn a_skin_block_that_cannot_rebuild_the_frames_is_pointed_out() {
 
 #[test]
 fn the_expected_size_is_within_a_fifth_for_each_format() {
-    for options in [
-        json!({}),
-        json!({"pretty": true, "normals": true}),
-        json!({"format": "raw"}),
-        json!({"format": "vat"}),
-        json!({"format": "pc2"}),
-    ] {
+    for options in
+        [json!({}), json!({"pretty": true, "normals": true}), json!({"format": "raw"}), json!({"format": "pc2"})]
+    {
         let expected = inspect(EMBER, options.clone())["expectedBytes"].as_f64().unwrap();
         let written = bytes_of(prepare(EMBER, options.clone())).len();
         let ratio = expected / written as f64;
         assert!((0.8..1.2).contains(&ratio), "{options}: {ratio}");
     }
+}
+
+#[test]
+fn the_expected_size_of_a_compressed_format_is_that_before_compression() {
+    for (format, bytes_per_texel) in [("vat", 6), ("bones", 8)] {
+        let options = json!({"format": format});
+        let expected = inspect(EMBER, options.clone())["expectedBytes"].as_f64().unwrap();
+        let mut unpacked = 0;
+        for (name, bytes) in unzip(&bytes_of(prepare(EMBER, options))) {
+            let headers = || exr::meta::MetaData::read_from_buffered(&bytes[..], true).unwrap().headers;
+            unpacked +=
+                if name.ends_with(".exr") { headers()[0].layer_size.area() * bytes_per_texel } else { bytes.len() };
+        }
+        let ratio = expected / unpacked as f64;
+        assert!((0.8..1.2).contains(&ratio), "{format}: {ratio}");
+    }
+}
+
+#[test]
+fn the_joints_are_listed_parents_first() {
+    let model = Model::triangle().skinned(&[[0.0; 3]; 2]).set("nodes/2/children", [1]).set("nodes/1/name", "Hand");
+    let expected = json!([
+        {"index": 2, "name": "node_2", "pattern": "node_2", "parent": null},
+        {"index": 1, "name": "Hand", "pattern": "Hand", "parent": 2},
+    ]);
+    assert_eq!(inspect(&model.glb(), json!({}))["joints"], expected);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_sparse_morph_target_costs_only_what_it_moves() {
 fn all_memory_is_given_back_after_a_bake_and_after_a_refusal() {
     let model = with_textures(2).skinned(&CORNERS).weighted(0, &[[0; 4]; 3], &[[1.0; 4]; 3]).morph(&[CORNERS]);
     let budget = Budget::default();
-    for format in ["json", "raw", "vat", "pc2"] {
+    for format in ["json", "raw", "vat", "bones", "pc2"] {
         let prepared = prepare_within(&model, json!({"format": format}), &budget).unwrap();
         assert!((1..TEXTURE_BYTES / 2).contains(&budget.memory_held()) && budget.memory_peak() > TEXTURE_BYTES);
         drop(prepared);
@@ -131,7 +131,9 @@ impl Write for CancellingWriter<'_> {
 
 #[test]
 fn a_job_can_be_cancelled_while_it_is_written_or_saved() {
-    let model = Model::of(&[[1.0; 3]; 3000]).slide(&[0.0, 100.0], &[0.0, 1.0]);
+    // Scattered and turning, so that a compressed texture of them is still large.
+    let points: Vec<_> = (0..600).map(|index| [7, 11, 13].map(|step| (index * step % 101) as f32 / 101.0)).collect();
+    let model = Model::of(&points).clip("rotation", "LINEAR", &[0.0, 100.0], &[NO_TURN, [0.5; 4]]);
     for format in ["json", "raw", "vat", "pc2"] {
         let budget = Budget::default();
         let prepared = prepare_within(&model, json!({"format": format}), &budget).unwrap();

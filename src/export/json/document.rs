@@ -11,6 +11,7 @@ use super::skin_block;
 use crate::bake::{ALL_AXES, Bounds, ColorList, Deformed, FrameSampler, Plan};
 use crate::export::Needs;
 use crate::export::files::{ClipGroup, ScriptedFile};
+use crate::export::motion::{self, FrameList};
 use crate::export::write::buffer::Buffer;
 use crate::export::write::json::{self, Object, PlainNumber};
 use crate::export::write::script::Script;
@@ -37,7 +38,13 @@ pub struct DocumentOptions {
 impl DocumentOptions {
     pub fn new(options: &BakeOptions) -> Self {
         let &BakeOptions { normals, uvs, face_colors, bounds, pretty, legacy, skin, .. } = options;
-        Self { needs: Needs { normals, uvs, face_colors }, bounds, pretty, legacy, skin }
+        Self {
+            needs: Needs { normals: normals == Some(true), uvs, face_colors, ..Needs::default() },
+            bounds,
+            pretty,
+            legacy,
+            skin,
+        }
     }
 
     pub fn has_skin_block(&self, plan: &Plan) -> bool {
@@ -113,12 +120,14 @@ impl Document {
         document.value("fps", &PlainNumber(plan.sampling.fps));
         self.clips(document, plan);
         document.value("qscale", &(*scale as f32));
-        root_motion(document, plan, self.frame_range(), move |out, travel| {
+        let frames = FrameList::of(&self.group.range.frames);
+        motion::root_motion(document, plan, frames, move |out, travel| {
             out.integers(&[travel * scale], |travel| travel.round_ties_even() as i32);
         });
         if options.has_skin_block(plan) {
             document.object("skin", |skin| skin_block::members(skin, plan, self.inline_frames(), longest_names.joint));
         }
+        motion::sockets(document, plan, frames, 1.0, None);
         let part_bytes = entries::entry_bytes(document.layout, PartEntry::MEMBERS, longest_names.part);
         document.lines("parts", 0..plan.model.parts.len(), part_bytes, |_, out, part, layout| {
             layout.value(out, &PartEntry::new(plan, part));
@@ -240,25 +249,4 @@ fn uvs<'a>(object: &mut Object<'a>, plan: &'a Plan) {
             }
         });
     }
-}
-
-/// Adds `rootMotion`, if it was asked for. `write` appends one coordinate, which it gets in glTF units.
-pub fn root_motion<'a>(
-    document: &mut Object<'a>,
-    plan: &Plan,
-    frames: Range<usize>,
-    write: impl Fn(&mut Buffer, f64) + Copy + Sync + 'a,
-) {
-    if plan.sampling.root_motion.is_none() {
-        return;
-    }
-    document.object("rootMotion", |object| {
-        for (axis, key) in ["x", "y", "z"].into_iter().enumerate() {
-            object.list(key, frames.len(), FLOAT_BYTES, move |sampler, out, items| {
-                for item in items {
-                    write(out, sampler.pose(frames.start + item).travel[axis]);
-                }
-            });
-        }
-    });
 }

@@ -9,7 +9,7 @@ mod skin_block;
 use std::sync::Arc;
 
 pub use document::NORMAL_LENGTH;
-pub(super) use document::{BinaryFile, Content, Document, DocumentOptions, root_motion};
+pub(super) use document::{BinaryFile, Content, Document, DocumentOptions};
 #[cfg(feature = "server")]
 pub use schema::BakedDocument;
 
@@ -37,6 +37,7 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "pretty",
         "uvs",
         "axes",
+        "socket",
     ],
     exporter: |options| Box::new(Json::new(options)),
 };
@@ -60,7 +61,7 @@ impl Json {
         bounds: Option<Vec<Bounds>>,
         job: &ExportJob,
     ) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let content = Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, job.warnings));
+        let content = Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, &job.warnings));
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
         for group in files::group_clips(plan, self.split, job.stem) {
             files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: None }));

@@ -38,6 +38,8 @@ pub struct BakedDocument {
     root_motion: Option<RootMotion>,
     /// If a baked part is skinned.
     skin: Option<Skin>,
+    /// With `socket`.
+    sockets: Option<Vec<Socket>>,
     parts: Vec<PartEntry>,
     /// If there are any.
     warnings: Option<Vec<Warning>>,
@@ -96,6 +98,15 @@ pub struct Skin {
     weights: Weights,
     /// In glTF units.
     bind_positions: Vec<[f32; 3]>,
+}
+
+/// A node that things can be attached to.
+#[derive(ToSchema)]
+pub struct Socket {
+    name: String,
+    node: u32,
+    /// Its world matrix in each frame: 16 numbers, row by row, in glTF units.
+    matrices: Vec<[f32; 16]>,
 }
 
 /// Four slots a vertex, the strongest first.

@@ -9,8 +9,9 @@ const COLORS: usize = 256;
 const LABEL_SHADES: u8 = 8;
 /// Colours that agree in so many bits of each channel get the same entry.
 const LOOK_UP_BITS: u32 = 6;
-/// The quantizer learns from about so many pixels, repeating them if there are fewer.
-const TRAINING_PIXELS: usize = 100_000;
+/// The quantizer needs at least so many pixels, even if they repeat. More than the most add only time.
+const LEAST_TRAINING_PIXELS: usize = 2_000;
+const MOST_TRAINING_PIXELS: usize = 40_000;
 
 pub struct Palette {
     /// The background is the first.
@@ -32,8 +33,9 @@ impl Palette {
 
         let drawn: Vec<_> = pixels.iter().filter(|pixel| !colors.contains(pixel)).collect();
         if !drawn.is_empty() {
-            let step = drawn.len().div_ceil(TRAINING_PIXELS);
-            let training = drawn.iter().step_by(step).cycle().take(TRAINING_PIXELS);
+            let step = drawn.len().div_ceil(MOST_TRAINING_PIXELS);
+            let count = (drawn.len() / step).max(LEAST_TRAINING_PIXELS);
+            let training = drawn.iter().step_by(step).cycle().take(count);
             let rgba: Vec<_> = training.flat_map(|&&[red, green, blue]| [red, green, blue, u8::MAX]).collect();
             let learnt = NeuQuant::new(1, COLORS - colors.len(), &rgba).color_map_rgb();
             colors.extend(learnt.as_chunks::<3>().0);

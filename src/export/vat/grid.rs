@@ -3,12 +3,19 @@
 use std::ops::Range;
 
 use crate::bake::{ClipRange, Plan};
+use crate::export::engine::LONGEST_SIDE;
+use crate::export::write::exr::{Precision, Shape};
 use crate::{Error, ErrorCode, Result};
 
 const USUAL_WIDTH: usize = 8192;
-const LONGEST_SIDE: usize = 16384;
 /// Rounding and the closing frame add up to so many frames to each clip.
 const EXTRA_FRAMES_PER_CLIP: f64 = 1.5;
+
+#[derive(Clone, Copy)]
+pub struct GridOptions {
+    pub normals: bool,
+    pub max_width: Option<usize>,
+}
 
 /// Vertices fill rows from the last to the first, in blocks that are one row a frame high. Normals follow below.
 #[derive(Clone, Copy)]
@@ -16,22 +23,27 @@ pub struct Grid {
     pub vertices: usize,
     pub frames: usize,
     pub width: usize,
+    pub has_normals: bool,
 }
 
 impl Grid {
-    pub fn new(plan: &Plan, range: &ClipRange) -> Result<Self> {
+    /// The plan must have vertices.
+    pub fn new(plan: &Plan, range: &ClipRange, options: GridOptions) -> Result<Self> {
         let vertices = plan.mesh.vertex_count();
-        if vertices == 0 {
-            let cause = "`format` vat needs vertices, and there are none; use `format` json or raw";
-            return Err(Error::new(ErrorCode::DoesNotFit, cause));
-        }
-        let of_width = |most: usize| Self { vertices, frames: range.frames.len(), width: vertices.min(most) };
-        let fitting = [USUAL_WIDTH, LONGEST_SIDE].map(of_width).into_iter().find(|grid| grid.height() <= LONGEST_SIDE);
-        fitting.ok_or_else(|| of_width(LONGEST_SIDE).too_tall(plan, range))
+        let frames = range.frames.len();
+        let of_width = |most: usize| Self { vertices, frames, width: vertices.min(most), has_normals: options.normals };
+        let widest = of_width(options.max_width.unwrap_or(LONGEST_SIDE));
+        let usual = of_width(options.max_width.unwrap_or(USUAL_WIDTH));
+        let fitting = [usual, widest].into_iter().find(|grid| grid.height() <= LONGEST_SIDE);
+        fitting.ok_or_else(|| widest.too_tall(plan, range))
+    }
+
+    pub fn shape(self, precision: Precision) -> Shape {
+        Shape { width: self.width, height: self.height(), has_alpha: false, precision }
     }
 
     fn too_tall(self, plan: &Plan, range: &ClipRange) -> Error {
-        let most_frames = LONGEST_SIDE / (2 * self.blocks());
+        let most_frames = LONGEST_SIDE / self.bands();
         let clips = &plan.timeline.clips[range.clips.clone()];
         let seconds: f64 = clips.iter().map(|clip| clip.duration()).sum();
         let fps = (most_frames as f64 - EXTRA_FRAMES_PER_CLIP * clips.len() as f64) / seconds;
@@ -42,7 +54,7 @@ impl Grid {
         let Self { frames, vertices, .. } = self;
         let cause = format!(
             "{frames} frames of {vertices} vertices need a texture {} high, past {LONGEST_SIDE}, which holds \
-             {most_frames} frames; {slower}make it smaller with `clip`, `split`, `node` or `weld`",
+             {most_frames} frames; {slower}make it smaller with `clip`, `split`, `node`, `weld` or `max_faces`",
             self.height()
         );
         Error::new(ErrorCode::DoesNotFit, cause)
@@ -52,8 +64,13 @@ impl Grid {
         self.vertices.div_ceil(self.width)
     }
 
+    /// One for each block's offsets, and one for its normals.
+    fn bands(self) -> usize {
+        self.blocks() * (1 + usize::from(self.has_normals))
+    }
+
     pub fn height(self) -> usize {
-        2 * self.blocks() * self.frames
+        self.bands() * self.frames
     }
 
     pub fn vertices_of(self, block: usize) -> Range<usize> {

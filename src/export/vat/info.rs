@@ -1,15 +1,19 @@
 //! The JSON beside the texture: the range of its offsets, and the clips.
 
-use serde::{Serialize, Serializer};
+use std::ops::Range;
 
-use crate::bake::{BakedClip, Bounds, ClipRange, Plan};
+use serde::Serialize;
+
+use crate::bake::{Bounds, ClipRange, Plan};
+use crate::export::engine::{ClipRows, ClipTable};
 use crate::export::files::{ClipGroup, ScriptedFile};
-use crate::export::json::root_motion;
-use crate::export::write::json::{self, PlainNumber};
+use crate::export::motion::{self, FrameList};
+use crate::export::write::json;
 use crate::export::write::script::Script;
-use crate::output::FileNames;
 
-/// The range of an axis on which nothing moves, in glTF units. A reader may divide by it.
+/// The most by which a half between 0 and 1 is off.
+const HALF_ROUNDING: f64 = 1.0 / 4096.0;
+/// The range of an axis on which nothing moves, in output units. A reader may divide by it.
 const LEAST_RANGE: f32 = 1e-6;
 
 /// One of Blender's axes, in which the texture is, as one of ours.
@@ -41,64 +45,53 @@ impl Remap {
         });
         Self { min: ranges.map(|(min, _)| min), max: ranges.map(|(_, max)| max), frames }
     }
+
+    /// The furthest that a texture of halves could put a vertex off, along any axis.
+    pub fn half_error(&self) -> f64 {
+        let ranges = self.min.iter().zip(self.max).map(|(&min, max)| f64::from(max) - f64::from(min));
+        ranges.fold(0.0, f64::max) * HALF_ROUNDING
+    }
 }
 
 pub struct Info {
-    pub group: ClipGroup,
+    pub file_name: String,
+    pub clips: ClipTable,
+    pub frames: Range<usize>,
     pub remap: Remap,
+    pub has_normals: bool,
+    pub scale: f64,
     pub pretty: bool,
 }
 
-pub fn expected_size(plan: &Plan, range: &ClipRange) -> usize {
-    const FIXED_BYTES: usize = 150;
-    const CLIP_BYTES: usize = 65;
-    const TRAVEL_BYTES: usize = 30;
-    let clips: usize = plan.timeline.clips[range.clips.clone()].iter().map(|clip| CLIP_BYTES + clip.name.len()).sum();
-    let travel = if plan.sampling.root_motion.is_some() { TRAVEL_BYTES * range.frames.len() } else { 0 };
-    FIXED_BYTES + clips + travel
+pub fn expected_size(plan: &Plan, group: &ClipGroup) -> usize {
+    const FIXED_BYTES: usize = 180;
+    FIXED_BYTES + ClipTable::expected_size(plan, &group.range) + motion::expected_size(plan, group.range.frames.len())
+}
+
+/// Frames are counted from 1. The rate is the one that was asked for, since OpenVAT's readers want a whole number.
+pub fn clip_table(plan: &Plan, range: &ClipRange, bounds: &[Bounds]) -> ClipTable {
+    let first = range.frames.start;
+    ClipTable::new(plan, range, bounds, |clip| ClipRows {
+        frames: clip.frames.start + 1 - first..=clip.frames.end - first,
+        framerate: plan.sampling.fps,
+    })
 }
 
 impl ScriptedFile for Info {
     fn name(&self) -> String {
-        format!("{}-remap_info.json", self.group.stem)
+        self.file_name.clone()
     }
 
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
-        let range = &self.group.range;
+        let frames = FrameList::of(&self.frames);
+        let scale = self.scale;
         json::document(self.pretty, |document| {
             document.value("os-remap", &self.remap);
-            document.value("animations", &Animations { plan, range });
-            root_motion(document, plan, range.frames.clone(), |out, travel| out.float(travel as f32));
+            document.value("animations", &self.clips);
+            document.value("normals", &self.has_normals);
+            document.value("qscale", &(scale as f32));
+            motion::root_motion(document, plan, frames, move |out, travel| out.float((travel * scale) as f32));
+            motion::sockets(document, plan, frames, scale, None);
         })
-    }
-}
-
-/// The clips by name, in order.
-struct Animations<'a> {
-    plan: &'a Plan,
-    range: &'a ClipRange,
-}
-
-/// Its frames are counted from 1, and the last is inclusive.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Animation {
-    start_frame: usize,
-    end_frame: usize,
-    framerate: PlainNumber,
-    looping: bool,
-}
-
-impl Serialize for Animations<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let animation = |clip: &BakedClip| Animation {
-            start_frame: clip.frames.start + 1 - self.range.frames.start,
-            end_frame: clip.frames.end - self.range.frames.start,
-            framerate: PlainNumber(self.plan.sampling.fps),
-            looping: clip.looped,
-        };
-        let mut names = FileNames::default();
-        let clips = self.plan.timeline.clips[self.range.clips.clone()].iter().filter(|clip| clip.source.is_some());
-        serializer.collect_map(clips.map(|clip| (names.distinct(&clip.name), animation(clip))))
     }
 }

@@ -9,12 +9,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::engine::{EngineMesh, EngineOptions};
 use super::files::{self, ScriptedFile};
+use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
 use crate::bake::{Baked, Bounds, Plan, measure};
 use crate::output::{FileKind, Member, Signature};
-use crate::{Format, Result};
-use grid::Grid;
+use crate::warning::Warnings;
+use crate::{Format, Result, WarningCode};
+use grid::{Grid, GridOptions};
 use info::{Info, Remap};
 use mesh::Mesh;
 use texture::{Band, Texture};
@@ -22,65 +25,123 @@ use texture::{Band, Texture};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Vat,
     name: "vat",
-    options: &["split", "root_motion", "normals", "pretty", "uvs", "axes"],
-    exporter: |options| Box::new(Vat { split: options.split, pretty: options.pretty }),
+    options: &[
+        "split",
+        "root_motion",
+        "normals",
+        "pretty",
+        "uvs",
+        "axes",
+        "target",
+        "scale",
+        "bits",
+        "materials",
+        "max_width",
+        "socket",
+    ],
+    exporter: |options| {
+        let grid = GridOptions {
+            normals: options.normals.unwrap_or(true),
+            max_width: options.max_width.map(|width| width as usize),
+        };
+        Box::new(Vat { options: EngineOptions::new(options), grid })
+    },
 };
 
+const TEXTURE_SUFFIX: &str = "_vat.exr";
+const MESH_SUFFIX: &str = ".glb";
+const INFO_SUFFIX: &str = "-remap_info.json";
 const MEMBERS: &[Member] = &[
-    Member { suffix: "_vat.exr", content: Signature::None },
-    Member { suffix: ".glb", content: Signature::Kind(FileKind::GeneratedGlb) },
-    Member { suffix: "-remap_info.json", content: Signature::Text("{os-remap:") },
+    Member { suffix: TEXTURE_SUFFIX, content: Signature::None },
+    Member { suffix: MESH_SUFFIX, content: Signature::Kind(FileKind::GeneratedGlb) },
+    Member { suffix: INFO_SUFFIX, content: Signature::Text("{os-remap:") },
 ];
-/// Coordinates stay in glTF units.
-const SCALE: f64 = 1.0;
 
 struct Vat {
-    split: bool,
-    pretty: bool,
+    options: EngineOptions,
+    grid: GridOptions,
 }
 
 impl Exporter for Vat {
     fn needs(&self) -> Needs {
-        Needs { normals: true, uvs: true, face_colors: false }
+        self.options.needs()
     }
 
     /// Without `split`, the files have their model's name, so that many models can share a folder.
     fn packaging(&self) -> Packaging {
-        Packaging::Bundle { members: if self.split { MEMBERS } else { &[] } }
+        Packaging::Bundle { members: if self.options.split { MEMBERS } else { &[] } }
     }
 
-    fn scale(&self, _: &Plan) -> Result<f64> {
-        Ok(SCALE)
+    fn scale(&self, plan: &Plan) -> Result<f64> {
+        self.options.scale(plan)
+    }
+
+    fn warn(&self, plan: &Plan, warnings: &mut Warnings) {
+        let colored = plan.model.geometries.iter().find(|geometry| self.options.materials && geometry.has_own_colors());
+        if let Some(geometry) = colored {
+            let message = format!(
+                "{}: its COLOR_0 is kept; Godot's OpenVAT plugin takes colours for settings, and would tear the mesh",
+                geometry.place
+            );
+            warnings.add(WarningCode::VertexColors, message);
+        }
     }
 
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+        let mesh_size = mesh::expected_size(plan, self.options.materials)?;
         let mut total: u64 = 0;
-        for group in files::group_clips(plan, self.split, job.stem) {
+        for group in files::group_clips(plan, self.options.split, job.stem) {
             job.budget.check_cancelled()?;
-            let grid = Grid::new(plan, &group.range)?;
-            let size = texture::size(grid) + mesh::expected_size(plan) + info::expected_size(plan, &group.range);
-            total = total.saturating_add(size as u64);
+            let shape = Grid::new(plan, &group.range, self.grid)?.shape(self.options.expected_precision());
+            total = total.saturating_add((shape.largest_size() + mesh_size + info::expected_size(plan, &group)) as u64);
         }
         Ok(total)
     }
 
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        fit::check_floats(baked, SCALE, job.budget)?;
-        let offsets = measure::offset_bounds(baked, SCALE, job.budget)?;
+        let Self { options, .. } = *self;
+        let plan = &baked.plan;
+        let scale = options.scale(plan)?;
+        fit::check_floats(baked, scale, job.budget)?;
+        let bounds = measure::position_bounds(baked, scale, job.budget)?;
+        let offsets = measure::offset_bounds(baked, scale, job.budget)?;
+        let mesh = Arc::new(EngineMesh::new(plan, options.materials, mesh::new_uv_set, job.budget)?);
+        let mesh_size = mesh::expected_size(plan, options.materials)?;
+
+        let mut compressor = Compressor::new(baked, job.budget);
         // Under `split`, the textures of one width share their bands.
         let mut bands_by_width: HashMap<usize, Arc<[Band]>> = HashMap::default();
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
-        for group in files::group_clips(&baked.plan, self.split, job.stem) {
-            let grid = Grid::new(&baked.plan, &group.range)?;
+        for group in files::group_clips(plan, options.split, job.stem) {
+            let grid = Grid::new(plan, &group.range, self.grid)?;
             let remap = Remap::new(Bounds::around(&offsets[group.range.clips.clone()]), grid.frames);
             let bands = match bands_by_width.get(&grid.width) {
                 Some(bands) => Arc::clone(bands),
-                None => texture::bands(baked, grid, job.budget)?,
+                None => texture::bands(baked, grid, scale, job.budget)?,
             };
             bands_by_width.insert(grid.width, Arc::clone(&bands));
-            files.push(Box::new(Texture { group: group.clone(), grid, remap, bands }));
-            files.push(Box::new(Mesh { name: group.stem.clone(), grid }));
-            files.push(Box::new(Info { group, remap, pretty: self.pretty }));
+
+            let shape = grid.shape(options.precision(plan, scale, remap.half_error()));
+            let texture = Texture { frames: group.range.frames.clone(), remap, scale, bands };
+            let name = |suffix| options.file_name(&group, suffix);
+            files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
+            files.push(Box::new(Mesh {
+                file_name: name(MESH_SUFFIX),
+                name: group.stem.clone(),
+                shared: Arc::clone(&mesh),
+                size: mesh_size,
+                grid,
+                scale,
+            }));
+            files.push(Box::new(Info {
+                file_name: name(INFO_SUFFIX),
+                clips: info::clip_table(plan, &group.range, &bounds),
+                frames: group.range.frames.clone(),
+                remap,
+                has_normals: grid.has_normals,
+                scale,
+                pretty: options.pretty,
+            }));
         }
         Ok(files)
     }

@@ -14,6 +14,9 @@ use super::remap::key_bits;
 use crate::budget::Reservation;
 use crate::gltf::{AlphaMode, Material, TextureUse};
 
+/// Exporters round white down by up to one step of a byte.
+const NEARLY_WHITE: f32 = 0.995;
+
 /// A vector of each vertex that is morphed and skinned.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Attribute {
@@ -34,12 +37,16 @@ pub struct Geometry {
     pub positions: Morphable,
     /// Empty unless normals were asked for.
     pub normals: Morphable,
+    /// Whether the file has none, so that any in `normals` are the average of the faces at each vertex.
+    pub lacks_normals: bool,
     pub faces: Vec<[u32; 3]>,
     pub(super) influences: Option<Influences>,
     /// The base colour's coordinates, transformed. `None` if there are none, or nothing needs them.
     pub uvs: Option<Vec<[f32; 2]>>,
     /// The same for the emissive texture.
     emissive_uvs: Option<Vec<[f32; 2]>>,
+    /// Each TEXCOORD_n as it is stored. Empty unless the materials were asked for.
+    pub uv_sets: Vec<Vec<[f32; 2]>>,
     /// COLOR_0, unless the material ignores it.
     pub(super) vertex_colors: Option<Vec<[f32; 4]>>,
     /// For each vertex, whether a point or a line uses it. Empty for triangles.
@@ -47,6 +54,8 @@ pub struct Geometry {
     /// How many vertices were not finite, and were put at the origin since no face uses them.
     repaired_vertices: usize,
     pub material: Option<Arc<Material>>,
+    /// That material's index in the file.
+    pub material_index: Option<usize>,
     _memory: Reservation,
 }
 
@@ -89,6 +98,18 @@ impl Geometry {
         let weight_bits: &[u64] = bytemuck::cast_slice(weights);
         let delta_bits: &[u32] = bytemuck::cast_slice(deltas);
         (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
+    }
+
+    /// Whether it has vertex colours that change anything.
+    pub fn has_own_colors(&self) -> bool {
+        let channels = self.vertex_colors.as_deref().unwrap_or_default().as_flattened();
+        channels.iter().any(|&channel| channel < NEARLY_WHITE)
+    }
+
+    /// A vertex's COLOR_0, from 0 to 1.
+    pub fn own_color(&self, vertex: usize) -> [f32; 4] {
+        let color = self.vertex_colors.as_ref().map_or([1.0; 4], |colors| colors[vertex]);
+        color.map(|channel| if channel.is_nan() { 1.0 } else { channel.clamp(0.0, 1.0) })
     }
 
     pub fn material_name(&self) -> Option<&str> {

@@ -10,9 +10,9 @@ use super::{Geometry, Influences, Morphable, Morphs, normals};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::schema::Primitive;
-use crate::gltf::{Document, Material, PrimitiveReader, SparseVectors, TextureUse, UvTransform};
+use crate::gltf::{Document, LAST_UV_SET, Material, PrimitiveReader, SparseVectors, TextureUse, UvTransform};
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, WarningCode, parallel};
+use crate::{Budget, Error, ErrorCode, Result, WarningCode, parallel};
 
 /// A primitive as some node shows it. One mesh may be shown both with and without a skin.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,6 +28,8 @@ pub struct OptionalAttributes {
     pub normals: bool,
     /// Those of a textured primitive are always read.
     pub uvs: bool,
+    /// The materials whole, and every UV set as it is stored.
+    pub materials: bool,
 }
 
 impl PrimitiveUse {
@@ -118,6 +120,9 @@ fn read(
         influences: if used.skinned { Some(Influences::read(&reader, budget, &mut memory)?) } else { None },
         vertex_colors: if ignores_vertex_colors { None } else { reader.colors(&mut memory)? },
         in_points_or_lines: reader.in_points_or_lines(&mut memory)?,
+        uv_sets: if attributes.materials { read_uv_sets(&reader, &mut memory)? } else { Vec::new() },
+        lacks_normals: !used.of(document).attributes.contains_key("NORMAL"),
+        material_index: used.of(document).material,
         place: used.place(),
         positions,
         normals,
@@ -167,6 +172,21 @@ fn read_uvs(
     }
     zero_if_not_finite(&mut uvs);
     Ok(Some(uvs))
+}
+
+/// Up to the first that is missing or broken. One that a baked texture needs has been refused already.
+fn read_uv_sets(reader: &PrimitiveReader, memory: &mut Reservation) -> Result<Vec<Vec<[f32; 2]>>> {
+    let mut sets = Vec::new();
+    for set in 0..=LAST_UV_SET {
+        let mut uvs = match reader.attribute(&format!("TEXCOORD_{set}"), memory) {
+            Ok(Some(uvs)) => uvs,
+            Err(error) if error.code() != ErrorCode::BrokenFile => return Err(error),
+            _ => break,
+        };
+        zero_if_not_finite(&mut uvs);
+        sets.push(uvs);
+    }
+    Ok(sets)
 }
 
 /// Refuses a face with a vertex that is not finite. Other such vertices become zero, and their number is returned.

@@ -1,5 +1,7 @@
 //! Outputs of several files.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use super::*;
@@ -23,11 +25,12 @@ fn a_bundle_is_a_folder_or_a_zip_and_deletes_nothing() {
 
 #[test]
 fn the_files_of_a_clip_that_is_no_longer_baked_are_named_and_no_others() {
-    let cases: [(&str, &[&str]); 4] = [
+    let cases: [(&str, &[&str]); 5] = [
         ("--format pc2", &["Run.pc2"]),
         ("--split", &["Run.json"]),
         ("--split --pretty --format raw", &["Run.frames.bin", "Run.json"]),
-        ("--split --format vat", &["Run-remap_info.json", "Run.glb", "Run_vat.exr"]),
+        ("--split --format vat", &["Run/Run-remap_info.json", "Run/Run.glb", "Run/Run_vat.exr"]),
+        ("--split --format bones", &["Run/Run_bones.exr", "Run/Run_bones.glb", "Run/Run_bones.json"]),
     ];
     for (options, stale) in cases {
         let folder = Folder::with(&[
@@ -42,11 +45,22 @@ fn the_files_of_a_clip_that_is_no_longer_baked_are_named_and_no_others() {
         let files = folder.list("out");
 
         let errors = folder.run(&format!("{words} --clip Walk --report report.json"), 0);
-        assert_eq!(named_as_stale(&errors), stale);
-        let paths: Vec<_> = stale.iter().map(|name| std::path::Path::new("out").join(name)).collect();
+        let paths: Vec<PathBuf> =
+            stale.iter().map(|path| ["out"].into_iter().chain(path.split('/')).collect()).collect();
+        let names: Vec<_> = paths.iter().map(|path| path.file_name().unwrap()).collect();
+        assert_eq!(named_as_stale(&errors), names);
         assert_eq!(report(&folder)["results"][0]["stale"], json!(paths));
         assert_eq!(folder.list("out"), files);
     }
+}
+
+#[test]
+fn vat_and_bones_share_a_folder_and_replace_their_own_meshes() {
+    let folder = Folder::with(&[("a.glb", EMBER)]);
+    for format in ["vat", "bones", "vat", "bones"] {
+        folder.run(&format!("bake a.glb --fps 1 --format {format}"), 0);
+    }
+    assert_eq!(folder.list("a_baked").len(), 6);
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! The formats other than `json`, each read back by its layout.
 
+mod bones;
 mod bundles;
+mod engine_files;
+mod engine_mesh;
 mod options;
 mod pc2;
 mod pictures;
 mod raw;
+mod sockets;
 mod vat;
 
 use std::collections::BTreeMap;

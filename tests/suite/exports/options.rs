@@ -11,6 +11,7 @@ fn model() -> Model {
         .skinned(&[[0.0; 3]])
         .weighted(0, &[[0; 4]; 6], &[[1.0; 4]; 6])
         .attribute("COLOR_0", &[[0.5; 3]; 6])
+        .attribute("NORMAL", &[[0.0, 0.0, 1.0]; 6])
         .material(json!({"doubleSided": true}))
         .set("nodes/0/translation", [0, 1, 0])
         .with("nodes", json!({"mesh": 0}))
@@ -27,7 +28,7 @@ fn every_option() -> Value {
         "scene": "1", "clip": ["0"], "node": ["0"], "exclude": ["0"], "densest": true,
         "loop": ["0"], "trim": true, "axes": "x,z,y", "root_motion": "auto", "weld": true, "apply_mesh_transform": true,
         "normals": true, "uvs": true, "face_colors": true, "bounds": true, "split": true,
-        "back_faces": true, "size": 40, "view": "side",
+        "materials": false, "max_width": 2, "socket": ["1"], "back_faces": true, "size": 40, "view": "side",
     })
 }
 
@@ -69,37 +70,50 @@ fn exceptions(format: &str) -> Exceptions {
 #[test]
 fn json_follows_every_option_but_those_of_other_formats() {
     let exceptions = exceptions("json");
-    assert_eq!(exceptions.refused, ["bits", "size", "view"]);
+    assert_eq!(exceptions.refused, ["bits", "materials", "max_width", "size", "view"]);
     assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }
 
 #[test]
-fn raw_follows_every_option_but_those_of_pictures() {
+fn raw_follows_every_option_but_those_of_engines_and_pictures() {
     let exceptions = exceptions("raw");
-    assert_eq!(exceptions.refused, ["size", "view"]);
+    assert_eq!(exceptions.refused, ["materials", "max_width", "size", "view"]);
     assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }
 
 #[test]
 fn vat_refuses_what_it_has_no_place_for_and_always_has_normals_and_uvs() {
     let exceptions = exceptions("vat");
-    assert_eq!(exceptions.refused.join(" "), "bits bounds color_space face_colors legacy scale size skin target view");
+    assert_eq!(exceptions.refused.join(" "), "bounds color_space face_colors legacy size skin view");
     assert_eq!(exceptions.without_effect, ["normals", "uvs"]);
+}
+
+#[test]
+fn bones_refuses_what_it_has_no_place_for() {
+    let exceptions = exceptions("bones");
+    assert_eq!(
+        exceptions.refused.join(" "),
+        "bounds color_space face_colors legacy max_width normals size skin uvs view"
+    );
+    assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }
 
 #[test]
 fn pictures_refuse_what_cannot_be_seen() {
     for format in ["png", "gif"] {
         let refused = exceptions(format).refused;
-        assert_eq!(refused.join(" "), "axes bits bounds color_space legacy normals pretty skin split uvs");
+        assert_eq!(
+            refused.join(" "),
+            "axes bits bounds color_space legacy materials max_width normals pretty skin socket split uvs"
+        );
     }
 }
 
 #[test]
 fn pc2_refuses_what_it_has_no_place_for() {
     let exceptions = exceptions("pc2");
-    let refused =
-        "bits bounds color_space face_colors legacy normals pretty root_motion scale size skin split target view";
+    let refused = "bits bounds color_space face_colors legacy materials max_width normals pretty root_motion scale \
+                   size skin socket split target view";
     assert_eq!(exceptions.refused.join(" "), refused);
     assert!(exceptions.without_effect.is_empty(), "{exceptions:?}");
 }

@@ -182,7 +182,7 @@ impl Model {
 
     /// At 100 units to the glTF unit and 2 frames a second, unless `options` say otherwise.
     pub fn prepare(&self, mut options: Value) -> Result<Prepared, Error> {
-        let is_in_gltf_units = ["vat", "pc2"].iter().any(|format| options["format"] == *format);
+        let is_in_gltf_units = ["vat", "bones", "pc2"].iter().any(|format| options["format"] == *format);
         if options["target"].is_null() && options["scale"].is_null() && !is_in_gltf_units {
             options["scale"] = 100.into();
         }

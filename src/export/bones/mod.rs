@@ -1,0 +1,108 @@
+//! `bones`: a skinned mesh, and a texture of its joints' matrices in the layout that Babylon.js plays by itself.
+
+mod info;
+mod mesh;
+mod skin;
+mod texture;
+
+use std::sync::Arc;
+
+use super::engine::{EngineMesh, EngineOptions};
+use super::files::{self, ScriptedFile};
+use super::write::exr::Compressor;
+use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
+use crate::bake::{Baked, Plan, measure};
+use crate::output::{FileKind, Member, Signature};
+use crate::{Format, Result};
+use info::Info;
+use mesh::Mesh;
+use skin::Skin;
+use texture::Texture;
+
+pub(super) const FORMAT: FormatInfo = FormatInfo {
+    format: Format::Bones,
+    name: "bones",
+    options: &["split", "root_motion", "pretty", "axes", "target", "scale", "bits", "materials", "socket"],
+    exporter: |options| Box::new(Bones(EngineOptions::new(options))),
+};
+
+const TEXTURE_SUFFIX: &str = "_bones.exr";
+/// Not the name of `vat`'s mesh, so that the two can share a folder.
+const MESH_SUFFIX: &str = "_bones.glb";
+const INFO_SUFFIX: &str = "_bones.json";
+const MEMBERS: &[Member] = &[
+    Member { suffix: TEXTURE_SUFFIX, content: Signature::None },
+    Member { suffix: MESH_SUFFIX, content: Signature::Kind(FileKind::GeneratedGlb) },
+    Member { suffix: INFO_SUFFIX, content: Signature::Text("{joints:") },
+];
+
+struct Bones(EngineOptions);
+
+impl Exporter for Bones {
+    fn needs(&self) -> Needs {
+        self.0.needs()
+    }
+
+    /// Without `split`, the files have their model's name, so that many models can share a folder.
+    fn packaging(&self) -> Packaging {
+        Packaging::Bundle { members: if self.0.split { MEMBERS } else { &[] } }
+    }
+
+    fn scale(&self, plan: &Plan) -> Result<f64> {
+        self.0.scale(plan)
+    }
+
+    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+        let skin = Skin::new(plan, job.budget)?;
+        let mesh_size = mesh::expected_size(plan, &skin, self.0.materials)?;
+        let mut total: u64 = 0;
+        for group in files::group_clips(plan, self.0.split, job.stem) {
+            job.budget.check_cancelled()?;
+            let rows = texture::frames_by_row(plan, &group.range)?.len();
+            let texture_size = texture::shape(plan, &skin, rows, self.0.expected_precision()).largest_size();
+            total = total.saturating_add((texture_size + mesh_size + info::expected_size(plan, &skin, &group)) as u64);
+        }
+        Ok(total)
+    }
+
+    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+        let Self(options) = *self;
+        let plan = &baked.plan;
+        let scale = options.scale(plan)?;
+        fit::check_floats(baked, scale, job.budget)?;
+        skin::refuse_morphing(baked, job.budget)?;
+        let skin = Arc::new(Skin::new(plan, job.budget)?);
+        let joint_boxes = skin.joint_boxes(baked, scale)?;
+        let bounds = measure::position_bounds(baked, scale, job.budget)?;
+        let mesh = Arc::new(EngineMesh::new(plan, options.materials, |set| set, job.budget)?);
+        let mesh_size = mesh::expected_size(plan, &skin, options.materials)?;
+
+        let mut compressor = Compressor::new(baked, job.budget);
+        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        for group in files::group_clips(plan, options.split, job.stem) {
+            let frames = texture::frames_by_row(plan, &group.range)?;
+            let texture = Texture::new(plan, Arc::clone(&skin), frames.clone(), scale);
+            let half_error = texture.half_error(baked, &joint_boxes, job.budget)?;
+            let shape = texture::shape(plan, &skin, frames.len(), options.precision(plan, scale, half_error));
+            let name = |suffix| options.file_name(&group, suffix);
+            files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
+            files.push(Box::new(Mesh {
+                file_name: name(MESH_SUFFIX),
+                name: group.stem.clone(),
+                shared: Arc::clone(&mesh),
+                skin: Arc::clone(&skin),
+                size: mesh_size,
+                scale,
+            }));
+            files.push(Box::new(Info {
+                file_name: name(INFO_SUFFIX),
+                clips: info::clip_table(plan, &group.range, &bounds),
+                skin: Arc::clone(&skin),
+                frames,
+                scale,
+                pretty: options.pretty,
+            }));
+        }
+        Ok(files)
+    }
+}

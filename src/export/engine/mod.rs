@@ -1,0 +1,65 @@
+//! What the formats for engines share, `vat` and `bones`: their options, their mesh and their table of clips.
+
+mod clips;
+mod mesh;
+
+pub use clips::{ClipRows, ClipTable};
+pub use mesh::{EngineMesh, Primitive, Vertices, flat_normal};
+
+use super::files::ClipGroup;
+use super::write::exr::Precision;
+use super::{Needs, Scale, scale};
+use crate::bake::Plan;
+use crate::{BakeOptions, Result};
+
+/// The longest side of a texture on nearly every GPU.
+pub const LONGEST_SIDE: usize = 16384;
+/// Halves are used if they put no vertex further off than this part of the model's height.
+const HALF_ERROR_RATIO: f64 = 1e-3;
+
+#[derive(Clone, Copy)]
+pub struct EngineOptions {
+    pub split: bool,
+    pub pretty: bool,
+    pub materials: bool,
+    /// `None` for glTF's units.
+    scale: Option<Scale>,
+    precision: Option<Precision>,
+}
+
+impl EngineOptions {
+    pub fn new(options: &BakeOptions) -> Self {
+        Self {
+            split: options.split,
+            pretty: options.pretty,
+            materials: options.materials,
+            scale: (options.scale.is_some() || options.target.is_some()).then(|| Scale::of(options)),
+            precision: options.bits.map(|bits| if bits == 16 { Precision::Half } else { Precision::Float }),
+        }
+    }
+
+    pub fn needs(self) -> Needs {
+        Needs { normals: true, flat_normals: true, uvs: !self.materials, materials: self.materials, face_colors: false }
+    }
+
+    pub fn scale(self, plan: &Plan) -> Result<f64> {
+        self.scale.map_or(Ok(1.0), |scale| scale.resolve(plan))
+    }
+
+    /// The one that was asked for, or the one that most models get.
+    pub fn expected_precision(self) -> Precision {
+        self.precision.unwrap_or(Precision::Half)
+    }
+
+    /// `half_error` is how far halves could put a vertex off, in output units.
+    pub fn precision(self, plan: &Plan, scale: f64, half_error: f64) -> Precision {
+        let halves_will_do = half_error <= HALF_ERROR_RATIO * scale::height(plan) * scale;
+        self.precision.unwrap_or(if halves_will_do { Precision::Half } else { Precision::Float })
+    }
+
+    /// Under `split` each clip has a folder, since importers take the first mesh and texture that they find in one.
+    pub fn file_name(self, group: &ClipGroup, suffix: &str) -> String {
+        let stem = &group.stem;
+        if self.split { format!("{stem}/{stem}{suffix}") } else { format!("{stem}{suffix}") }
+    }
+}

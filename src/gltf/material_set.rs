@@ -1,0 +1,213 @@
+//! Materials with their textures and images, whole, to be carried into another glTF.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value, json};
+
+use super::{Document, EncodedImage, GlbWriter, Unusable, ktx2, lookup};
+use crate::budget::Reservation;
+use crate::{Budget, Error, Result};
+
+/// The extensions that mean the same in another file. Others may refer to things that are not copied.
+const PORTABLE_PREFIXES: [&str; 4] = ["KHR_materials_", "EXT_materials_", "VRMC_materials_", "KHR_texture_transform"];
+/// A texture that asks for a later set than this is given this one.
+pub const LAST_UV_SET: usize = 7;
+
+/// Each map is by the index in the file.
+#[derive(Default)]
+pub struct MaterialSet {
+    materials: BTreeMap<usize, Value>,
+    /// Only those that have an image that can be used.
+    textures: BTreeMap<usize, Texture>,
+    images: BTreeMap<usize, Result<EncodedImage, Unusable>>,
+}
+
+struct Texture {
+    image: usize,
+    sampler: Option<Value>,
+}
+
+/// A GLB that has nothing but materials yet.
+pub struct EmbeddedMaterials {
+    pub glb: GlbWriter,
+    /// By the index in the source.
+    pub materials: BTreeMap<usize, EmbeddedMaterial>,
+    _memory: Reservation,
+}
+
+#[derive(Clone, Copy)]
+pub struct EmbeddedMaterial {
+    pub index: usize,
+    /// How many of the model's UV sets its textures need.
+    pub uv_sets: usize,
+}
+
+impl Document<'_> {
+    /// Reads the materials of `indices`, and the headers of their images.
+    pub fn material_set(&self, indices: impl Iterator<Item = usize>) -> Result<MaterialSet> {
+        let mut set = MaterialSet::default();
+        let mut textures = BTreeSet::new();
+        for index in indices.collect::<BTreeSet<_>>() {
+            let mut material = lookup(&self.root.materials, index, "materials")?.clone();
+            keep_portable_extensions(&mut material);
+            retain_texture_uses(&mut material, &mut |info| {
+                textures.extend(texture_index(info));
+                true
+            });
+            set.materials.insert(index, material);
+        }
+        for texture in textures {
+            if let Some(image) = self.first_usable_image(texture, &mut set.images)? {
+                set.textures.insert(texture, Texture { image, sampler: self.sampler_json(texture) });
+            }
+        }
+        Ok(set)
+    }
+
+    fn first_usable_image(
+        &self,
+        texture: usize,
+        images: &mut BTreeMap<usize, Result<EncodedImage, Unusable>>,
+    ) -> Result<Option<usize>> {
+        for index in self.images_of(texture) {
+            let image = match images.entry(index) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.image(index)?),
+            };
+            if image.is_ok() {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    /// `None` for the default sampler, which also stands in for one that is missing or not valid.
+    fn sampler_json(&self, texture: usize) -> Option<Value> {
+        let index = self.root.textures.get(texture)?.sampler?;
+        serde_json::to_value(self.root.samplers.get(index.value())?).ok()
+    }
+}
+
+impl MaterialSet {
+    /// The images that are left out, and why.
+    pub fn unusable_images(&self) -> impl Iterator<Item = (usize, &Unusable)> {
+        self.images.iter().filter_map(|(&index, image)| Some((index, image.as_ref().err()?)))
+    }
+
+    /// The size of the images' files.
+    pub fn image_bytes(&self) -> usize {
+        self.images.values().flatten().map(EncodedImage::file_size).sum()
+    }
+
+    /// `new_uv_set` gives the number that each of the model's UV sets has in the new file.
+    pub fn embed(&self, new_uv_set: fn(usize) -> usize, budget: &Budget) -> Result<EmbeddedMaterials> {
+        let memory = budget.reserve(1, self.image_bytes(), "the images")?;
+        let mut glb = GlbWriter::default();
+        let mut extensions = BTreeSet::new();
+        let textures = self.embed_textures(&mut glb, &mut extensions, budget)?;
+        // An image format that is not glTF's own has no fallback here.
+        if !extensions.is_empty() {
+            glb.json["extensionsRequired"] = json!(extensions);
+        }
+
+        let mut materials = BTreeMap::new();
+        for (&source_index, material) in &self.materials {
+            let mut material = material.clone();
+            let mut uv_sets = 0;
+            retain_texture_uses(&mut material, &mut |info| {
+                let Some(&texture) = texture_index(info).and_then(|index| textures.get(&index)) else { return false };
+                let uv_set = take_uv_set(info);
+                uv_sets = uv_sets.max(uv_set + 1);
+                info.insert("index".into(), texture.into());
+                info.insert("texCoord".into(), new_uv_set(uv_set).into());
+                true
+            });
+            for_each_extension_list(&mut material, &mut |list| extensions.extend(list.keys().cloned()));
+            materials.insert(source_index, EmbeddedMaterial { index: glb.add("materials", material), uv_sets });
+        }
+        if !extensions.is_empty() {
+            glb.json["extensionsUsed"] = json!(extensions);
+        }
+        Ok(EmbeddedMaterials { glb, materials, _memory: memory })
+    }
+
+    /// Returns each texture's new index, by its old one.
+    fn embed_textures(
+        &self,
+        glb: &mut GlbWriter,
+        extensions: &mut BTreeSet<String>,
+        budget: &Budget,
+    ) -> Result<BTreeMap<usize, usize>> {
+        let mut sources = BTreeMap::new();
+        for (&index, image) in &self.images {
+            let Ok(image) = image else { continue };
+            let bytes = image.bytes(budget)?;
+            let bytes = bytes.map_err(|cause| Error::broken(cause).at(format_args!("images[{index}]")))?;
+            let (media_type, extension) = media_type_and_extension(&bytes);
+            let view = glb.view(bytes);
+            let source = json!({"source": glb.add("images", json!({"bufferView": view, "mimeType": media_type}))});
+            extensions.extend(extension.map(String::from));
+            sources.insert(index, extension.map_or(source.clone(), |name| json!({"extensions": {name: source}})));
+        }
+        let mut indices = BTreeMap::new();
+        for (&index, texture) in &self.textures {
+            let mut json = sources[&texture.image].clone();
+            if let Some(sampler) = &texture.sampler {
+                json["sampler"] = glb.add("samplers", sampler.clone()).into();
+            }
+            indices.insert(index, glb.add("textures", json));
+        }
+        Ok(indices)
+    }
+}
+
+/// Of an image whose header has been read. The extension is the one through which a texture refers to it.
+fn media_type_and_extension(image: &[u8]) -> (&'static str, Option<&'static str>) {
+    match image {
+        [0x89, ..] => ("image/png", None),
+        _ if image.starts_with(ktx2::SIGNATURE) => ("image/ktx2", Some("KHR_texture_basisu")),
+        [b'R', b'I', b'F', b'F', ..] => ("image/webp", Some("EXT_texture_webp")),
+        _ => ("image/jpeg", None),
+    }
+}
+
+fn texture_index(info: &Map<String, Value>) -> Option<usize> {
+    Some(info.get("index")?.as_u64()? as usize)
+}
+
+/// The set that a texture is looked up by. A transform's own choice holds, and is removed so that one remains.
+fn take_uv_set(info: &mut Map<String, Value>) -> usize {
+    let transform = info.get_mut("extensions").and_then(|all| all.get_mut("KHR_texture_transform")?.as_object_mut());
+    let of_transform = transform.and_then(|transform| transform.remove("texCoord"));
+    let number = of_transform.as_ref().or(info.get("texCoord")).and_then(Value::as_u64).unwrap_or(0);
+    number.min(LAST_UV_SET as u64) as usize
+}
+
+/// Visits each use of a texture, in glTF's own properties and in any extension. Removes those that `keep` refuses.
+fn retain_texture_uses(value: &mut Value, keep: &mut impl FnMut(&mut Map<String, Value>) -> bool) {
+    let Value::Object(members) = value else { return };
+    members.retain(|key, member| match member {
+        _ if key == "extras" => true,
+        Value::Object(info) if key.ends_with("Texture") => keep(info),
+        _ => {
+            retain_texture_uses(member, keep);
+            !member.is_null()
+        }
+    });
+}
+
+fn keep_portable_extensions(material: &mut Value) {
+    let is_portable = |name: &str| PORTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    for_each_extension_list(material, &mut |list| list.retain(|name, _| is_portable(name)));
+}
+
+fn for_each_extension_list(value: &mut Value, visit: &mut impl FnMut(&mut Map<String, Value>)) {
+    let Value::Object(members) = value else { return };
+    for (key, member) in members.iter_mut().filter(|(key, _)| *key != "extras") {
+        if let ("extensions", Value::Object(list)) = (key.as_str(), &mut *member) {
+            visit(list);
+        }
+        for_each_extension_list(member, visit);
+    }
+}
