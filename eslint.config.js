@@ -4,7 +4,10 @@ import globals from 'globals';
 export default [
   { ignores: ['target', 'fuzz', '.venv'] },
   js.configs.recommended,
-  { files: ['web/**', 'checks/page/**', 'checks/helpers/browser.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['web/**', 'checks/page/**', 'checks/player/**', 'checks/helpers/browser.js'],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ['checks/**', 'examples/**', 'tests/**'], languageOptions: { globals: globals.node } },
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] } },
 ];
