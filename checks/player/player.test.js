@@ -5,14 +5,17 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { screenshot } from '../helpers/browser.js';
-import { jsonChunk } from '../helpers/glb.js';
+import { assertValid, jsonChunk } from '../helpers/glb.js';
 import { SAMPLE, binary, corpus } from '../helpers/product.js';
+import { awkwardModel } from './awkward.js';
 import { bake, call, manualBlocks, origin, site, stageTest } from './site.js';
 
 /** @typedef {import('playwright-core').Page} Page */
 
 /** The pixels that may differ, as a percentage of those that the model covers. docs/player.md states it. */
-const LIMIT = 5;
+const LIMIT = 4;
+/** The fox has no normals, so engines light its bent faces, where `bones` can only turn the normals made at rest. */
+const LIMITS = new Map([['fox bones', 8]]);
 /** Of any number in a matrix, between frames. The sample is 1.44 tall. */
 const SOCKET_LIMIT = 0.02;
 const CROWD = 1000;
@@ -25,6 +28,9 @@ const CORPUS_MODELS = [
   { name: 'fox', source: 'Fox/Fox.glb', loop: 'Walk', once: 'Run', formats: FORMATS },
   { name: 'robot', source: 'RobotExpressive/RobotExpressive.glb', loop: 'Walking', once: 'Death', formats: ['vat'] },
 ].map((model) => ({ ...model, source: `corpus/gltf/${model.source}` }));
+
+/** @param {string} bundle */
+const meshOf = (bundle) => readFileSync(join(site, bundle.replace(/(-remap_info|_bones)\.json$/, '.glb')));
 
 /** @param {typeof EMBER} model */
 const clipFlags = ({ loop, once }) => `--fps 30 --clip ${once} --clip ${loop} --loop ${loop}`;
@@ -48,8 +54,9 @@ async function assertNear(page, name, results) {
   const worst = Math.max(...results.map(({ percent }) => percent));
   const control = Math.min(...results.map(({ control }) => control));
   console.log(`${name}: at most ${worst.toFixed(2)}% differ; at another time, at least ${control.toFixed(1)}%`);
-  assert.ok(worst <= LIMIT, JSON.stringify(results));
-  assert.ok(control > LIMIT, `another time would pass too: ${JSON.stringify(results)}`);
+  const limit = LIMITS.get(name) ?? LIMIT;
+  assert.ok(worst <= limit, JSON.stringify(results));
+  assert.ok(control > limit, `another time would pass too: ${JSON.stringify(results)}`);
 }
 
 for (const model of corpus ? [EMBER, ...CORPUS_MODELS] : [EMBER]) {
@@ -57,6 +64,7 @@ for (const model of corpus ? [EMBER, ...CORPUS_MODELS] : [EMBER]) {
   for (const format of model.formats) {
     stageTest(`the player draws the ${name} from ${format} as three.js draws the source`, async (page) => {
       const bundle = bake(source, format, clipFlags(model));
+      await assertValid(meshOf(bundle), bundle);
       const results = await call(page, 'three', 'compare', { source, bundle, moments: moments(model) });
       await assertNear(page, `${name} ${format}`, results);
     });
@@ -71,8 +79,32 @@ for (const model of corpus ? [EMBER, ...CORPUS_MODELS] : [EMBER]) {
 
 stageTest('a VAT without normals is shaded flat, and one of several blocks is read', async (page) => {
   const bundle = bake(SAMPLE, 'vat', `${clipFlags(EMBER)} --normals=false --max-width 512`);
-  const results = await call(page, 'three', 'compare', { source: SAMPLE, bundle, moments: moments(EMBER), flat: true });
-  await assertNear(page, 'flat', results);
+  const job = { source: SAMPLE, bundle, moments: moments(EMBER), flatten: 'source' };
+  await assertNear(page, 'flat', await call(page, 'three', 'compare', job));
+});
+
+if (corpus) {
+  stageTest('shaded flat, the fox from bones is as near as the others', async (page) => {
+    const [, fox] = CORPUS_MODELS;
+    const bundle = bake(fox.source, 'bones', clipFlags(fox));
+    const job = { source: fox.source, bundle, moments: moments(fox), flatten: 'crowd' };
+    await assertNear(page, 'flat fox bones', await call(page, 'three', 'compare', job));
+  });
+}
+
+// three.js itself reads only four joints a vertex, so the VAT stands for the source.
+stageTest('eight joints, a mirror, full floats, points and two UV sets look alike in both formats', async (page) => {
+  writeFileSync(join(site, 'awkward.gltf'), JSON.stringify(awkwardModel()));
+  const models = ['awkward.gltf'];
+  if (corpus) models.push('corpus/gltf/Mesh_PrimitiveMode_00/Mesh_PrimitiveMode_00.gltf');
+  if (corpus) models.push('corpus/gltf/MultiUVTest/MultiUVTest.gltf');
+  for (const model of models) {
+    const [vat, bones] = FORMATS.map((format) => bake(model, format, '--fps 30'));
+    const percent = await call(page, 'three', 'compareFormats', { vat, bones });
+    await screenshot(page, 'player-formats');
+    console.log(`${model}: ${percent.toFixed(2)}% differ`);
+    assert.ok(percent <= LIMIT, `${model}: ${percent}% differ`);
+  }
 });
 
 for (const format of FORMATS) {
@@ -99,8 +131,7 @@ for (const format of FORMATS) {
     // The boxes have two materials, and few faces for a software renderer to draw.
     const source = corpus ? 'corpus/gltf/BoxAnimated/BoxAnimated.glb' : SAMPLE;
     const bundle = bake(source, format, '--fps 10');
-    const glb = readFileSync(join(site, bundle.replace(/(-remap_info|_bones)\.json$/, '.glb')));
-    const { materials, meshes, accessors } = JSON.parse(String(jsonChunk(glb)));
+    const { materials, meshes, accessors } = JSON.parse(String(jsonChunk(meshOf(bundle))));
     let faces = 0;
     for (const { indices } of meshes[0].primitives) faces += accessors[indices].count / 3;
     const counts = await call(page, 'three', 'countCalls', { bundle, count: CROWD });

@@ -13,7 +13,7 @@ import { corpus, framekiln, scratch } from '../helpers/product.js';
 
 const MEDIA_TYPES = new Map([['.html', 'text/html'], ['.js', 'text/javascript']]);
 const MANUAL = readFileSync('docs/player.md', 'utf8');
-const VIEWPORT = { width: 800, height: 600 };
+const VIEWPORT = { width: 800, height: 800 };
 
 /** The manual's code blocks in a language. @param {string} language */
 export function manualBlocks(language) {

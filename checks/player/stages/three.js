@@ -76,7 +76,7 @@ async function loadSource(url) {
 
 /**
  * For each moment, how far the player is from the source, and from the source a quarter of the clip earlier.
- * @param {{ source: string, bundle: string, moments: Moment[], shadow?: string, flat?: boolean }} job
+ * @param {{ source: string, bundle: string, moments: Moment[], shadow?: string, flatten?: 'source' | 'crowd' }} job
  */
 export async function compare(job) {
   const [source, bundle] = await Promise.all([loadSource(job.source), loadBundle(job.bundle)]);
@@ -86,10 +86,11 @@ export async function compare(job) {
   const unseen = { colorWrite: false, depthWrite: false };
   forMeshes(source.scene, (mesh) => {
     mesh.castShadow = true;
-    if (job.flat) Object.assign(mesh.material, { flatShading: true });
     if (job.shadow) Object.assign(mesh.material, unseen);
   });
   if (job.shadow) forMeshes(crowd, (mesh) => Object.assign(mesh.material, unseen));
+  const flattened = job.flatten === 'crowd' ? crowd : source.scene;
+  if (job.flatten) forMeshes(flattened, (mesh) => Object.assign(mesh.material, { flatShading: true }));
 
   const empty = stage.draw(new THREE.Group());
   return job.moments.map((moment) => {
@@ -137,6 +138,17 @@ export async function compareInstances(job) {
   const stage = stageAround(bundle.bounds.clone().expandByScalar(0.5));
   const expected = stage.draw(sources);
   const actual = stage.draw(crowd);
+  const { percent, marks } = difference(expected, actual, stage.draw(new THREE.Group()));
+  show(expected, actual, marks);
+  return percent;
+}
+
+/** How far the two formats of a model without clips are from each other. @param {{ vat: string, bones: string }} job */
+export async function compareFormats(job) {
+  const [vat, bones] = await Promise.all([loadBundle(job.vat), loadBundle(job.bones)]);
+  const stage = stageAround(new THREE.Box3().setFromObject(vat.parts[0]));
+  const expected = stage.draw(new Crowd(vat));
+  const actual = stage.draw(new Crowd(bones));
   const { percent, marks } = difference(expected, actual, stage.draw(new THREE.Group()));
   show(expected, actual, marks);
   return percent;
