@@ -14,8 +14,6 @@ import { bake, call, manualBlocks, origin, site, stageTest } from './site.js';
 
 /** The pixels that may differ, as a percentage of those that the model covers. docs/player.md states it. */
 const LIMIT = 4;
-/** The fox has no normals, so engines light its bent faces, where `bones` can only turn the normals made at rest. */
-const LIMITS = new Map([['fox bones', 8]]);
 /** Of any number in a matrix, between frames. The sample is 1.44 tall. */
 const SOCKET_LIMIT = 0.02;
 const CROWD = 1000;
@@ -30,7 +28,7 @@ const CORPUS_MODELS = [
 ].map((model) => ({ ...model, source: `corpus/gltf/${model.source}` }));
 
 /** @param {string} bundle */
-const meshOf = (bundle) => readFileSync(join(site, bundle.replace(/(-remap_info|_bones)\.json$/, '.glb')));
+const meshOf = (bundle) => readFileSync(join(site, bundle.replace(/(-remap_info)?\.json$/, '.glb')));
 
 /** @param {typeof EMBER} model */
 const clipFlags = ({ loop, once }) => `--fps 30 --clip ${once} --clip ${loop} --loop ${loop}`;
@@ -54,9 +52,8 @@ async function assertNear(page, name, results) {
   const worst = Math.max(...results.map(({ percent }) => percent));
   const control = Math.min(...results.map(({ control }) => control));
   console.log(`${name}: at most ${worst.toFixed(2)}% differ; at another time, at least ${control.toFixed(1)}%`);
-  const limit = LIMITS.get(name) ?? LIMIT;
-  assert.ok(worst <= limit, JSON.stringify(results));
-  assert.ok(control > limit, `another time would pass too: ${JSON.stringify(results)}`);
+  assert.ok(worst <= LIMIT, JSON.stringify(results));
+  assert.ok(control > LIMIT, `another time would pass too: ${JSON.stringify(results)}`);
 }
 
 for (const model of corpus ? [EMBER, ...CORPUS_MODELS] : [EMBER]) {
@@ -79,18 +76,9 @@ for (const model of corpus ? [EMBER, ...CORPUS_MODELS] : [EMBER]) {
 
 stageTest('a VAT without normals is shaded flat, and one of several blocks is read', async (page) => {
   const bundle = bake(SAMPLE, 'vat', `${clipFlags(EMBER)} --normals=false --max-width 512`);
-  const job = { source: SAMPLE, bundle, moments: moments(EMBER), flatten: 'source' };
+  const job = { source: SAMPLE, bundle, moments: moments(EMBER), flatten: true };
   await assertNear(page, 'flat', await call(page, 'three', 'compare', job));
 });
-
-if (corpus) {
-  stageTest('shaded flat, the fox from bones is as near as the others', async (page) => {
-    const [, fox] = CORPUS_MODELS;
-    const bundle = bake(fox.source, 'bones', clipFlags(fox));
-    const job = { source: fox.source, bundle, moments: moments(fox), flatten: 'crowd' };
-    await assertNear(page, 'flat fox bones', await call(page, 'three', 'compare', job));
-  });
-}
 
 // three.js itself reads only four joints a vertex, so the VAT stands for the source.
 stageTest('eight joints, a mirror, full floats, points and two UV sets look alike in both formats', async (page) => {

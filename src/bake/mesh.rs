@@ -53,7 +53,7 @@ pub struct PartRanges {
     pub vertices: Range<usize>,
     pub faces: Range<usize>,
     /// Whether each face has three vertices of its own, in the order of the faces.
-    is_flat: bool,
+    pub is_flat: bool,
 }
 
 /// Where in the model a vertex comes from.

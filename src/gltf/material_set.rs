@@ -3,16 +3,12 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::material_json::{self, for_each_extension_list, retain_texture_uses, take_uv_set, texture_index};
 use super::{Document, EncodedImage, GlbWriter, Unusable, ktx2, lookup};
 use crate::budget::Reservation;
 use crate::{Budget, Error, Result};
-
-/// The extensions that mean the same in another file. Others may refer to things that are not copied.
-const PORTABLE_PREFIXES: [&str; 4] = ["KHR_materials_", "EXT_materials_", "VRMC_materials_", "KHR_texture_transform"];
-/// A texture that asks for a later set than this is given this one.
-pub const LAST_UV_SET: usize = 7;
 
 /// Each map is by the index in the file.
 #[derive(Default)]
@@ -50,7 +46,7 @@ impl Document<'_> {
         let mut textures = BTreeSet::new();
         for index in indices.collect::<BTreeSet<_>>() {
             let mut material = lookup(&self.root.materials, index, "materials")?.clone();
-            keep_portable_extensions(&mut material);
+            material_json::make_portable(&mut material, &self.material(index)?);
             retain_texture_uses(&mut material, &mut |info| {
                 textures.extend(texture_index(info));
                 true
@@ -169,45 +165,5 @@ fn media_type_and_extension(image: &[u8]) -> (&'static str, Option<&'static str>
         _ if image.starts_with(ktx2::SIGNATURE) => ("image/ktx2", Some("KHR_texture_basisu")),
         [b'R', b'I', b'F', b'F', ..] => ("image/webp", Some("EXT_texture_webp")),
         _ => ("image/jpeg", None),
-    }
-}
-
-fn texture_index(info: &Map<String, Value>) -> Option<usize> {
-    Some(info.get("index")?.as_u64()? as usize)
-}
-
-/// The set that a texture is looked up by. A transform's own choice holds, and is removed so that one remains.
-fn take_uv_set(info: &mut Map<String, Value>) -> usize {
-    let transform = info.get_mut("extensions").and_then(|all| all.get_mut("KHR_texture_transform")?.as_object_mut());
-    let of_transform = transform.and_then(|transform| transform.remove("texCoord"));
-    let number = of_transform.as_ref().or(info.get("texCoord")).and_then(Value::as_u64).unwrap_or(0);
-    number.min(LAST_UV_SET as u64) as usize
-}
-
-/// Visits each use of a texture, in glTF's own properties and in any extension. Removes those that `keep` refuses.
-fn retain_texture_uses(value: &mut Value, keep: &mut impl FnMut(&mut Map<String, Value>) -> bool) {
-    let Value::Object(members) = value else { return };
-    members.retain(|key, member| match member {
-        _ if key == "extras" => true,
-        Value::Object(info) if key.ends_with("Texture") => keep(info),
-        _ => {
-            retain_texture_uses(member, keep);
-            !member.is_null()
-        }
-    });
-}
-
-fn keep_portable_extensions(material: &mut Value) {
-    let is_portable = |name: &str| PORTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-    for_each_extension_list(material, &mut |list| list.retain(|name, _| is_portable(name)));
-}
-
-fn for_each_extension_list(value: &mut Value, visit: &mut impl FnMut(&mut Map<String, Value>)) {
-    let Value::Object(members) = value else { return };
-    for (key, member) in members.iter_mut().filter(|(key, _)| *key != "extras") {
-        if let ("extensions", Value::Object(list)) = (key.as_str(), &mut *member) {
-            visit(list);
-        }
-        for_each_extension_list(member, visit);
     }
 }

@@ -14,6 +14,7 @@ mod image;
 mod ktx2;
 mod lenient;
 mod material;
+mod material_json;
 mod material_set;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -32,7 +33,8 @@ pub use animation::{Property, Target};
 pub use curve::{Curve, Interpolation, unit_rotation};
 pub use image::{DecodingCost, EncodedImage, Pixels, Unusable};
 pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
-pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, LAST_UV_SET, MaterialSet};
+pub use material_json::LAST_UV_SET;
+pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, MaterialSet};
 pub use primitive::PrimitiveReader;
 pub use writer::GlbWriter;
 

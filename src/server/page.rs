@@ -1,4 +1,4 @@
-//! The page and its samples, embedded in the binary.
+//! The page, its samples and the player for three.js, embedded in the binary.
 
 use std::sync::Arc;
 
@@ -11,9 +11,6 @@ use super::App;
 /// The Content-Security-Policy.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-/// The one file that is served at `/`. Each other is served at its path in the project.
-const INDEX: &str = "/web/index.html";
 
 struct EmbeddedFile {
     path: &'static str,
@@ -36,7 +33,8 @@ const FILES: &[EmbeddedFile] = embed! {
     "image/svg+xml": "/web/icon.svg";
     "text/javascript; charset=utf-8":
         "/web/api.js", "/web/btk.js", "/web/command.js", "/web/dom.js", "/web/files.js", "/web/loop.js", "/web/main.js",
-        "/web/model.js", "/web/output.js", "/web/player.js", "/web/plot.js", "/web/texture.js", "/web/viewer.js";
+        "/web/model.js", "/web/output.js", "/web/player.js", "/web/plot.js", "/web/texture.js", "/web/viewer.js",
+        "/web/three/player.js";
     "model/gltf-binary": "/samples/ember.glb";
     "application/json": "/samples/lava.btk.json";
 };
@@ -49,7 +47,11 @@ pub fn routes() -> Router<Arc<App>> {
             (header::CONTENT_SECURITY_POLICY, POLICY),
             (header::CACHE_CONTROL, "no-cache"),
         ];
-        let path = if file.path == INDEX { "/" } else { file.path };
+        let path = match file.path {
+            "/web/index.html" => "/",
+            "/web/three/player.js" => "/player.js",
+            in_the_project => in_the_project,
+        };
         router = router.route(path, get(async move || (headers, file.bytes)));
     }
     router

@@ -133,7 +133,7 @@ export async function loadBundle(url, { ktx2Loader = null } = {}) {
     new URL(jsonUrl.pathname.replace(JSON_ENDING, ending) + jsonUrl.search, jsonUrl);
   const [json, parts, texture] = await Promise.all([
     download(jsonUrl).then((response) => response.json()),
-    loadParts(beside('.glb'), ktx2Loader),
+    loadParts(beside(format === 'vat' ? '.glb' : '_bones.glb'), ktx2Loader),
     loadTexture(beside(`_${format}.exr`)),
   ]);
 
@@ -212,7 +212,8 @@ function instancedMesh(bundle, part, count) {
   const material = animated(part.material.clone(), bundle, geometry);
   // A clear, double-sided material would take two draw calls.
   material.forceSinglePass = true;
-  if (bundle.json.normals === false) {
+  // A joint's matrix cannot bend a flat face's normal as the face itself bends.
+  if (bundle.json.normals === false || geometry.userData.flatShading) {
     geometry.deleteAttribute('normal');
     Object.assign(material, { flatShading: true });
   }

@@ -76,7 +76,7 @@ async function loadSource(url) {
 
 /**
  * For each moment, how far the player is from the source, and from the source a quarter of the clip earlier.
- * @param {{ source: string, bundle: string, moments: Moment[], shadow?: string, flatten?: 'source' | 'crowd' }} job
+ * @param {{ source: string, bundle: string, moments: Moment[], shadow?: string, flatten?: boolean }} job
  */
 export async function compare(job) {
   const [source, bundle] = await Promise.all([loadSource(job.source), loadBundle(job.bundle)]);
@@ -89,8 +89,7 @@ export async function compare(job) {
     if (job.shadow) Object.assign(mesh.material, unseen);
   });
   if (job.shadow) forMeshes(crowd, (mesh) => Object.assign(mesh.material, unseen));
-  const flattened = job.flatten === 'crowd' ? crowd : source.scene;
-  if (job.flatten) forMeshes(flattened, (mesh) => Object.assign(mesh.material, { flatShading: true }));
+  if (job.flatten) forMeshes(source.scene, (mesh) => Object.assign(mesh.material, { flatShading: true }));
 
   const empty = stage.draw(new THREE.Group());
   return job.moments.map((moment) => {

@@ -126,6 +126,9 @@ impl EngineMesh {
                 [] => json["mode"] = POINTS.into(),
                 corners => json["indices"] = glb.indices(corners).into(),
             }
+            if primitive.parts.iter().all(|&part| plan.mesh.ranges[part].is_flat) {
+                json["extras"] = json!({"flatShading": true});
+            }
             primitives.push(json);
         }
         glb.add("meshes", json!({"name": name, "primitives": primitives}));

@@ -66,6 +66,19 @@ fn under_bones_the_uv_sets_stay_where_they_are() {
 }
 
 #[test]
+fn a_materials_slips_are_put_right_and_what_refers_to_the_file_is_dropped() {
+    let given = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [1.0001, 0.5, 0.0]},
+        "alphaMode": "blend", "doubleSided": 1, "extensions": {"MSFT_lod": {"ids": [3]}, "KHR_materials_unlit": {}},
+    });
+    let valid = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [1.0, 0.5, 0.0, 1.0]},
+        "alphaMode": "BLEND", "doubleSided": true, "extensions": {"KHR_materials_unlit": {}},
+    });
+    assert_eq!(vat_mesh(&Model::triangle().material(given)).0.json["materials"][0], valid);
+}
+
+#[test]
 fn a_missing_image_is_left_out_with_one_warning() {
     for image in [0, 1] {
         let model = with_two_uv_sets().set(&format!("images/{image}"), json!({"uri": "gone.png"}));

@@ -1,0 +1,68 @@
+//! Edits a material as JSON, so that properties which this crate does not know stay as they are.
+
+use serde_json::{Map, Value, json};
+
+use super::Material;
+
+/// The extensions that mean the same in another file. Others may refer to things that are not copied.
+const PORTABLE_PREFIXES: [&str; 4] = ["KHR_materials_", "EXT_materials_", "VRMC_materials_", "KHR_texture_transform"];
+/// A texture that asks for a later set than this is given this one.
+pub const LAST_UV_SET: usize = 7;
+/// The numbers that must be from 0 to 1, and how many each has.
+const FACTORS: [(&str, usize); 4] = [
+    ("/pbrMetallicRoughness/baseColorFactor", 4),
+    ("/pbrMetallicRoughness/metallicFactor", 1),
+    ("/pbrMetallicRoughness/roughnessFactor", 1),
+    ("/emissiveFactor", 3),
+];
+
+/// Leaves what is valid in any glTF. The slips that a bake forgives are written as it has `parsed` them.
+pub fn make_portable(material: &mut Value, parsed: &Material) {
+    let is_portable = |name: &str| PORTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    for_each_extension_list(material, &mut |list| list.retain(|name, _| is_portable(name)));
+    for (pointer, count) in FACTORS {
+        let Some(factor) = material.pointer_mut(pointer).filter(|factor| !factor.is_null()) else { continue };
+        let unit = |number: &Value| number.as_f64().unwrap_or(1.0).clamp(0.0, 1.0);
+        *factor = if count == 1 { unit(factor).into() } else { (0..count).map(|at| unit(&factor[at])).collect() };
+    }
+    for (pointer, value) in [("/alphaMode", json!(parsed.alpha_mode)), ("/doubleSided", parsed.double_sided.into())] {
+        if let Some(given) = material.pointer_mut(pointer) {
+            *given = value;
+        }
+    }
+}
+
+pub fn texture_index(info: &Map<String, Value>) -> Option<usize> {
+    Some(info.get("index")?.as_u64()? as usize)
+}
+
+/// The set that a texture is looked up by. A transform's own choice holds, and is removed so that one remains.
+pub fn take_uv_set(info: &mut Map<String, Value>) -> usize {
+    let transform = info.get_mut("extensions").and_then(|all| all.get_mut("KHR_texture_transform")?.as_object_mut());
+    let of_transform = transform.and_then(|transform| transform.remove("texCoord"));
+    let number = of_transform.as_ref().or(info.get("texCoord")).and_then(Value::as_u64).unwrap_or(0);
+    number.min(LAST_UV_SET as u64) as usize
+}
+
+/// Visits each use of a texture, in glTF's own properties and in any extension. Removes those that `keep` refuses.
+pub fn retain_texture_uses(value: &mut Value, keep: &mut impl FnMut(&mut Map<String, Value>) -> bool) {
+    let Value::Object(members) = value else { return };
+    members.retain(|key, member| match member {
+        _ if key == "extras" => true,
+        Value::Object(info) if key.ends_with("Texture") => keep(info),
+        _ => {
+            retain_texture_uses(member, keep);
+            !member.is_null()
+        }
+    });
+}
+
+pub fn for_each_extension_list(value: &mut Value, visit: &mut impl FnMut(&mut Map<String, Value>)) {
+    let Value::Object(members) = value else { return };
+    for (key, member) in members.iter_mut().filter(|(key, _)| *key != "extras") {
+        if let ("extensions", Value::Object(list)) = (key.as_str(), &mut *member) {
+            visit(list);
+        }
+        for_each_extension_list(member, visit);
+    }
+}
