@@ -1,0 +1,51 @@
+//! The order in which sites are collapsed.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Sites by cost. The costs may be out of date, so a site's is found again when it comes up.
+pub struct Queue {
+    entries: BinaryHeap<Reverse<Entry>>,
+    /// For each site, the cost of its one valid entry; infinite if it has none.
+    costs: Vec<f32>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// The bits of floats that are not negative have the order of the floats.
+    cost_bits: u32,
+    site: u32,
+}
+
+impl Queue {
+    /// Its cost, and a few entries.
+    pub const BYTES_PER_SITE: usize = size_of::<(f32, [Entry; 6])>();
+
+    /// With every site, at no cost.
+    pub fn new(site_count: usize) -> Self {
+        let entries = (0..site_count as u32).map(|site| Reverse(Entry { cost_bits: 0, site })).collect();
+        Self { entries, costs: vec![0.0; site_count] }
+    }
+
+    /// Queues a site, unless it is queued at a lower cost.
+    pub fn lower(&mut self, site: u32, cost: f32) {
+        if cost < self.costs[site as usize] {
+            self.costs[site as usize] = cost;
+            self.entries.push(Reverse(Entry { cost_bits: cost.to_bits(), site }));
+        }
+    }
+
+    pub fn lowest_cost(&self) -> f32 {
+        self.entries.peek().map_or(f32::INFINITY, |Reverse(entry)| f32::from_bits(entry.cost_bits))
+    }
+
+    pub fn pop(&mut self) -> Option<u32> {
+        loop {
+            let Reverse(Entry { cost_bits, site }) = self.entries.pop()?;
+            if self.costs[site as usize].to_bits() == cost_bits {
+                self.costs[site as usize] = f32::INFINITY;
+                return Some(site);
+            }
+        }
+    }
+}
