@@ -226,6 +226,15 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: Simplify the whole model to at most this many faces.
+        in: query
+        name: max_faces
+        schema:
+          default: null
+          format: int32
+          maximum: 4294967295
+          minimum: 1
+          type: integer
       - description: Add reversed faces to double-sided parts, for a runtime that always culls.
         in: query
         name: back_faces
@@ -445,6 +454,13 @@ paths:
                   default: true
                   description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
                   type: boolean
+                max_faces:
+                  default: null
+                  description: Simplify the whole model to at most this many faces.
+                  format: int32
+                  maximum: 4294967295
+                  minimum: 1
+                  type: integer
                 max_width:
                   default: null
                   description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
@@ -948,6 +964,15 @@ paths:
         schema:
           default: false
           type: boolean
+      - description: Simplify the whole model to at most this many faces.
+        in: query
+        name: max_faces
+        schema:
+          default: null
+          format: int32
+          maximum: 4294967295
+          minimum: 1
+          type: integer
       - description: Add reversed faces to double-sided parts, for a runtime that always culls.
         in: query
         name: back_faces
@@ -1167,6 +1192,13 @@ paths:
                   default: true
                   description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
                   type: boolean
+                max_faces:
+                  default: null
+                  description: Simplify the whole model to at most this many faces.
+                  format: int32
+                  maximum: 4294967295
+                  minimum: 1
+                  type: integer
                 max_width:
                   default: null
                   description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
@@ -1947,8 +1979,12 @@ components:
           minimum: 0
         faces:
           type: integer
-          description: In all parts together. Those that a texture makes clear are counted, although a bake leaves them out.
+          description: In all parts together. Those that a texture makes clear are counted, unless `max_faces` is given.
           minimum: 0
+        simplificationError:
+          type: number
+          format: float
+          description: If `max_faces` simplified it, how far the surface moved at most, as a part of the model's height.
         frames:
           type: integer
           description: In all clips together.

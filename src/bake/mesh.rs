@@ -22,6 +22,8 @@ pub struct Mesh {
     pub colors: ColorList,
     /// Empty unless the surfaces have them.
     pub face_colors: ColorList,
+    /// The largest of the surfaces' errors, if they were simplified.
+    pub error: Option<f64>,
     _memory: Reservation,
 }
 
@@ -83,6 +85,7 @@ impl Mesh {
             faces: Vec::with_capacity(face_count),
             colors: ColorList::new(model.has_alpha()),
             face_colors: ColorList::new(model.has_alpha()),
+            error: surfaces.iter().filter_map(|surface| surface.error).reduce(f64::max),
             _memory: memory,
         };
         let axes_mirror = rig.axes().determinant() < 0.0;

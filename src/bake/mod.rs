@@ -12,6 +12,7 @@ mod layout;
 pub mod measure;
 mod mesh;
 mod plan;
+pub mod poses;
 mod rig;
 mod root_motion;
 mod sampler;

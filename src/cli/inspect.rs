@@ -46,8 +46,11 @@ fn model_overview(model: &ModelInfo) -> String {
     let [x, y, z] = model.size;
     let scale = model.qscale;
     let output_size = ByteSize(model.expected_bytes).display().si();
+    let describe_error = |error: f32| format!("simplified with an error of {:.2}% of the height\n", error * 100.0);
+    let simplified = model.simplification_error.map(describe_error).unwrap_or_default();
     format!(
         "{name}: {vertices}, {faces}, {frames}\n\
+         {simplified}\
          size {x} x {y} x {z} glTF units, at {scale} output units each\n\
          the output would be about {output_size}\n"
     )

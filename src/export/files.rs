@@ -125,5 +125,8 @@ pub fn into_prepared(exporter: &dyn Exporter, baked: &Arc<Baked>, job: &ExportJo
 fn summary(plan: &Plan) -> String {
     let clips = counted(plan.model.clips.len(), "clip");
     let frames = counted(plan.timeline.frame_count(), "frame");
-    format!("{clips}, {frames}, {}", counted(plan.mesh.vertex_count(), "vertex"))
+    let counts = format!("{clips}, {frames}, {}", counted(plan.mesh.vertex_count(), "vertex"));
+    let Some(error) = super::relative_error(plan) else { return counts };
+    let faces = counted(plan.mesh.faces.len(), "face");
+    format!("{counts}, simplified to {faces} with an error of {:.2}% of the height", error * 100.0)
 }

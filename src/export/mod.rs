@@ -16,7 +16,7 @@ mod write;
 use std::sync::Arc;
 
 pub use files::into_prepared;
-pub use scale::Scale;
+pub use scale::{Scale, relative_error};
 #[cfg(feature = "server")]
 pub use write::script::batch_memory;
 

@@ -38,6 +38,12 @@ impl Scale {
     }
 }
 
+/// The error of a simplified model, as a part of its height.
+pub fn relative_error(plan: &Plan) -> Option<f32> {
+    let height = height(plan);
+    plan.mesh.error.map(|error| if height > 0.0 { ((error / height) as f32).min(f32::MAX) } else { 0.0 })
+}
+
 /// In glTF units.
 pub fn height(plan: &Plan) -> f64 {
     let size = plan.reference_size();

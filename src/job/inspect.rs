@@ -19,7 +19,9 @@ const NOISE_RATIO: f64 = 1e-4;
 /// The same for a rotation, in radians: half a degree.
 const SEAM_ANGLE: f64 = 0.0087;
 
-/// Describes a model as `options` would bake it, or a BTK. It evaluates no frame and decodes no texture.
+/// Describes a model as `options` would bake it, or a BTK.
+///
+/// It evaluates no frame and decodes no texture, unless `max_faces` is given.
 ///
 /// ```
 /// use framekiln::{BakeOptions, Budget, Inspection, Source, inspect};
@@ -46,7 +48,9 @@ pub fn inspect(source: &Source, options: &BakeOptions, budget: &Budget) -> Resul
 fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
     let settings = Settings::new(options)?;
     let exporter = &settings.exporter;
-    let loaded = LoadedModel::read(source, settings.selection.clone(), exporter.needs(), false, budget)?;
+    // Colours steer the simplifying.
+    let decode_textures = settings.simplify.is_some();
+    let loaded = LoadedModel::read(source, settings.selection.clone(), exporter.needs(), decode_textures, budget)?;
     let plan = loaded.plan(&settings, budget)?;
     let job = loaded.export_job(&plan, &**exporter, budget);
     let clip_patterns = plan.model.names.clips.exact_patterns();
@@ -61,6 +65,7 @@ fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Re
         qscale: exporter.scale(&plan)? as f32,
         vertices: plan.mesh.vertex_count(),
         faces: plan.mesh.faces.len(),
+        simplification_error: crate::export::relative_error(&plan),
         frames: plan.timeline.frame_count(),
         expected_bytes: exporter.expected_size(&plan, &job)?,
         warnings: [&job.warnings[..], &caveats::find(&plan, exporter.has_skin_block(&plan))].concat(),

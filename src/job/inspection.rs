@@ -43,8 +43,12 @@ pub struct ModelInfo {
     pub qscale: f32,
     /// In all parts together.
     pub vertices: usize,
-    /// In all parts together. Those that a texture makes clear are counted, although a bake leaves them out.
+    /// In all parts together. Those that a texture makes clear are counted, unless `max_faces` is given.
     pub faces: usize,
+    /// If `max_faces` simplified it, how far the surface moved at most, as a part of the model's height.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "server", schema(nullable = false))]
+    pub simplification_error: Option<f32>,
     /// In all clips together.
     pub frames: usize,
     /// About how large the output would be, before any compression.

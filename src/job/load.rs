@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::settings::Settings;
-use crate::bake::Plan;
+use crate::bake::{Plan, poses};
 use crate::export::{ExportJob, Exporter, Needs};
 use crate::model::color::{self, ColorOptions, Colors};
+use crate::model::simplify::simplify;
 use crate::model::weld::weld;
 use crate::model::{Loader, Meshes, Model, OptionalAttributes, Selection, Surface};
 use crate::warning::Warnings;
@@ -93,13 +94,19 @@ impl LoadedModel {
             if let Some(options) = settings.weld {
                 weld(&mut surface, geometry, options, budget)?;
             }
+            surfaces.push(surface);
+        }
+        if let Some(options) = settings.simplify {
+            let pose = |surfaces: &[Surface]| poses::sample(&self.model, surfaces, &settings.sampling, budget);
+            simplify(&mut surfaces, &self.model, options, pose, budget)?;
+        }
+        for (surface, geometry) in surfaces.iter_mut().zip(&self.model.geometries) {
             if settings.back_faces && geometry.is_double_sided() {
                 surface.add_back_faces()?;
             }
             if settings.flat_normals && geometry.lacks_normals && !surface.faces.is_empty() {
                 surface.flatten()?;
             }
-            surfaces.push(surface);
         }
         Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
             let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();

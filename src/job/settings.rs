@@ -2,6 +2,7 @@
 
 use crate::bake::Sampling;
 use crate::export::{self, Exporter, Packaging};
+use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
 use crate::model::{Selection, SurfaceOptions};
 use crate::{BakeOptions, Result};
@@ -10,6 +11,7 @@ pub struct Settings {
     pub selection: Selection,
     pub surface: SurfaceOptions,
     pub weld: Option<WeldOptions>,
+    pub simplify: Option<SimplifyOptions>,
     pub back_faces: bool,
     pub flat_normals: bool,
     pub sampling: Sampling,
@@ -42,6 +44,13 @@ impl Settings {
                 normals: needs.normals,
                 uvs: needs.uvs,
                 colors: !needs.face_colors && !needs.materials,
+                materials: needs.materials,
+            }),
+            simplify: options.max_faces.map(|max_faces| SimplifyOptions {
+                max_faces,
+                back_faces: options.back_faces,
+                normals: needs.normals,
+                uvs: needs.uvs,
                 materials: needs.materials,
             }),
             sampling: Sampling {

@@ -18,6 +18,7 @@ mod part;
 mod pattern;
 mod remap;
 mod selection;
+pub mod simplify;
 mod skin;
 mod surface;
 mod transform;

@@ -27,6 +27,8 @@ pub struct Surface {
     pub is_complete: bool,
     /// Whether each face has three vertices of its own, in the order of the faces.
     pub is_flat: bool,
+    /// If it was simplified, the farthest that a removed vertex is from it, in glTF units.
+    pub error: Option<f64>,
     memory: Reservation,
 }
 
@@ -57,6 +59,7 @@ impl Surface {
             },
             is_complete: true,
             is_flat: false,
+            error: None,
             memory,
         })
     }

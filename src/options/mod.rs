@@ -82,6 +82,10 @@ pub struct BakeOptions {
     /// Merge the vertices of a part that are equal in all that is written, and drop unused ones.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
     pub weld: bool,
+    /// Simplify the whole model to at most this many faces.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = "Shaping"))]
+    #[cfg_attr(feature = "server", schema(minimum = 1, maximum = 4_294_967_295_u32, nullable = false))]
+    pub max_faces: Option<u32>,
     /// Add reversed faces to double-sided parts, for a runtime that always culls.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Shaping"))]
     pub back_faces: bool,
@@ -215,6 +219,7 @@ impl Default for BakeOptions {
             axes: Axes::default(),
             root_motion: None,
             weld: false,
+            max_faces: None,
             back_faces: false,
             apply_mesh_transform: false,
             normals: None,
@@ -255,8 +260,11 @@ impl BakeOptions {
         if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
             return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
         }
-        for (name, value, range) in [("size", self.size, PICTURE_SIZES), ("max_width", self.max_width, TEXTURE_WIDTHS)]
-        {
+        if self.max_faces == Some(0) {
+            return Err(Error::option("`max_faces` is 0; it must be at least 1"));
+        }
+        let ranged = [("size", self.size, PICTURE_SIZES), ("max_width", self.max_width, TEXTURE_WIDTHS)];
+        for (name, value, range) in ranged {
             if let Some(value) = value.filter(|value| !range.contains(value)) {
                 let (least, most) = range.into_inner();
                 return Err(Error::option(format_args!("`{name}` is {value}; it must be from {least} to {most}")));

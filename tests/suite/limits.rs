@@ -134,13 +134,13 @@ fn a_job_can_be_cancelled_while_it_is_written_or_saved() {
     // Scattered and turning, so that a compressed texture of them is still large.
     let points: Vec<_> = (0..600).map(|index| [7, 11, 13].map(|step| (index * step % 101) as f32 / 101.0)).collect();
     let model = Model::of(&points).clip("rotation", "LINEAR", &[0.0, 100.0], &[NO_TURN, [0.5; 4]]);
-    for format in ["json", "raw", "vat", "pc2"] {
+    for (format, bits) in [("json", None), ("raw", None), ("vat", Some(32)), ("pc2", None)] {
         let budget = Budget::default();
-        let prepared = prepare_within(&model, json!({"format": format}), &budget).unwrap();
+        let prepared = prepare_within(&model, json!({"format": format, "bits": bits}), &budget).unwrap();
         let mut writer = CancellingWriter { budget: &budget, bytes_written: 0 };
         let error = prepared.write(&mut writer).unwrap_err();
         assert_eq!(Error::from(error).code(), ErrorCode::Cancelled);
-        assert!((writer.bytes_written as u64) < prepared.expected_size() / 4);
+        assert!((writer.bytes_written as u64) < prepared.expected_size() / 4, "{format}");
 
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(prepared.save(&folder.path().join("out.zip")).unwrap_err().code(), ErrorCode::Cancelled);

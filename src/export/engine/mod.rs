@@ -39,7 +39,7 @@ impl EngineOptions {
     }
 
     pub fn needs(self) -> Needs {
-        Needs { normals: true, flat_normals: true, uvs: !self.materials, materials: self.materials, face_colors: false }
+        Needs { normals: true, flat_normals: true, uvs: true, materials: self.materials, face_colors: false }
     }
 
     pub fn scale(self, plan: &Plan) -> Result<f64> {

@@ -17,7 +17,7 @@ mod vertices;
 use super::weld::{WeldOptions, weld};
 use super::{Model, Surface};
 use crate::budget::Reservation;
-use crate::{Budget, Result};
+use crate::{Budget, Error, ErrorCode, Result};
 use mesh::Mesh;
 use vertices::Vertices;
 
@@ -31,6 +31,8 @@ pub struct SimplifyOptions {
     pub normals: bool,
     /// The same for texture coordinates.
     pub uvs: bool,
+    /// The same for every UV set, and the model's own vertex colours.
+    pub materials: bool,
 }
 
 /// Where the vertices of all surfaces, one surface after the other, are in a few poses.
@@ -63,6 +65,10 @@ pub fn simplify(
     let mut mesh = Mesh::new(surfaces, &vertices, copies, budget)?;
     reduce::reduce(&mut mesh, options.max_faces.into(), budget)?;
     mesh.write_faces(surfaces);
+    if surfaces.iter().all(|surface| surface.faces.is_empty()) {
+        let cause = format!("`max_faces` {} leaves no face of this model; raise it", options.max_faces);
+        return Err(Error::new(ErrorCode::DoesNotFit, cause));
+    }
     // This drops the vertices that have lost their faces.
     weld_all(surfaces, model, options, budget)
 }
@@ -78,7 +84,8 @@ fn copies_by_geometry(model: &Model, options: SimplifyOptions) -> Vec<u64> {
 }
 
 fn weld_all(surfaces: &mut [Surface], model: &Model, options: SimplifyOptions, budget: &Budget) -> Result<()> {
-    let options = WeldOptions { normals: options.normals, uvs: options.uvs, colors: true };
+    let SimplifyOptions { normals, uvs, materials, .. } = options;
+    let options = WeldOptions { normals, uvs, materials, colors: true };
     surfaces
         .iter_mut()
         .zip(&model.geometries)

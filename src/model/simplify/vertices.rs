@@ -62,8 +62,11 @@ impl Vertices {
             let start = all.len();
             let site_of = &sites.group_of[start..];
             let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
+            let uv_sets = if options.materials { &geometry.uv_sets[..] } else { &[] };
             let uv_groups = VertexRemap::new(&indices[..surface.vertices.len()], |vertex| {
-                (site_of[vertex], uvs.map(|uvs| key_bits(uvs[surface.vertices[vertex] as usize])))
+                let all_sets = uvs.into_iter().chain(uv_sets);
+                let keys: Vec<_> = all_sets.map(|uvs| key_bits(uvs[surface.vertices[vertex] as usize])).collect();
+                (site_of[vertex], keys)
             });
             starts.push(start as u32);
             all.extend(uv_groups.group_of.iter().enumerate().map(|(vertex, group)| Vertex {

@@ -15,6 +15,7 @@ mod normals;
 mod pose;
 mod refusals;
 mod shaping;
+mod simplify;
 mod skinning;
 mod time;
 mod vertices;

@@ -77,7 +77,7 @@ fn instances_and_back_faces_count() {
     // Each face is written 6 times, and 60 is the only multiple of 6 from 0.9 × 62 to 62.
     assert_eq!(faces(&model.bake_with(json!({"max_faces": 62, "back_faces": true}))).len(), 60);
     // Not even one face fits.
-    assert!(faces(&model.bake_with(json!({"max_faces": 5, "back_faces": true}))).is_empty());
+    assert_refused(model.prepare(json!({"max_faces": 5, "back_faces": true})), &["`max_faces` 5 leaves no face"]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn every_option() -> Value {
         "scene": "1", "clip": ["0"], "node": ["0"], "exclude": ["0"], "densest": true,
         "loop": ["0"], "trim": true, "axes": "x,z,y", "root_motion": "auto", "weld": true, "apply_mesh_transform": true,
         "normals": true, "uvs": true, "face_colors": true, "bounds": true, "split": true,
-        "materials": false, "max_width": 2, "socket": ["1"], "back_faces": true, "size": 40, "view": "side",
+        "materials": false, "max_width": 2, "socket": ["1"], "max_faces": 2, "back_faces": true, "size": 40, "view": "side",
     })
 }
 

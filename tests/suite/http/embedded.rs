@@ -6,8 +6,8 @@ use super::get;
 
 #[test]
 fn every_file_of_the_page_is_served_under_a_strict_policy() {
-    for entry in fs::read_dir("web").unwrap() {
-        let entry = entry.unwrap();
+    assert!(get("/player.js").body == fs::read("web/three/player.js").unwrap());
+    for entry in fs::read_dir("web").unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
         let name = entry.file_name().into_string().unwrap();
         let answer = if name == "index.html" { get("/") } else { get(&format!("/web/{name}")) };
         assert!(answer.body == fs::read(entry.path()).unwrap(), "{name}");
