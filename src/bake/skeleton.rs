@@ -122,15 +122,16 @@ impl Skeleton {
     }
 
     #[inline]
-    fn apply(&self, Track { node, property, curve }: &Track, time: f32, pose: &mut PoseScratch) {
+    fn apply(&self, track: &Track, time: f32, pose: &mut PoseScratch) {
+        let Track { node, property, curve } = track;
         let index = self.bone_of[*node];
         let bone = &self.bones[index];
         let local = &mut pose.locals[index];
         let at = curve.locate(time);
         match *property {
-            Property::Translation => local.get_or_insert(bone.rest).translation = curve.vector(at),
-            Property::Rotation => local.get_or_insert(bone.rest).rotation = curve.rotation(at),
-            Property::Scale => local.get_or_insert(bone.rest).scale = curve.vector(at),
+            Property::Translation | Property::Rotation | Property::Scale => {
+                track.apply(at, local.get_or_insert(bone.rest))
+            }
             Property::Weight(target) => pose.weights[bone.weights.start + target] = curve.interpolate(at, 0),
             Property::Weights => {
                 for (weight, component) in pose.weights[bone.weights.clone()].iter_mut().zip(0..curve.width) {

@@ -92,6 +92,15 @@ pub struct Bake {
     pub overwrite: Overwrite,
     #[command(flatten)]
     pub options: BakeOptions,
+    #[command(flatten)]
+    pub added: AddedClips,
+}
+
+#[derive(Args)]
+pub struct AddedClips {
+    /// Add the clips of this glTF, .vrma, zip or folder, retargeting them if their rig is another.
+    #[arg(long, value_name = "PATH", help_heading = "Choosing")]
+    pub clips_from: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -151,6 +160,8 @@ pub struct Inspect {
     pub root: Option<PathBuf>,
     #[command(flatten)]
     pub options: BakeOptions,
+    #[command(flatten)]
+    pub added: AddedClips,
 }
 
 /// Lets every switch be `--pretty` as well as `--legacy=false`. One whose value is a `BOOL` has no default.

@@ -37,7 +37,7 @@ impl<'a> Converter<'a> {
 
     pub fn convert(&self, input: &Input) -> Result<Converted> {
         let budget = Budget::new(self.limits);
-        let source = inputs::open(&input.path, self.request.root.as_deref(), &budget)?;
+        let source = inputs::open(&input.path, &self.request.clips_from, self.request.root.as_deref(), &budget)?;
         let prepared = self.prepare(&source, &budget)?;
         let name = self.request.task.output_name(&input.path, source.kind());
         let Some(output) = plan::output_path(&self.request.destination, input, name) else {

@@ -10,12 +10,16 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub fn open(path: &Path, root: Option<&Path>, budget: &Budget) -> Result<Source> {
-    if is_dash(path) {
-        Source::from_stream("stdin", std::io::stdin().lock(), root, budget)
-    } else {
-        Source::from_path(path, root, budget)
+/// The input at `path`, with the clips of each of `clips_from`.
+pub fn open(path: &Path, clips_from: &[PathBuf], root: Option<&Path>, budget: &Budget) -> Result<Source> {
+    let mut source = match is_dash(path) {
+        true => Source::from_stream("stdin", std::io::stdin().lock(), root, budget)?,
+        false => Source::from_path(path, root, budget)?,
+    };
+    for clips in expand_wildcards(clips_from.to_vec()) {
+        source.add_clips_from_path(&clips, root, budget)?;
     }
+    Ok(source)
 }
 
 /// Expands `*` and `?` on Windows, whose shells leave that to the program.

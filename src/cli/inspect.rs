@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::arguments::Inspect;
 use super::{inputs, terminal};
-use crate::inspection::{BtkInfo, ModelInfo};
+use crate::inspection::{BtkInfo, ClipFileInfo, MatchedBy, ModelInfo};
 use crate::text::{Printable, counted};
 use crate::{Budget, Error, Inspection, Limits, Result};
 use Column::{Number, Text};
@@ -18,7 +18,7 @@ pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
         );
     };
     let budget = Budget::new(limits);
-    let source = inputs::open(file, arguments.root.as_deref(), &budget)?;
+    let source = inputs::open(file, &arguments.added.clips_from, arguments.root.as_deref(), &budget)?;
     let inspection = crate::inspect(&source, &arguments.options, &budget)?;
     if arguments.json {
         return inspection.into_prepared().write(std::io::stdout()).map_err(terminal::not_printed);
@@ -29,7 +29,8 @@ pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
 fn describe(inspection: &Inspection) -> String {
     let mut sections = match inspection {
         Inspection::Model(model) => {
-            vec![model_overview(model), scene_table(model), node_table(model), joint_table(model), clip_table(model)]
+            let tables = [model_overview, scene_table, node_table, joint_table, clip_table].map(|table| table(model));
+            tables.into_iter().chain(model.clip_files.iter().map(match_table)).collect()
         }
         Inspection::Btk(btk) => vec![btk_overview(btk), animation_table(btk)],
     };
@@ -96,6 +97,22 @@ fn clip_table(model: &ModelInfo) -> String {
         ]
     });
     table([Number("clip"), Text("name"), Number("seconds"), Number("frames"), Number("keys/s"), Text("loops")], rows)
+}
+
+fn match_table(file: &ClipFileInfo) -> String {
+    let matched = file.bones.iter().map(|bone| {
+        let by = match bone.by {
+            MatchedBy::BoneMap => "bone_map",
+            MatchedBy::Name => "name",
+            MatchedBy::SimilarName => "similar name",
+            MatchedBy::Role => "role",
+        };
+        [bone.from.clone(), bone.to.clone(), by.into()]
+    });
+    let unmatched = file.unmatched.iter().map(|name| [name.clone(), String::new(), "no match".into()]);
+    let how = if file.retargeted { "another rig, retargeted" } else { "the same rig" };
+    let table = table([Text("its bone"), Text("the model's"), Text("matched by")], matched.chain(unmatched));
+    format!("{}: {how}\n{table}", Printable(&file.name))
 }
 
 fn btk_overview(btk: &BtkInfo) -> String {

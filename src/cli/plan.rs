@@ -60,7 +60,7 @@ impl Plan {
                 return Ok(());
             }
             let budget = Budget::new(limits);
-            let source = inputs::open(&input.path, request.root.as_deref(), &budget);
+            let source = inputs::open(&input.path, &request.clips_from, request.root.as_deref(), &budget);
             // A model that cannot be read is reported when its turn comes.
             source.and_then(|source| unmatched.try_on(&source, &budget)).unwrap_or(());
         }

@@ -15,6 +15,8 @@ pub struct Request {
     pub task: Task,
     /// Files and folders, as they were given.
     pub inputs: Vec<PathBuf>,
+    /// The files and folders whose clips every input gets.
+    pub clips_from: Vec<PathBuf>,
     /// Whether there are several inputs, or a folder of them.
     pub is_batch: bool,
     pub destination: Destination,
@@ -48,7 +50,8 @@ impl Request {
         bake.options.check()?;
         let inputs = expand_wildcards([bake.flagged_inputs, bake.inputs].concat());
         let out = bake.paths.out.take().map_or(Out::Absent, Out::Flag);
-        Self::new(Task::Bake(Box::new(bake.options)), inputs, out, bake.paths, bake.overwrite)
+        let request = Self::new(Task::Bake(Box::new(bake.options)), inputs, out, bake.paths, bake.overwrite)?;
+        Ok(Self { clips_from: bake.added.clips_from, ..request })
     }
 
     pub fn btk(mut btk: arguments::Btk) -> Result<Self> {
@@ -82,7 +85,16 @@ impl Request {
             (false, true) if matches!(out, Out::Absent) => Destination::StandardOutput,
             (false, _) => single_destination(&task, out),
         };
-        Ok(Self { task, inputs, is_batch, destination, root: paths.root, report: paths.report, force: overwrite.force })
+        Ok(Self {
+            task,
+            inputs,
+            clips_from: Vec::new(),
+            is_batch,
+            destination,
+            root: paths.root,
+            report: paths.report,
+            force: overwrite.force,
+        })
     }
 }
 

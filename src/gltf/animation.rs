@@ -48,6 +48,15 @@ impl Document<'_> {
         lookup(&self.root.nodes, node, "nodes").map(|_| Target::Node(node, property))
     }
 
+    /// The names of the morph targets of a node's mesh. Empty if they have none.
+    pub fn morph_names(&self, node: usize) -> Vec<&str> {
+        let Some(mesh) = self.root.nodes[node].mesh.and_then(|mesh| self.root.meshes.get(mesh)) else {
+            return Vec::new();
+        };
+        let names = mesh.extras["targetNames"].as_array().into_iter().flatten();
+        names.map_while(|name| name.as_str()).take(mesh.morph_count()).collect()
+    }
+
     /// KHR_animation_pointer.
     fn follow_pointer<'a>(&self, pointer: &'a str) -> Option<Target<'a>> {
         let (list, rest) = pointer.strip_prefix('/')?.split_once('/')?;

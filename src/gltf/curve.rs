@@ -22,6 +22,7 @@ impl Interpolation {
 }
 
 /// Keyframes that are finite, in order, and at least one.
+#[derive(Clone)]
 pub struct Curve {
     pub times: Vec<f32>,
     /// For each key its value; for a cubic spline its incoming tangent, value and outgoing tangent.
@@ -83,6 +84,24 @@ impl Curve {
         let outgoing = stored(3 * at.key + 2);
         let incoming = stored(3 * (at.key + 1));
         hermite(values, [outgoing, incoming], self.seconds_after(at.key), at.fraction)
+    }
+
+    /// The curve of one number of the values.
+    pub fn component(&self, component: usize) -> Self {
+        let values = self.values.iter().skip(component).step_by(self.width).copied().collect();
+        Self { times: self.times.clone(), values, width: 1, interpolation: self.interpolation }
+    }
+
+    /// Adds a last key, up to which the value stays as it ends.
+    pub fn hold_until(&mut self, time: f32) {
+        let key_numbers = self.width * self.interpolation.values_per_key();
+        let last_key = self.values.len() - key_numbers;
+        self.times.push(time);
+        self.values.extend_from_within(last_key..);
+        if self.interpolation == Interpolation::CubicSpline {
+            // The outgoing tangent of the old last key, and the incoming one of the new.
+            self.values[last_key + 2 * self.width..][..2 * self.width].fill(0.0);
+        }
     }
 
     /// For a translation or a scale.

@@ -30,7 +30,7 @@ use serde_json::Value;
 
 pub use accessor::SparseVectors;
 pub use animation::{Property, Target};
-pub use curve::{Curve, Interpolation, unit_rotation};
+pub use curve::{Curve, Interpolation, KeyPosition, unit_rotation};
 pub use image::{DecodingCost, EncodedImage, Pixels, Unusable};
 pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
 pub use material_json::LAST_UV_SET;

@@ -134,6 +134,8 @@ impl Node {
 pub struct Mesh {
     pub primitives: Vec<Primitive>,
     pub weights: Option<Vec<f32>>,
+    /// Exporters put the morph targets' names here.
+    pub(super) extras: serde_json::Value,
 }
 
 impl Mesh {

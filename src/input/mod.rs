@@ -1,6 +1,7 @@
 //! A job's input: one model or BTK, and the side files that it may name.
 
 mod archive;
+mod clips;
 mod disk;
 mod folder;
 mod head;
@@ -47,6 +48,8 @@ pub struct Source {
     side_files: Arc<SideFiles>,
     /// Where the main file, or its zip, was read from.
     path: Option<PathBuf>,
+    /// The files whose clips are added to the main one's.
+    clip_sources: Vec<Self>,
 }
 
 #[derive(Debug)]
@@ -57,6 +60,10 @@ enum SideFiles {
 }
 
 impl Source {
+    fn new(main: NamedFile, kind: Kind, side_files: Arc<SideFiles>, path: Option<PathBuf>) -> Self {
+        Self { main, kind, side_files, path, clip_sources: Vec::new() }
+    }
+
     /// Picks the one model or BTK among `files`; the others are its side files. Nothing else is ever read.
     pub fn from_files(files: Vec<NamedFile>, budget: &Budget) -> Result<Self> {
         let kinds: Vec<_> = files.iter().map(|file| Kind::of(&file.bytes)).collect();
@@ -67,7 +74,7 @@ impl Source {
             _ => main_file::choose(&names, &kinds, |index| Ok(Head::of(&contents[index])))?,
         };
         let side_files = Arc::new(SideFiles::Given { names, contents });
-        Self { main: files[index].clone(), kind: kinds[index], side_files, path: None }.unzipped(budget)
+        Self::new(files[index].clone(), kinds[index], side_files, None).unzipped(budget)
     }
 
     /// A file that stands alone.
@@ -97,13 +104,13 @@ impl Source {
         }
         let main = NamedFile { name: name.into(), bytes: content.bytes.into() };
         let side_files = Arc::new(SideFiles::Given { names: Names::new(Vec::new()), contents: Vec::new() });
-        Self { main, kind: content.kind, side_files, path: None }.unzipped(budget)
+        Self::new(main, content.kind, side_files, None).unzipped(budget)
     }
 
     fn in_folder(path: &Path, content: Content, root: Option<&Path>, budget: &Budget) -> Result<Self> {
         let main = NamedFile { name: path.display().to_string(), bytes: content.bytes.into() };
         let side_files = Arc::new(SideFiles::Folder(Folder::around(path, root)));
-        Self { main, kind: content.kind, side_files, path: Some(path.into()) }.unzipped(budget)
+        Self::new(main, content.kind, side_files, Some(path.into())).unzipped(budget)
     }
 
     /// The model or BTK inside, if the main file is a zip.
@@ -120,12 +127,7 @@ impl Source {
         let read_head = |index| Ok(Head::of(&archive.read_up_to(index, Head::BYTES as u64, budget)?));
         let index = main_file::choose(archive.names(), &kinds, read_head)?;
         let main = NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? };
-        Ok(Self {
-            main,
-            kind: kinds[index],
-            side_files: Arc::new(SideFiles::Archive(archive)),
-            path: self.path.clone(),
-        })
+        Ok(Self::new(main, kinds[index], Arc::new(SideFiles::Archive(archive)), self.path.clone()))
     }
 
     /// The name that messages use.
@@ -152,12 +154,13 @@ impl Source {
         self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
     }
 
-    /// The files that were read from disk: the main one, and the side files so far.
+    /// The files that were read from disk: the main one, those with clips, and the side files so far.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.path.clone());
         if let SideFiles::Folder(folder) = &*self.side_files {
             paths.extend(folder.paths_read());
         }
+        paths.extend(self.clip_sources.iter().flat_map(Self::paths));
         paths
     }
 

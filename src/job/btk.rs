@@ -166,6 +166,9 @@ pub(super) fn load(
     budget: &Budget,
     memory: &mut Reservation,
 ) -> Result<(Btk, Vec<Warning>)> {
+    if !source.clip_sources().is_empty() {
+        return Err(Error::option("`clips_from` goes with a model that is baked, and not with a BTK"));
+    }
     let (btk, mut warnings) = match source.kind() {
         Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget, memory)?, Vec::new()),
         Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget, memory)?,

@@ -61,6 +61,7 @@ fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Re
         nodes: describe_nodes(&plan),
         joints: describe_joints(&plan.model),
         clips: plan.timeline.clips.iter().filter_map(|clip| describe_clip(&plan, clip, &clip_patterns)).collect(),
+        clip_files: plan.model.clip_files.clone(),
         size: plan.size().as_vec3().min(glam::Vec3::MAX).to_array(),
         qscale: exporter.scale(&plan)? as f32,
         vertices: plan.mesh.vertex_count(),

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use crate::model::added::{BoneMatch, ClipFileInfo, MatchedBy};
+
 use crate::output::OutputFile;
 use crate::{Prepared, Warning};
 
@@ -37,6 +39,8 @@ pub struct ModelInfo {
     pub joints: Vec<JointInfo>,
     /// The clips that are baked.
     pub clips: Vec<ClipInfo>,
+    /// The other files that some of them are from, and how their bones match.
+    pub clip_files: Vec<ClipFileInfo>,
     /// The extents along X, Y and Z, in glTF units: at rest, or grown if the model is collapsed at rest.
     pub size: [f32; 3],
     /// Output units per glTF unit.

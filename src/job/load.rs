@@ -41,7 +41,7 @@ pub struct LoadedModel {
 }
 
 impl LoadedModel {
-    /// Of the options, only those that choose count here: `scene`, `clip`, `node`, `exclude` and `densest`.
+    /// Of the options, only those that choose count here: `scene`, `clip`, `bone_map`, `node`, `exclude` and `densest`.
     pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let everything = Needs { normals: true, uvs: true, face_colors: true, materials: true, flat_normals: false };
         Self::read(source, Settings::new(options)?.selection, everything, true, budget)
@@ -84,8 +84,7 @@ impl LoadedModel {
 
     pub(super) fn plan(&self, settings: &Settings, budget: &Budget) -> Result<Plan> {
         if settings.selection != self.selection {
-            let cause =
-                "`scene`, `clip`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
+            let cause = "`scene`, `clip`, `bone_map`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
             return Err(Error::option(cause));
         }
         let mut surfaces = Vec::new();

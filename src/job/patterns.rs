@@ -1,7 +1,8 @@
 //! Checks the patterns that, in a batch, need only match in one of the models.
 
 use crate::gltf::Document;
-use crate::model::Names;
+use crate::model::added::ClipFiles;
+use crate::model::{Catalog, Names};
 use crate::{BakeOptions, Budget, Error, ErrorCode, Result, Source};
 
 /// The `exclude` and `loop` patterns that have matched in no model so far.
@@ -29,7 +30,8 @@ impl<'a> UnmatchedPatterns<'a> {
 
     /// Drops the patterns that match in this model. Only its JSON is read.
     pub fn try_on(&mut self, source: &Source, budget: &Budget) -> Result<()> {
-        let names = Names::read(&Document::open(source, budget)?);
+        let mut names = Names::read(&Document::open(source, budget)?);
+        names.clips = Catalog::new("clip", ClipFiles::open(source, &names.clips, budget)?.names);
         self.has_read_a_model = true;
         self.patterns.retain(|pattern| {
             let catalog = if pattern.is_for_clips { &names.clips } else { &names.nodes };

@@ -28,6 +28,7 @@ impl Settings {
             selection: Selection {
                 scene: options.scene.clone(),
                 clips: options.clip.clone(),
+                bone_map: options.bone_map.clone(),
                 nodes: options.node.clone(),
                 excluded: options.exclude.clone(),
                 is_in_batch: options.in_batch,

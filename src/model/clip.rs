@@ -1,12 +1,12 @@
 //! Clips: the channels that move nodes.
 
-use super::Hierarchy;
 use super::flaws::Flaw;
+use super::{Hierarchy, Trs};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{Curve, Document, Property, Target};
+use crate::gltf::{Curve, Document, KeyPosition, Property, Target};
 use crate::warning::Warnings;
-use crate::{ErrorCode, Result, WarningCode};
+use crate::{Budget, ErrorCode, Result, WarningCode};
 
 /// A track, and the allocator's overhead on its two lists.
 const BYTES_PER_TRACK: usize = size_of::<Track>() + 48;
@@ -18,16 +18,60 @@ pub struct Track {
 }
 
 pub struct Clip {
-    /// Its index in the file.
+    /// Its index in the file. Those of other files follow the file's own.
     pub index: usize,
     /// In a [`Model`](super::Model), at least one.
     pub tracks: Vec<Track>,
     /// The channels that could not be read.
     pub(super) flaws: Vec<Flaw>,
-    _memory: Reservation,
+    memory: Reservation,
+    budget: Budget,
+}
+
+impl Track {
+    /// Otherwise it changes morph weights.
+    pub fn moves_its_node(&self) -> bool {
+        !matches!(self.property, Property::Weights | Property::Weight(_))
+    }
+
+    /// Whether its keys differ by more than an exporter's noise.
+    pub fn varies(&self) -> bool {
+        const NOISE: f64 = 1e-3;
+        let curve = &self.curve;
+        let size = (0..curve.width).map(|component| curve.value(0, component).abs()).fold(0.0, f64::max);
+        let differs = |key| (0..curve.width).any(|at| (curve.value(key, at) - curve.value(0, at)).abs() > NOISE * size);
+        (1..curve.times.len()).any(differs)
+    }
+
+    /// Sets the part of a transform that it moves.
+    #[inline]
+    pub fn apply(&self, at: KeyPosition, local: &mut Trs) {
+        match self.property {
+            Property::Translation => local.translation = self.curve.vector(at),
+            Property::Rotation => local.rotation = self.curve.rotation(at),
+            Property::Scale => local.scale = self.curve.vector(at),
+            Property::Weights | Property::Weight(_) => {}
+        }
+    }
 }
 
 impl Clip {
+    pub(super) fn empty(index: usize, budget: &Budget) -> Self {
+        Self { index, tracks: Vec::new(), flaws: Vec::new(), memory: budget.reservation(), budget: budget.clone() }
+    }
+
+    /// For one more track, with so many times and values.
+    pub(super) fn reserve_numbers(&mut self, count: usize) -> Result<()> {
+        self.memory.add(1, BYTES_PER_TRACK, "the added clips")?;
+        self.memory.add(count, size_of::<f32>(), "the added clips")
+    }
+
+    /// For so many times, at each of which a pose takes `steps`.
+    pub(super) fn reserve_samples(&mut self, count: usize, steps: usize) -> Result<()> {
+        self.memory.add(count, size_of::<f32>(), "the added clips")?;
+        self.budget.spend((count as u64).saturating_mul(steps as u64), "retargeting the clips", "choose with `clip`")
+    }
+
     pub fn first_key_time(&self) -> f32 {
         self.tracks.iter().filter_map(|track| track.curve.times.first().copied()).fold(f32::MAX, f32::min)
     }
@@ -37,16 +81,21 @@ impl Clip {
     }
 }
 
-pub fn read_all(
-    document: &Document,
-    hierarchy: &Hierarchy,
-    selected: &[usize],
-    warnings: &mut Warnings,
-) -> Result<Vec<Clip>> {
-    selected.iter().map(|&index| read(document, hierarchy, index, warnings)).collect()
+pub fn read_own(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut Warnings) -> Result<Clip> {
+    read(document, index, |node| hierarchy.nodes[node].rest_weights.len(), warnings)
 }
 
-fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut Warnings) -> Result<Clip> {
+/// Such a file may have morph weights without the mesh that they are for.
+pub fn read_for_another_model(document: &Document, index: usize, warnings: &mut Warnings) -> Result<Clip> {
+    read(document, index, |_| usize::MAX, warnings)
+}
+
+fn read(
+    document: &Document,
+    index: usize,
+    morph_count: impl Fn(usize) -> usize,
+    warnings: &mut Warnings,
+) -> Result<Clip> {
     let animation = &document.root.animations[index];
     let mut memory = document.budget.reserve(animation.channels.len(), BYTES_PER_TRACK, "the clips")?;
     let mut tracks = Vec::with_capacity(animation.channels.len());
@@ -64,7 +113,7 @@ fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut
                 continue;
             }
         };
-        let morph_count = hierarchy.nodes[node].rest_weights.len();
+        let morph_count = morph_count(node);
         let width = match property {
             Property::Translation | Property::Scale => Some(3),
             Property::Rotation => Some(4),
@@ -78,7 +127,7 @@ fn read(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut
             Err(error) => return Err(error),
         }
     }
-    Ok(Clip { index, tracks, flaws, _memory: memory })
+    Ok(Clip { index, tracks, flaws, memory, budget: document.budget.clone() })
 }
 
 fn warn_of_skipped(target: &Target, clip: usize, warnings: &mut Warnings) {

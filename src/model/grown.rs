@@ -1,6 +1,6 @@
 //! Finds the nodes that are *collapsed* at rest, such as an explosion that its clip grows from nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
@@ -16,13 +16,13 @@ pub type GrownScales = BTreeMap<usize, DVec3>;
 
 /// It looks at all the file's clips, so that choosing some changes no number. `clips` are those that have been read.
 pub fn grown_scales(document: &Document, hierarchy: &Hierarchy, clips: &[Clip]) -> Result<GrownScales> {
-    let already_read: BTreeMap<_, _> = clips.iter().map(|clip| (clip.index, clip)).collect();
+    let already_read: BTreeSet<_> = clips.iter().map(|clip| clip.index).collect();
     let mut largest = GrownScales::new();
+    for track in clips.iter().flat_map(|clip| &clip.tracks).filter(|track| track.property == Property::Scale) {
+        offer(&mut largest, hierarchy, track.node, &track.curve);
+    }
     for (index, animation) in document.root.animations.iter().enumerate() {
-        if let Some(clip) = already_read.get(&index) {
-            for track in clip.tracks.iter().filter(|track| track.property == Property::Scale) {
-                offer(&mut largest, hierarchy, track.node, &track.curve);
-            }
+        if already_read.contains(&index) {
             continue;
         }
         for channel in &animation.channels {

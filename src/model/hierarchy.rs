@@ -95,10 +95,14 @@ impl Hierarchy {
 
     /// Each node's world matrix at rest.
     pub fn rest_worlds(&self) -> Vec<DAffine3> {
+        self.worlds(|node| self.nodes[node].rest_matrix)
+    }
+
+    /// Each node's world matrix, if `local` gives its own.
+    pub fn worlds(&self, local: impl Fn(usize) -> DAffine3) -> Vec<DAffine3> {
         let mut worlds = vec![DAffine3::IDENTITY; self.nodes.len()];
-        for &index in &self.order {
-            let node = &self.nodes[index];
-            worlds[index] = node.parent.map_or(node.rest_matrix, |parent| worlds[parent] * node.rest_matrix);
+        for &node in &self.order {
+            worlds[node] = self.nodes[node].parent.map_or(local(node), |parent| worlds[parent] * local(node));
         }
         worlds
     }

@@ -1,6 +1,9 @@
 //! Reads a model. Its meshes and its clips are read apart, so that the two can be done side by side.
 
-use super::{Clip, Geometry, Hierarchy, Images, Model, Names, OptionalAttributes, Part, Selection};
+use foldhash::HashMap;
+
+use super::added::{ClipFileInfo, ClipFiles, Target};
+use super::{Catalog, Clip, Geometry, Hierarchy, Images, Model, Names, OptionalAttributes, Part, Selection};
 use super::{clip, flaws, geometry, grown, part, skin};
 use crate::budget::Reservation;
 use crate::gltf::{Document, MaterialSet};
@@ -14,7 +17,14 @@ pub struct Loader<'a> {
     names: Names,
     scene: Option<usize>,
     mesh_nodes: Vec<usize>,
+    clip_files: ClipFiles<'a>,
     clips: Vec<usize>,
+    bone_map: Vec<String>,
+}
+
+pub struct Clips {
+    clips: Vec<Clip>,
+    files: Vec<ClipFileInfo>,
 }
 
 pub struct Meshes {
@@ -28,11 +38,22 @@ impl<'a> Loader<'a> {
     pub fn open(source: &'a Source, selection: &Selection, budget: &'a Budget) -> Result<Self> {
         let document = Document::open(source, budget)?;
         let hierarchy = Hierarchy::read(&document)?;
-        let names = Names::read(&document);
+        let mut names = Names::read(&document);
+        let clip_files = ClipFiles::open(source, &names.clips, budget)?;
+        names.clips = Catalog::new("clip", clip_files.names.clone());
         let scene = selection.scene(&document, &names.scenes)?;
         let mesh_nodes = selection.mesh_nodes(&document, &hierarchy, &names.nodes, scene)?;
         let clips = selection.clips(&names.clips, budget)?;
-        Ok(Self { document, hierarchy, names, scene, mesh_nodes, clips })
+        Ok(Self {
+            document,
+            hierarchy,
+            names,
+            scene,
+            mesh_nodes,
+            clip_files,
+            clips,
+            bone_map: selection.bone_map.clone(),
+        })
     }
 
     pub fn meshes(&self, attributes: OptionalAttributes, warnings: &mut Warnings) -> Result<Meshes> {
@@ -65,11 +86,22 @@ impl<'a> Loader<'a> {
         Images::read(&self.document, meshes.geometries.iter().flat_map(Geometry::textures).map(|mapped| mapped.texture))
     }
 
-    pub fn clips(&self, warnings: &mut Warnings) -> Result<Vec<Clip>> {
-        clip::read_all(&self.document, &self.hierarchy, &self.clips, warnings)
+    /// In the order that they were selected in.
+    pub fn clips(&self, warnings: &mut Warnings) -> Result<Clips> {
+        let Self { document, hierarchy, .. } = self;
+        let own = self.clips.iter().filter(|&&index| index < document.root.animations.len());
+        let mut clips =
+            own.map(|&index| clip::read_own(document, hierarchy, index, warnings)).collect::<Result<Vec<_>>>()?;
+        let model = Target { document, hierarchy, node_names: &self.names.nodes };
+        let (added, files) = self.clip_files.read(model, &self.clips, &self.bone_map, warnings)?;
+        clips.extend(added);
+        let places: HashMap<_, _> = self.clips.iter().enumerate().map(|(place, &index)| (index, place)).collect();
+        clips.sort_by_key(|clip| places[&clip.index]);
+        Ok(Clips { clips, files })
     }
 
-    pub fn finish(self, meshes: Meshes, clips: Vec<Clip>, warnings: &mut Warnings) -> Result<Model> {
+    pub fn finish(self, meshes: Meshes, clips: Clips, warnings: &mut Warnings) -> Result<Model> {
+        let Clips { clips, files: clip_files } = clips;
         let Meshes { geometries, materials, parts, memory } = meshes;
         let mut model = Model {
             grown_scales: grown::grown_scales(&self.document, &self.hierarchy, &clips)?,
@@ -82,6 +114,7 @@ impl<'a> Loader<'a> {
             materials,
             parts,
             clips,
+            clip_files,
             _memory: memory,
         };
         flaws::judge(&mut model, warnings)?;

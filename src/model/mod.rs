@@ -3,6 +3,7 @@
 //! A [`Loader`] reads a [`Model`], which never changes afterwards. The passes give each of its geometries a
 //! [`Surface`]: the vertices, faces and colours that are written.
 
+pub mod added;
 mod clip;
 pub mod color;
 mod flaws;
@@ -62,6 +63,8 @@ pub struct Model {
     /// The joints of every skin in the file.
     pub skeletons: Vec<Vec<usize>>,
     pub clips: Vec<Clip>,
+    /// The other files that some of the clips are from.
+    pub clip_files: Vec<added::ClipFileInfo>,
     pub grown_scales: GrownScales,
     _memory: Reservation,
 }

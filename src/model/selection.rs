@@ -13,6 +13,8 @@ use crate::{Budget, Error, ErrorCode, Result};
 pub struct Selection {
     pub scene: Option<String>,
     pub clips: Vec<String>,
+    /// `FROM=TO`, for the clips of other files.
+    pub bone_map: Vec<String>,
     pub nodes: Vec<String>,
     pub excluded: Vec<String>,
     /// Whether an `excluded` pattern may match nothing.

@@ -59,6 +59,16 @@ pub fn all_joints(document: &Document) -> Vec<Vec<usize>> {
     document.root.skins.iter().map(|skin| skin.joints.iter().copied().filter(is_node).collect()).collect()
 }
 
+/// The world matrix of each joint of the largest skin in its bind pose, by node. `None` if no skin has one.
+pub fn bind_matrices(document: &Document) -> Result<Option<BTreeMap<usize, DAffine3>>> {
+    let skins = &document.root.skins;
+    let bound = (0..skins.len()).rev().filter(|&index| skins[index].inverse_bind_matrices.is_some());
+    let Some(largest) = bound.max_by_key(|&index| skins[index].joints.len()) else { return Ok(None) };
+    let skin = read(document, largest, &vec![false; skins[largest].joints.len()])?;
+    let matrices = skin.joints.iter().map(|joint| (joint.node, joint.inverse_bind.inverse()));
+    Ok(Some(matrices.filter(|(_, matrix)| matrix.is_finite()).collect()))
+}
+
 fn read(document: &Document, index: usize, is_used: &[bool]) -> Result<Skin> {
     let skin = &document.root.skins[index];
     let memory = document.budget.reserve(skin.joints.len(), size_of::<SkinJoint>(), "the joints")?;

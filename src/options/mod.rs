@@ -55,6 +55,9 @@ pub struct BakeOptions {
     /// Only these clips, in the order asked.
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
     pub clip: Vec<String>,
+    /// Match a bone of the added clips with one of the model's.
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FROM=TO", help_heading = "Choosing"))]
+    pub bone_map: Vec<String>,
     /// Only the meshes at or under these nodes.
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATTERN", help_heading = "Choosing"))]
     pub node: Vec<String>,
@@ -211,6 +214,7 @@ impl Default for BakeOptions {
             strict: false,
             scene: None,
             clip: Vec::new(),
+            bone_map: Vec::new(),
             node: Vec::new(),
             exclude: Vec::new(),
             densest: false,

@@ -107,6 +107,13 @@ fn request_body(options: &Object) -> Value {
         "items": binary,
         "minItems": 1,
     });
+    if options.properties.contains_key("bone_map") {
+        fields[super::upload::CLIPS_FIELD] = json!({
+            "description": "glTFs or .vrma files whose clips are added, with any side files; or zips of them.",
+            "type": "array",
+            "items": binary,
+        });
+    }
     json!({"required": true, "content": {
         "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": fields}},
         "application/octet-stream": {"schema": binary},

@@ -14,19 +14,38 @@ use tokio::time::timeout;
 use super::admission::{Attempt, UploadPermit};
 use super::problem::Problem;
 use super::{App, disposition};
-use crate::NamedFile;
+use crate::{Budget, NamedFile, Source};
 
 /// The name of a file that came without one.
 const UNNAMED: &str = "upload";
+/// The field whose files have clips for the model.
+pub const CLIPS_FIELD: &str = "clips_from";
 const LONGEST_FIELD: usize = 4096;
 
 pub struct Upload {
     /// The upload's memory is given back when the last of their bytes is dropped.
-    pub files: Vec<NamedFile>,
+    pub files: Files,
     /// The query's parameters, then the form's fields.
     pub fields: Vec<(String, String)>,
     pub size: u64,
     pub first_attempt: Attempt,
+}
+
+#[derive(Clone, Default)]
+pub struct Files {
+    /// The model or BTK, and its side files.
+    main: Vec<NamedFile>,
+    clips: Vec<NamedFile>,
+}
+
+impl Files {
+    pub fn into_source(self, budget: &Budget) -> crate::Result<Source> {
+        let mut source = Source::from_files(self.main, budget)?;
+        if !self.clips.is_empty() {
+            source.add_clips_from_files(self.clips, budget)?;
+        }
+        Ok(source)
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +56,7 @@ struct Form {
 
 struct ReceivedFile {
     name: String,
+    has_clips: bool,
     bytes: Vec<u8>,
 }
 
@@ -99,7 +119,7 @@ async fn read_plain(chunks: impl Stream<Item = Result<Bytes, Problem>>) -> Resul
     let bytes = concatenate(chunks).await?;
     let mut form = Form::default();
     if !bytes.is_empty() {
-        form.files.push(ReceivedFile { name: UNNAMED.into(), bytes });
+        form.files.push(ReceivedFile { name: UNNAMED.into(), has_clips: false, bytes });
     }
     Ok(form)
 }
@@ -129,12 +149,16 @@ async fn read_multipart(
 
 impl Form {
     fn add(&mut self, field: String, file_name: Option<String>, bytes: Vec<u8>) -> Result<(), Problem> {
+        let has_clips = field == CLIPS_FIELD;
         match file_name {
-            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, bytes }),
+            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, has_clips, bytes }),
             // A browser sends a file input that was left empty like this.
             _ if bytes.is_empty() => {}
             _ if field == "file" || file_name.is_some() => {
-                self.files.push(ReceivedFile { name: UNNAMED.into(), bytes })
+                self.files.push(ReceivedFile { name: UNNAMED.into(), has_clips, bytes })
+            }
+            _ if has_clips => {
+                return Err(Problem::bad_request("`clips_from` must be a file; with curl, put @ before its name"));
             }
             _ if bytes.len() > LONGEST_FIELD => {
                 let detail =
@@ -161,7 +185,7 @@ impl From<multer::Error> for Problem {
     }
 }
 
-fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Vec<NamedFile> {
+fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Files {
     struct Permitted {
         bytes: Vec<u8>,
         _permit: Arc<UploadPermit>,
@@ -174,9 +198,11 @@ fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Vec<NamedFi
     }
 
     let permit = Arc::new(permit);
-    let share = |ReceivedFile { name, bytes }| {
+    let mut shared = Files::default();
+    for ReceivedFile { name, has_clips, bytes } in files {
         let owner = Permitted { bytes, _permit: Arc::clone(&permit) };
-        NamedFile { name, bytes: Bytes::from_owner(owner) }
-    };
-    files.into_iter().map(share).collect()
+        let list = if has_clips { &mut shared.clips } else { &mut shared.main };
+        list.push(NamedFile { name, bytes: Bytes::from_owner(owner) });
+    }
+    shared
 }

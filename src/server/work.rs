@@ -13,7 +13,7 @@ use super::admission::{Attempt, JobPermit};
 use super::observe::{Record, Stage};
 use super::problem::Problem;
 use super::{App, auth, gzip, headers, options, stream, upload};
-use crate::{Budget, Error, Limits, NamedFile, Prepared, Result, Source, job, parallel};
+use crate::{Budget, Error, Limits, Prepared, Result, Source, job, parallel};
 
 /// What writing any output needs, however short it is.
 const LEAST_BUFFER_BYTES: u64 = 1 << 20;
@@ -72,7 +72,7 @@ where
 }
 
 impl<O: Send + Sync + 'static> Job<O> {
-    async fn answer(self: Arc<Self>, files: Vec<NamedFile>, mut attempt: Attempt) -> Result<Response, Problem> {
+    async fn answer(self: Arc<Self>, files: upload::Files, mut attempt: Attempt) -> Result<Response, Problem> {
         loop {
             let admitted = self.admit(attempt).await?;
             let cancel_if_the_client_leaves = CancelOnDrop(Some(admitted.budget.clone()));
@@ -103,12 +103,12 @@ impl<O: Send + Sync + 'static> Job<O> {
     /// The blocking part: prepares, replies with the response, and then fills its body.
     ///
     /// A reply can fail only if the client has left, and then there is nobody to tell.
-    fn run(&self, files: Vec<NamedFile>, admitted: Admitted, reply: oneshot::Sender<Outcome>) {
+    fn run(&self, files: upload::Files, admitted: Admitted, reply: oneshot::Sender<Outcome>) {
         let _running = self.app.metrics.job_running();
         let Admitted { attempt, limits, budget, permit, turn } = admitted;
         let admission = &self.app.admission;
         let prepared = parallel::with_pool(admission.threads(attempt), || {
-            let source = Source::from_files(files, &budget)?;
+            let source = files.into_source(&budget)?;
             (self.prepare)(&source, &self.options, &budget)
         });
         drop(turn);

@@ -50,6 +50,8 @@ warning_codes! {
     SpringBones = "spring_bones",
     /// A `vat` mesh keeps the model's own vertex colours, which Godot's OpenVAT plugin misreads.
     VertexColors = "vertex_colors",
+    /// A clip from another file moves bones that have no match in the model.
+    UnmatchedBones = "unmatched_bones",
     /// A clip stands still until its first key. Only `inspect` gives this.
     LateFirstKey = "late_first_key",
     /// The skin block cannot rebuild the frames. Only `inspect` gives this.

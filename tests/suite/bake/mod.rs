@@ -1,5 +1,6 @@
 //! The rules of a bake. Expected values are worked out from the glTF specification.
 
+mod added_clips;
 mod alpha;
 mod choosing;
 mod color;
@@ -14,6 +15,7 @@ mod library;
 mod normals;
 mod pose;
 mod refusals;
+mod retargeting;
 mod shaping;
 mod simplify;
 mod skinning;

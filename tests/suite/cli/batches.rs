@@ -135,3 +135,20 @@ fn in_a_batch_exclude_and_loop_need_only_match_in_one_model() {
     assert!(folder.read("out/b_baked.json") == bytes_of(prepare(EMBER, shaped)));
     assert_mentions(folder.run("bake in/a.glb --loop Walk", 1), &["matches no clip"]);
 }
+
+#[test]
+fn every_model_gets_the_clips_of_a_folder_which_are_never_written_over() {
+    let clip = Model::triangle().slide(&[0.0, 1.0], &[0.0, 1.0]).glb();
+    let folder = Folder::with(&[
+        ("in/a.glb", &triangle()),
+        ("in/b.glb", &triangle()),
+        ("clips/deep/walk.glb", &clip),
+        ("clips/.hidden.glb", b"glTF"),
+        ("clips/notes.txt", b""),
+    ]);
+    folder.run("bake in --clips-from clips --loop walk -o out", 0);
+    assert_eq!(parse(&folder.read("out/b_baked.json"))["animationClips"][0]["name"], "walk");
+    let errors = folder.run("bake in/a.glb --clips-from clips -o clips/deep/walk.glb --force", 1);
+    assert_mentions(errors, &["also an input"]);
+    assert_mentions(folder.run("bake in/a.glb --clips-from out", 1), &["finds no glTF"]);
+}
