@@ -172,6 +172,14 @@ paths:
           items:
             type: string
           type: array
+      - description: Match a bone of the added clips with one of the model's.
+        in: query
+        name: bone_map
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
       - description: Only the meshes at or under these nodes.
         in: query
         name: node
@@ -377,6 +385,12 @@ paths:
                   minimum: 16
                   multipleOf: 16
                   type: integer
+                bone_map:
+                  default: []
+                  description: Match a bone of the added clips with one of the model's.
+                  items:
+                    type: string
+                  type: array
                 bounds:
                   default: false
                   description: Add each clip's bounding box.
@@ -385,6 +399,12 @@ paths:
                   default: []
                   description: Only these clips, in the order asked.
                   items:
+                    type: string
+                  type: array
+                clips_from:
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  items:
+                    format: binary
                     type: string
                   type: array
                 color_space:
@@ -910,6 +930,14 @@ paths:
           items:
             type: string
           type: array
+      - description: Match a bone of the added clips with one of the model's.
+        in: query
+        name: bone_map
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
       - description: Only the meshes at or under these nodes.
         in: query
         name: node
@@ -1115,6 +1143,12 @@ paths:
                   minimum: 16
                   multipleOf: 16
                   type: integer
+                bone_map:
+                  default: []
+                  description: Match a bone of the added clips with one of the model's.
+                  items:
+                    type: string
+                  type: array
                 bounds:
                   default: false
                   description: Add each clip's bounding box.
@@ -1123,6 +1157,12 @@ paths:
                   default: []
                   description: Only these clips, in the order asked.
                   items:
+                    type: string
+                  type: array
+                clips_from:
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  items:
+                    format: binary
                     type: string
                   type: array
                 color_space:
@@ -1614,6 +1654,23 @@ components:
             type: number
             format: float
           description: Along each axis.
+    BoneMatch:
+      type: object
+      description: A node of a file of clips, and the model's node that it drives.
+      required:
+      - from
+      - to
+      - by
+      properties:
+        from:
+          type: string
+          description: Its name in the file of clips.
+        to:
+          type: string
+          description: Its name in the model.
+        by:
+          $ref: '#/components/schemas/MatchedBy'
+          description: How the two were matched.
     BoundsEntry:
       type: object
       description: 'With `bounds`: a clip''s exact bounding box.'
@@ -1728,6 +1785,37 @@ components:
           oneOf:
           - $ref: '#/components/schemas/BoundsEntry'
           - type: 'null'
+    ClipFileInfo:
+      type: object
+      description: A file whose clips are added to the model's.
+      required:
+      - name
+      - clips
+      - retargeted
+      - bones
+      - unmatched
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        clips:
+          type: array
+          items:
+            type: string
+          description: The names of its clips that are baked.
+        retargeted:
+          type: boolean
+          description: Whether its rig is another than the model's.
+        bones:
+          type: array
+          items:
+            $ref: '#/components/schemas/BoneMatch'
+          description: Its nodes that have a match in the model.
+        unmatched:
+          type: array
+          items:
+            type: string
+          description: Its nodes that move, and have none.
     ClipInfo:
       type: object
       description: A clip that moves nodes.
@@ -1917,6 +2005,14 @@ components:
           - 'null'
           description: The index of its parent node, if that is a joint too.
           minimum: 0
+    MatchedBy:
+      type: string
+      description: How two nodes were matched.
+      enum:
+      - bone_map
+      - name
+      - similar_name
+      - role
     ModelInfo:
       type: object
       description: A model, as the options would bake it.
@@ -1926,6 +2022,7 @@ components:
       - nodes
       - joints
       - clips
+      - clipFiles
       - size
       - qscale
       - vertices
@@ -1963,6 +2060,11 @@ components:
           items:
             $ref: '#/components/schemas/ClipInfo'
           description: The clips that are baked.
+        clipFiles:
+          type: array
+          items:
+            $ref: '#/components/schemas/ClipFileInfo'
+          description: The other files that some of them are from, and how their bones match.
         size:
           type: array
           items:

@@ -7,7 +7,7 @@ use crate::gltf::{Curve, Interpolation, Property};
 use crate::model::{Clip, Hierarchy, Track};
 
 /// Keys that are further apart than this, in seconds, get more between them.
-const LONGEST_STEP: f64 = 1.0 / 29.0;
+const LONGEST_STEP: f64 = 1.0 / 59.0;
 
 /// The times of all the keys of `original`, and more where those are far apart. Reserves the work of posing at each.
 pub fn sample_times(original: &Clip, nodes: usize, clip: &mut Clip) -> Result<Vec<f32>> {

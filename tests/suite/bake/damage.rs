@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use framekiln::{Bake, BakeOptions, Budget, Error, Limits, Source};
+use framekiln::{Bake, BakeOptions, Budget, Error, Format, Limits, Source};
 use image::ImageFormat;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -10,11 +10,30 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
+use super::added_clips::source_with;
 use crate::support::constants::UNSIGNED_BYTE;
 use crate::support::model::*;
 use crate::support::*;
 
-const FORMATS: [&str; 4] = ["json", "raw", "vat", "pc2"];
+/// What is done with a damaged model.
+#[derive(Clone, Copy, Debug)]
+enum Job {
+    Bake(&'static str),
+    Simplify,
+    /// Its clips are added to the undamaged model.
+    AddClips,
+}
+
+const JOBS: [Job; 8] = [
+    Job::Bake("json"),
+    Job::Bake("raw"),
+    Job::Bake("vat"),
+    Job::Bake("bones"),
+    Job::Bake("pc2"),
+    Job::Bake("png"),
+    Job::Simplify,
+    Job::AddClips,
+];
 /// Small, so that a damaged count or time is refused quickly.
 const LIMITS: Limits = Limits { max_decoded: 8 << 20, max_output: 1 << 20, max_work: 1 << 20 };
 /// At least this share of the damaged models must be baked, and as many refused, or one of the two goes untested.
@@ -36,18 +55,28 @@ fn every_feature() -> Model {
 }
 
 /// Bakes the model and checks the output, unless it is refused.
-fn bake_and_check(model: &Model, format: &str) -> Result<(), Error> {
-    let options = json!({"format": format, "uvs": true, "weld": true, "trim": true});
+fn bake_and_check(model: &Model, job: Job) -> Result<(), Error> {
+    let mut options = match job {
+        Job::Bake("bones") => json!({"format": "bones", "clip": ["1"], "socket": ["2"]}),
+        Job::Bake("png") => json!({"format": "png", "size": 16}),
+        Job::Bake(format) => json!({"format": format, "uvs": true}),
+        Job::Simplify => json!({"max_faces": 3}),
+        Job::AddClips => json!({}),
+    };
+    options["weld"] = true.into();
+    options["trim"] = true.into();
+    options["fps"] = 4.into();
     let options: BakeOptions = serde_json::from_value(options).unwrap();
     let budget = Budget::new(LIMITS);
-    let source = Source::from_bytes("model.glb", model.glb(), &budget)?;
-    let bake = Bake::new(&source, &options, &budget)?;
-
-    let bytes = bytes_of(Ok(bake.into_prepared()));
-    if format == "json" {
-        assert_is_consistent(&parse(&bytes));
-    } else {
-        assert!(!unzip(&bytes).is_empty());
+    let source = match job {
+        Job::AddClips => source_with(&every_feature(), &[("clips.glb", &model.glb())], &budget)?,
+        _ => Source::from_bytes("model.glb", model.glb(), &budget)?,
+    };
+    let bytes = bytes_of(Ok(Bake::new(&source, &options, &budget)?.into_prepared()));
+    match options.format {
+        Format::Json => assert_is_consistent(&parse(&bytes)),
+        Format::Png => assert!(image::load_from_memory(&bytes).is_ok()),
+        _ => assert!(!unzip(&bytes).is_empty()),
     }
     Ok(())
 }
@@ -60,12 +89,12 @@ fn assert_is_consistent(document: &Value) {
 }
 
 /// Bakes `cases` models, each damaged by `apply` with a value from `damages`.
-fn check_damaged<S: Strategy>(format: &str, cases: u32, damages: S, apply: impl Fn(&mut Model, S::Value)) {
+fn check_damaged<S: Strategy>(job: Job, cases: u32, damages: S, apply: impl Fn(&mut Model, S::Value)) {
     let baked = Cell::new(0);
     let result = TestRunner::new(seeded(cases)).run(&damages, |damage| {
         let mut model = every_feature();
         apply(&mut model, damage);
-        if bake_and_check(&model, format).is_ok() {
+        if bake_and_check(&model, job).is_ok() {
             baked.set(baked.get() + 1);
         }
         Ok(())
@@ -73,8 +102,8 @@ fn check_damaged<S: Strategy>(format: &str, cases: u32, damages: S, apply: impl 
     result.unwrap();
 
     let baked_share = f64::from(baked.get()) / f64::from(cases);
-    assert!(baked_share >= LEAST_SHARE, "{format}: only {baked_share} of the models were baked");
-    assert!(1.0 - baked_share >= LEAST_SHARE, "{format}: as many as {baked_share} of the models were baked");
+    assert!(baked_share >= LEAST_SHARE, "{job:?}: only {baked_share} of the models were baked");
+    assert!(1.0 - baked_share >= LEAST_SHARE, "{job:?}: as many as {baked_share} of the models were baked");
 }
 
 /// Every number, string, boolean and null in a JSON value.
@@ -88,8 +117,8 @@ fn leaves(value: &mut Value) -> Vec<&mut Value> {
 
 #[test]
 fn the_undamaged_model_is_baked_in_every_format() {
-    for format in FORMATS {
-        bake_and_check(&every_feature(), format).unwrap();
+    for job in JOBS {
+        bake_and_check(&every_feature(), job).unwrap();
     }
 }
 
@@ -97,8 +126,8 @@ fn the_undamaged_model_is_baked_in_every_format() {
 fn a_model_with_changed_json_values_is_baked_or_refused() {
     let replacements = json!([0, 1, 2, 5, UNSIGNED_BYTE, -1, 1e30, u32::MAX, u64::MAX, "MAT4", null]);
     let change = (any::<Index>(), select(replacements.as_array().unwrap().clone()));
-    for format in FORMATS {
-        check_damaged(format, 400, vec(change.clone(), 1..3), |model, changes| {
+    for job in JOBS {
+        check_damaged(job, 400, vec(change.clone(), 1..3), |model, changes| {
             for (place, replacement) in changes {
                 let mut leaves = leaves(&mut model.json);
                 **place.get_mut(&mut leaves) = replacement;
@@ -109,7 +138,7 @@ fn a_model_with_changed_json_values_is_baked_or_refused() {
 
 #[test]
 fn a_model_with_changed_bytes_is_baked_or_refused() {
-    check_damaged("json", 1500, vec(any::<(Index, u8)>(), 1..6), |model, changes| {
+    check_damaged(Job::Bake("json"), 1500, vec(any::<(Index, u8)>(), 1..6), |model, changes| {
         for (place, byte) in changes {
             *place.get_mut(&mut model.binary) = byte;
         }
