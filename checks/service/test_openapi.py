@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 
 DESCRIPTION = ROOT / "openapi.yaml"
 API = yaml.safe_load(DESCRIPTION.read_text())
-EVERY_KEY = "fps=1&normals=1&uvs=1&face_colors=1&bounds=1&root_motion=auto&loop=Walk"
+EVERY_KEY = "fps=1&normals=1&uvs=1&face_colors=1&bounds=1&root_motion=auto&loop=Walk&socket=root"
 
 
 def post(route: str, query: str, file: Path) -> Json:

@@ -155,8 +155,8 @@ fn describe_btk(source: &Source, options: &BakeOptions, budget: &Budget) -> Resu
         return Err(Error::option("of the options, only `strict` goes with a BTK; the others describe a bake"));
     }
     let mut memory = budget.reservation();
-    let ((btk, warnings), is_json) =
-        (super::btk::load(source, &BtkOptions::default(), budget, &mut memory)?, source.kind() == Kind::BtkJson);
+    let (btk, warnings) = super::btk::load(source, &BtkOptions::default(), budget, &mut memory)?;
+    let is_json = source.kind() == Kind::BtkJson;
     let animations = btk.animations.iter().map(|animation| {
         let moving = animation.tracks().filter(|(.., track)| track.keys.len() > 1);
         let keys = moving.map(|(channel, track)| (channel.name.into(), track.keys.len())).collect();
