@@ -1,0 +1,46 @@
+"""Predicts which model an animation is checked against, and what that check finds."""
+
+from pathlib import PurePosixPath
+
+from helpers.j3d.animations import Animation, Record
+from helpers.j3d.models import Model
+
+CODES = {"missing_material", "missing_matrix", "texture_index", "joint_count", "shape_count"}
+# A BTK's record with this slot is not played.
+SKIPPED_SLOT = 255
+
+
+def candidates(path: str, models: dict[str, Model]) -> list[str]:
+    """The paths of the models that the animation at `path` may belong to."""
+    animation = PurePosixPath(path)
+    whole_models = [other for other, model in models.items() if model.kind != "bmt"]
+    namesakes = [other for other in whole_models if PurePosixPath(other).stem == animation.stem]
+    neighbours = [other for other in namesakes if PurePosixPath(other).parent == animation.parent]
+    only_model = whole_models if len(whole_models) == 1 else []
+    return neighbours or namesakes or only_model
+
+
+def faults(animation: Animation, model: Model) -> list[str]:
+    """A warning's code for each thing that does not fit."""
+    records = animation.records
+    if animation.kind == "bck":
+        return [] if len(records) == len(model.joints) else ["joint_count"]
+    if animation.kind == "bva":
+        return [] if len(records) == model.shapes else ["shape_count"]
+    return [code for record in records for code in _material_faults(record, model)]
+
+
+def _material_faults(record: Record, model: Model) -> list[str]:
+    slot = record.labels.get("material_texture_index")
+    if slot == SKIPPED_SLOT:
+        return []
+    namesakes = [material for material in model.materials if material.name == record.labels["material_name"]]
+    # A game skips such a record, so nothing else about it matters.
+    if not namesakes:
+        return ["missing_material"]
+    # Where names repeat, a game binds the first.
+    if slot is not None and slot not in namesakes[0].matrix_slots:
+        return ["missing_matrix"]
+    if any(index >= len(model.textures) for index in record.steps.get("texture_index", ())):
+        return ["texture_index"]
+    return []
