@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: framekiln
-  description: Bakes animated glTF into integer vertex frames, and converts Nintendo BTK texture animations to JSON and back
+  description: Bakes animated glTF into integer vertex frames, and converts Nintendo J3D animations such as BTK to JSON and back
   license:
     name: MIT
     identifier: MIT
@@ -50,7 +50,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
         '401':
           content:
             application/problem+json:
@@ -432,7 +432,7 @@ paths:
                   description: Add a colour for each face, sampled at its centre.
                   type: boolean
                 file:
-                  description: The model or BTK, and any side files; or a zip of them.
+                  description: The model, and any side files; or a zip of them.
                   items:
                     format: binary
                     type: string
@@ -581,7 +581,7 @@ paths:
     post:
       tags:
       - convert
-      summary: Convert a BTK to JSON or glTF, or either to a BTK
+      summary: Convert a J3D animation to JSON and back, or a BTK to glTF and back
       operationId: btk
       responses:
         '200':
@@ -617,7 +617,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
         '401':
           content:
             application/problem+json:
@@ -672,7 +672,7 @@ paths:
         name: format
         schema:
           allOf:
-          - description: The forms that a texture animation is written in.
+          - description: The forms that an animation is written in.
             enum:
             - btk
             - json
@@ -680,15 +680,24 @@ paths:
             - gltf
             type: string
           - default: null
-            description: What is written. Without it, a BTK becomes JSON, and JSON or glTF becomes a BTK.
+            description: What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
             type: object
+      - description: Make it play this many times as fast, by changing its duration, key frames and tangents.
+        in: query
+        name: speed
+        schema:
+          default: null
+          format: double
+          maximum: 1000
+          minimum: 0.001
+          type: number
       - description: Refuse a file that has a warning.
         in: query
         name: strict
         schema:
           default: false
           type: boolean
-      - description: BTK frames a second, to or from glTF; 30 unless given.
+      - description: BTK frames a second, to or from glTF; unless given, what the glTF records, or 30.
         in: query
         name: fps
         schema:
@@ -726,7 +735,7 @@ paths:
                   description: The glTF clip to convert; unless given, the first that moves a texture.
                   type: string
                 file:
-                  description: The model or BTK, and any side files; or a zip of them.
+                  description: The animation, its JSON, or a glTF with any side files.
                   items:
                     format: binary
                     type: string
@@ -734,7 +743,7 @@ paths:
                   type: array
                 format:
                   allOf:
-                  - description: The forms that a texture animation is written in.
+                  - description: The forms that an animation is written in.
                     enum:
                     - btk
                     - json
@@ -742,15 +751,21 @@ paths:
                     - gltf
                     type: string
                   - default: null
-                    description: What is written. Without it, a BTK becomes JSON, and JSON or glTF becomes a BTK.
+                    description: What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
                     type: object
                 fps:
                   default: null
-                  description: BTK frames a second, to or from glTF; 30 unless given.
+                  description: BTK frames a second, to or from glTF; unless given, what the glTF records, or 30.
                   format: double
                   maximum: 1000
                   minimum: 0.001
                   type: number
+                model:
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  items:
+                    format: binary
+                    type: string
+                  type: array
                 ndigits:
                   default: -1
                   description: Round the numbers of a JSON output to so many decimals; -1 does not round.
@@ -763,9 +778,276 @@ paths:
                   maximum: 255
                   minimum: 0
                   type: integer
+                speed:
+                  default: null
+                  description: Make it play this many times as fast, by changing its duration, key frames and tangents.
+                  format: double
+                  maximum: 1000
+                  minimum: 0.001
+                  type: number
                 strict:
                   default: false
                   description: Refuse a file that has a warning.
+                  type: boolean
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /unpack:
+    post:
+      tags:
+      - convert
+      summary: Take the animations out of an archive, as JSON
+      operationId: unpack
+      responses:
+        '200':
+          description: A zip with each file at its path.
+          content:
+            application/zip:
+              schema:
+                $ref: '#/components/schemas/Binary'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: 'Only these members: a path, a name or a glob.'
+        in: query
+        name: member
+        schema:
+          default: []
+          items:
+            type: string
+          type: array
+      - description: Also take out the members that are no animations, as they are.
+        in: query
+        name: all
+        schema:
+          default: false
+          type: boolean
+      - description: Refuse an archive that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                all:
+                  default: false
+                  description: Also take out the members that are no animations, as they are.
+                  type: boolean
+                file:
+                  description: The RARC archive.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                member:
+                  default: []
+                  description: 'Only these members: a path, a name or a glob.'
+                  items:
+                    type: string
+                  type: array
+                strict:
+                  default: false
+                  description: Refuse an archive that has a warning.
+                  type: boolean
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /pack:
+    post:
+      tags:
+      - convert
+      summary: Put files into an archive
+      operationId: pack
+      responses:
+        '200':
+          description: The new archive.
+          content:
+            application/octet-stream:
+              schema:
+                $ref: '#/components/schemas/Binary'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: Add the files that match no member.
+        in: query
+        name: add
+        schema:
+          default: false
+          type: boolean
+      - description: Refuse a changed member that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                add:
+                  default: false
+                  description: Add the files that match no member.
+                  type: boolean
+                file:
+                  description: The RARC archive, and then the JSON or binary files to put into it, or a zip of them.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                model:
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  items:
+                    format: binary
+                    type: string
+                  type: array
+                strict:
+                  default: false
+                  description: Refuse a changed member that has a warning.
                   type: boolean
               required:
               - file
@@ -778,7 +1060,7 @@ paths:
     post:
       tags:
       - convert
-      summary: Describe a model or a BTK without converting it
+      summary: Describe a model, an animation or an archive without converting it
       operationId: inspect
       responses:
         '200':
@@ -808,7 +1090,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
-          description: A wrong option, a pattern that matches nothing, or not exactly one model or BTK.
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
         '401':
           content:
             application/problem+json:
@@ -1190,7 +1472,7 @@ paths:
                   description: Add a colour for each face, sampled at its centre.
                   type: boolean
                 file:
-                  description: The model or BTK, and any side files; or a zip of them.
+                  description: The model, animation or archive, and any side files.
                   items:
                     format: binary
                     type: string
@@ -1246,6 +1528,12 @@ paths:
                   maximum: 16384
                   minimum: 1
                   type: integer
+                model:
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  items:
+                    format: binary
+                    type: string
+                  type: array
                 node:
                   default: []
                   description: Only the meshes at or under these nodes.
@@ -1413,6 +1701,40 @@ components:
             minimum: 0
           propertyNames:
             type: string
+    AnimationType:
+      type: string
+      description: What a J3D animation moves.
+      enum:
+      - btk
+      - brk
+      - bpk
+      - btp
+      - bva
+      - bck
+    ArchiveInfo:
+      type: object
+      description: A RARC archive.
+      required:
+      - name
+      - members
+      - warnings
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        compression:
+          type: string
+          description: '`Yaz0` or `Yay0`, if it is compressed.'
+        members:
+          type: array
+          items:
+            $ref: '#/components/schemas/MemberInfo'
+          description: Its files, folder by folder.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: Those of its members, each after the member's path.
     BakedDocument:
       type: object
       description: |-
@@ -1743,7 +2065,13 @@ components:
     BtkResult:
       anyOf:
       - $ref: '#/components/schemas/BtkJson'
+      - $ref: '#/components/schemas/BrkJson'
+      - $ref: '#/components/schemas/BpkJson'
+      - $ref: '#/components/schemas/BtpJson'
+      - $ref: '#/components/schemas/BvaJson'
+      - $ref: '#/components/schemas/BckJson'
       - $ref: '#/components/schemas/SampledFrames'
+      - $ref: '#/components/schemas/OtherSampledFrames'
     ClipEntry:
       type: object
       description: A clip, and where its frames are.
@@ -1945,7 +2273,122 @@ components:
               enum:
               - btk
         description: A BTK or its JSON.
+      - allOf:
+        - $ref: '#/components/schemas/J3dAnimationInfo'
+          description: A J3D animation of another type, or its JSON.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - animation
+        description: A J3D animation of another type, or its JSON.
+      - allOf:
+        - $ref: '#/components/schemas/J3dModelInfo'
+          description: A BMD, BDL or BMT.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - j3d_model
+        description: A BMD, BDL or BMT.
+      - allOf:
+        - $ref: '#/components/schemas/ArchiveInfo'
+          description: A RARC archive.
+        - type: object
+          required:
+          - kind
+          properties:
+            kind:
+              type: string
+              enum:
+              - archive
+        description: A RARC archive.
       description: What a file holds.
+    J3dAnimationInfo:
+      type: object
+      description: A BRK, BPK, BTP, BVA or BCK.
+      required:
+      - name
+      - type
+      - isJson
+      - loopMode
+      - duration
+      - records
+      - expectedBytes
+      - warnings
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        type:
+          $ref: '#/components/schemas/AnimationType'
+          description: Which of them it is.
+        isJson:
+          type: boolean
+          description: Whether the file is the JSON form.
+        loopMode:
+          type: integer
+          format: int32
+          description: As in a BTK.
+          minimum: 0
+        duration:
+          type: integer
+          format: int32
+          description: In frames.
+          minimum: 0
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordInfo'
+          description: One for each colour, texture slot, shape or joint that it drives.
+        expectedBytes:
+          type: integer
+          format: int64
+          description: The size of the file's other form.
+          minimum: 0
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: What a conversion would warn of.
+    J3dModelInfo:
+      type: object
+      description: A BMD, BDL or BMT.
+      required:
+      - name
+      - materials
+      - textures
+      - joints
+      - shapes
+      properties:
+        name:
+          type: string
+          description: The file's name.
+        materials:
+          type: array
+          items:
+            $ref: '#/components/schemas/MaterialInfo'
+          description: In the order of their indices.
+        textures:
+          type: array
+          items:
+            $ref: '#/components/schemas/TextureInfo'
+          description: In the order of their indices, which a BTP uses.
+        joints:
+          type: array
+          items:
+            type: string
+          description: Their names, in the order that a BCK has.
+        shapes:
+          type: integer
+          description: How many shapes a BVA must have.
+          minimum: 0
     JointEntry:
       type: object
       description: A joint of a skin, or the one that stands for an unskinned node.
@@ -2013,6 +2456,55 @@ components:
       - name
       - similar_name
       - role
+    MaterialInfo:
+      type: object
+      description: A material of a J3D model.
+      required:
+      - name
+      - matrixSlots
+      properties:
+        name:
+          type: string
+          description: The name by which animations find it.
+        matrixSlots:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: The slots that have a texture matrix for a BTK to move.
+    MemberInfo:
+      type: object
+      description: A file in an archive.
+      required:
+      - path
+      - bytes
+      - warnings
+      properties:
+        path:
+          type: string
+          description: Without the name of the root folder.
+        bytes:
+          type: integer
+          description: Its size as it is stored.
+          minimum: 0
+        type:
+          type: string
+          description: 'By its content: a type of animation, `bmd`, `bdl`, `bmt` or `rarc`.'
+        jsonPath:
+          type: string
+          description: For an animation, the path at which `unpack` writes its JSON.
+        summary:
+          type: string
+          description: For an animation, what it holds in a few words.
+        model:
+          type: string
+          description: The model that it was checked against.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Warning'
+          description: What a game would play wrongly.
     ModelInfo:
       type: object
       description: A model, as the options would bake it.
@@ -2213,6 +2705,27 @@ components:
         detail:
           type: string
           description: The file, the place and the cause, and what to do.
+    RecordInfo:
+      type: object
+      description: One record of an animation.
+      required:
+      - place
+      - keys
+      properties:
+        place:
+          type: string
+          description: 'Where it is in the JSON: `joints[2]`.'
+        material:
+          type: string
+          description: The material that it drives, unless it drives a joint or a shape.
+        keys:
+          type: object
+          description: The number of keys on each track that has more than one.
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
     RootMotion:
       type: object
       description: One number a frame in each array, in output units.
@@ -2369,6 +2882,27 @@ components:
               type: number
               format: float
           description: 'Its world matrix in each frame: 16 numbers, row by row, in glTF units.'
+    TextureInfo:
+      type: object
+      description: A texture of a J3D model.
+      required:
+      - name
+      - width
+      - height
+      properties:
+        name:
+          type: string
+          description: Several may have the same.
+        width:
+          type: integer
+          format: int32
+          description: In pixels.
+          minimum: 0
+        height:
+          type: integer
+          format: int32
+          description: In pixels.
+          minimum: 0
     Uvs:
       type: object
       required:
@@ -2803,6 +3337,11 @@ components:
           type:
           - array
           - 'null'
+        type:
+          description: 'It may be left out: JSON without a type is a BTK''s.'
+          type:
+          - string
+          - 'null'
         unknown:
           description: 'The matrix mode, in hexadecimal: "0x1" selects Maya''s matrix, and anything else the basic one.'
           pattern: ^(0[xX])?[0-9a-fA-F]{1,8}$
@@ -2815,12 +3354,581 @@ components:
       - animations
       title: BTK texture animation
       type: object
+    BrkJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      anyOf:
+      - required:
+        - register_colors
+      - required:
+        - constant_colors
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type: string
+        constant_colors:
+          description: One for each constant (konst) colour that changes.
+          items:
+            properties:
+              alpha:
+                description: A whole number from 0 to 255. The default is 255.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              blue:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              color_index:
+                description: Which of the material's, from 0 to 3. The default is 0.
+                maximum: 255
+                minimum: 0
+                type: integer
+              green:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              material_id:
+                description: The material's index in its model, if not this record's position.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              material_name:
+                description: Its name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name, where Shift-JIS would not give it back.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type: string
+              red:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+            required:
+            - material_name
+            type: object
+          type: array
+        duration:
+          description: The length in frames. Games know up to 32767.
+          maximum: 65535
+          minimum: 0
+          type: integer
+        layout:
+          description: What only keeps the original's bytes. It can be deleted.
+          type: object
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          maximum: 255
+          minimum: 0
+          type: integer
+        register_colors:
+          description: One for each colour register that changes.
+          items:
+            properties:
+              alpha:
+                description: A whole number; 255 is full, and games play -1024 to 1023. The default is 255.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              blue:
+                description: A whole number; 255 is full, and games play -1024 to 1023. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              color_index:
+                description: Which of the material's, from 0 to 2. The default is 0.
+                maximum: 255
+                minimum: 0
+                type: integer
+              green:
+                description: A whole number; 255 is full, and games play -1024 to 1023. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              material_id:
+                description: The material's index in its model, if not this record's position.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              material_name:
+                description: Its name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name, where Shift-JIS would not give it back.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type: string
+              red:
+                description: A whole number; 255 is full, and games play -1024 to 1023. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+            required:
+            - material_name
+            type: object
+          type: array
+        type:
+          const: brk
+      required:
+      - type
+      - duration
+      title: BRK colour animation
+      type: object
+    BpkJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      anyOf:
+      - required:
+        - material_colors
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type: string
+        duration:
+          description: The length in frames. Games know up to 32767.
+          maximum: 65535
+          minimum: 0
+          type: integer
+        layout:
+          description: What only keeps the original's bytes. It can be deleted.
+          type: object
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          maximum: 255
+          minimum: 0
+          type: integer
+        material_colors:
+          description: One for each material whose own colour changes.
+          items:
+            properties:
+              alpha:
+                description: A whole number from 0 to 255. The default is 255.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              blue:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              green:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              material_id:
+                description: The material's index in its model, if not this record's position.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              material_name:
+                description: Its name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name, where Shift-JIS would not give it back.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type: string
+              red:
+                description: A whole number from 0 to 255. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+            required:
+            - material_name
+            type: object
+          type: array
+        type:
+          const: bpk
+      required:
+      - type
+      - duration
+      title: BPK material colour animation
+      type: object
+    BtpJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      anyOf:
+      - required:
+        - texture_swaps
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type: string
+        duration:
+          description: The length in frames. Games know up to 32767.
+          maximum: 65535
+          minimum: 0
+          type: integer
+        layout:
+          description: What only keeps the original's bytes. It can be deleted.
+          type: object
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          maximum: 255
+          minimum: 0
+          type: integer
+        texture_swaps:
+          description: One for each texture slot whose texture changes.
+          items:
+            properties:
+              material_id:
+                description: The material's index in its model, if not this record's position.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              material_name:
+                description: Its name in the model, exactly.
+                type: string
+              material_name_bytes:
+                description: The stored name, where Shift-JIS would not give it back.
+                pattern: ^([0-9a-fA-F]{2})*$
+                type: string
+              texture_index:
+                description: The index of one of the model's textures. It holds until the next key.
+                items:
+                  description: '[frame, value], which holds until the next key'
+                  items:
+                    type:
+                    - integer
+                    - boolean
+                  maxItems: 2
+                  minItems: 2
+                  type: array
+                type:
+                - integer
+                - boolean
+                - array
+              texture_slot:
+                description: Which of the material's, from 0 to 7. The default is 0.
+                maximum: 255
+                minimum: 0
+                type: integer
+            required:
+            - material_name
+            - texture_index
+            type: object
+          type: array
+        type:
+          const: btp
+      required:
+      - type
+      - duration
+      title: BTP texture swap animation
+      type: object
+    BvaJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      anyOf:
+      - required:
+        - shapes
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type: string
+        duration:
+          description: The length in frames. Games know up to 32767.
+          maximum: 65535
+          minimum: 0
+          type: integer
+        layout:
+          description: What only keeps the original's bytes. It can be deleted.
+          type: object
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          maximum: 255
+          minimum: 0
+          type: integer
+        shapes:
+          description: One for each of the model's shapes, in their order.
+          items:
+            properties:
+              index:
+                description: This record's position in the list, for finding it.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              visible:
+                description: 0 hides the shape, and 1 shows it. It holds until the next key. The default is 1.
+                items:
+                  description: '[frame, value], which holds until the next key'
+                  items:
+                    type:
+                    - integer
+                    - boolean
+                  maxItems: 2
+                  minItems: 2
+                  type: array
+                type:
+                - integer
+                - boolean
+                - array
+            required: []
+            type: object
+          type: array
+        type:
+          const: bva
+      required:
+      - type
+      - duration
+      title: BVA visibility animation
+      type: object
+    BckJson:
+      $schema: https://json-schema.org/draft/2020-12/schema
+      anyOf:
+      - required:
+        - joints
+      properties:
+        $schema:
+          description: Where an editor finds this schema.
+          type: string
+        angle_scale:
+          description: Angles reach ±180 × 2^n degrees. Games know 0 to 15. The default is the smallest that fits.
+          maximum: 127
+          minimum: -128
+          type: integer
+        duration:
+          description: The length in frames. Games know up to 32767.
+          maximum: 65535
+          minimum: 0
+          type: integer
+        joints:
+          description: One for each of the model's joints, in their order. Its tracks replace the joint's rest pose.
+          items:
+            properties:
+              index:
+                description: This record's position in the list, for finding it.
+                maximum: 65535
+                minimum: 0
+                type: integer
+              rotation_x:
+                description: The turn about this axis, in degrees, at whole frames. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              rotation_y:
+                description: The turn about this axis, in degrees, at whole frames. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              rotation_z:
+                description: The turn about this axis, in degrees, at whole frames. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              scale_x:
+                description: The scale along this axis. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              scale_y:
+                description: The scale along this axis. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              scale_z:
+                description: The scale along this axis. The default is 1.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              translation_x:
+                description: The position along this axis, relative to the parent joint. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              translation_y:
+                description: The position along this axis, relative to the parent joint. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+              translation_z:
+                description: The position along this axis, relative to the parent joint. The default is 0.
+                items:
+                  description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
+                  items:
+                    type: number
+                  maxItems: 4
+                  minItems: 2
+                  type: array
+                type:
+                - number
+                - array
+            required: []
+            type: object
+          type: array
+        layout:
+          description: What only keeps the original's bytes. It can be deleted.
+          type: object
+        loop_mode:
+          description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+          maximum: 255
+          minimum: 0
+          type: integer
+        sound:
+          description: The sounds that the animation starts, as they are stored, in hexadecimal.
+          pattern: ^([0-9a-fA-F]{2})*$
+          type: string
+        type:
+          const: bck
+      required:
+      - type
+      - duration
+      title: BCK joint animation
+      type: object
+    OtherSampledFrames:
+      description: A BRK, BPK, BTP, BVA or BCK, shaped like its JSON, with a number for each frame in each track.
+      properties:
+        format:
+          const: frames
+        type:
+          $ref: '#/components/schemas/AnimationType'
+      required:
+      - type
+      - format
+      type: object
   securitySchemes:
     token:
       scheme: bearer
       type: http
 tags:
 - name: convert
-  description: Send one model or BTK, with any side files. Options are form fields or query parameters.
+  description: Send one model, animation or archive. Options are form fields or query parameters.
 - name: operate
   description: For balancers and monitoring.

@@ -18,7 +18,7 @@ pub enum ErrorCode {
     InvalidOption,
     /// A pattern names nothing in the file.
     NoMatch,
-    /// The files given are not exactly one model or BTK with its side files.
+    /// The files given are not those that the job takes, such as one model with its side files.
     WrongFiles,
     /// The file is of a kind that this job does not take.
     UnsupportedKind,
@@ -26,6 +26,8 @@ pub enum ErrorCode {
     BrokenFile,
     /// The model has neither a mesh nor a skin.
     NothingToBake,
+    /// The archive, or what was chosen of it, has no animation.
+    NothingToUnpack,
     /// The file is sound, but the output format cannot hold it.
     DoesNotFit,
     /// The job would pass one of its [`Limits`](crate::Limits).
@@ -48,6 +50,7 @@ impl ErrorCode {
             Self::UnsupportedKind => "unsupported_kind",
             Self::BrokenFile => "broken_file",
             Self::NothingToBake => "nothing_to_bake",
+            Self::NothingToUnpack => "nothing_to_unpack",
             Self::DoesNotFit => "does_not_fit",
             Self::LimitExceeded => "limit_exceeded",
             Self::Strict => "strict",

@@ -1,6 +1,8 @@
 //! Parses users' JSON, with errors that give the place and the likely cause.
 
-use serde::de::DeserializeOwned;
+use std::fmt::Display;
+
+use serde::Deserialize;
 use serde_json::error::Category;
 
 use crate::budget::Reservation;
@@ -31,11 +33,23 @@ impl ParsedCost {
     }
 }
 
-pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| match error.classify() {
         Category::Eof => cut_off(&error),
         Category::Data => wrong_value::<T>(text, &error),
         Category::Syntax | Category::Io => broken_syntax(text, &error),
+    })
+}
+
+/// Parses a value that was cut out of a sound document, from `place`.
+pub fn parse_part<'a, T: Deserialize<'a>>(text: &'a str, place: impl Display) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        // The line and the column count from the start of the part, and would mislead.
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let path = path_of_error::<T>(text).unwrap_or_default();
+        let separator = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+        Error::broken(cause).at(format_args!("{place}{separator}{path}"))
     })
 }
 
@@ -47,13 +61,18 @@ fn cut_off(error: &serde_json::Error) -> Error {
     ))
 }
 
-/// Parses `text` again to find the value's path. Tracking that would slow down every parse that succeeds.
-fn wrong_value<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Error {
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    match serde_path_to_error::deserialize::<_, T>(&mut deserializer) {
-        Err(traced) if traced.path().iter().len() > 0 => Error::broken(error).at(traced.path()),
-        _ => Error::broken(error),
+fn wrong_value<'a, T: Deserialize<'a>>(text: &'a str, error: &serde_json::Error) -> Error {
+    match path_of_error::<T>(text) {
+        Some(path) => Error::broken(error).at(path),
+        None => Error::broken(error),
     }
+}
+
+/// Parses `text` again to find the wrong value's path. Tracking that would slow down every parse that succeeds.
+fn path_of_error<'a, T: Deserialize<'a>>(text: &'a str) -> Option<String> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let error = serde_path_to_error::deserialize::<_, T>(&mut deserializer).err()?;
+    (error.path().iter().len() > 0).then(|| error.path().to_string())
 }
 
 fn broken_syntax(text: &str, error: &serde_json::Error) -> Error {

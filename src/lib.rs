@@ -1,4 +1,4 @@
-//! Bakes animated glTF models into integer vertex frames, and converts Nintendo's BTK texture animations.
+//! Bakes animated glTF models into integer vertex frames, and converts Nintendo's J3D animations, such as BTK.
 //!
 //! | to | use |
 //! |---|---|
@@ -7,7 +7,8 @@
 //! | import into an engine: floats or integers, into your own buffers | [`Bake::sampler`]; see `examples/importer.rs` |
 //! | load once, and export several times | [`LoadedModel`] |
 //! | describe a file | [`inspect`] |
-//! | convert a BTK, its JSON or a glTF's texture animation | [`convert_btk`] |
+//! | convert a J3D animation, its JSON or a glTF's texture animation | [`convert_btk`] |
+//! | take the animations out of an archive, and put them back | [`unpack`], [`pack`] |
 //! | read, edit, sample and write a BTK as typed data | [`btk`] |
 //!
 //! Each job gets a [`Budget`], which holds it to its [`Limits`] and can cancel it. Work runs on rayon's global pool.
@@ -20,6 +21,7 @@ mod budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod compression;
 mod error;
 mod export;
 #[cfg(feature = "server")]
@@ -40,16 +42,16 @@ pub mod server;
 mod signals;
 mod text;
 mod warning;
-mod yaz0;
 
 pub use budget::{Budget, Limit, Limits};
 pub use error::{Error, ErrorCode, Remedy, Result};
 pub use export::json::entries::{BindLocal, ClipEntry, JointEntry, PartEntry};
 pub use gltf::AlphaMode;
-pub use input::{Kind, NamedFile, Source};
+pub use input::{AnimationType, Kind, NamedFile, Source};
 pub use j3d::btk;
 pub use job::inspection::{self, Inspection};
-pub use job::{Bake, BtkFormat, BtkOptions, Frame, LoadedModel, Sampler, SkinWeights, bake_file, convert_btk, inspect};
+pub use job::{Bake, BtkFormat, BtkOptions, Frame, LoadedModel, PackOptions, Sampler, SkinWeights, UnpackOptions};
+pub use job::{bake_file, convert_btk, inspect, pack, unpack};
 pub use options::{Axes, BakeOptions, ColorSpace, Format, View};
 pub use output::Prepared;
 pub use warning::{Warning, WarningCode};

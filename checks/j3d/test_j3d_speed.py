@@ -64,7 +64,7 @@ def test_the_same_motion_takes_another_time(kind: str, speed: float, tmp_path: P
 
 
 @needs_corpus
-def test_a_duration_of_zero_becomes_one(tmp_path: Path) -> None:
+def test_a_duration_of_zero_stays_zero(tmp_path: Path) -> None:
     still = {name: stored for name, stored in all_animations().items() if original(name).duration == 0}
     outputs = convert_all(tmp_path, still, "--speed", 2, "--format", "btk")
-    assert {read_animation(output).duration for output in outputs.values()} == {1}
+    assert {read_animation(output).duration for output in outputs.values()} == {0}

@@ -8,9 +8,9 @@ use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcomm
 
 use super::implied;
 use crate::server::Settings;
-use crate::{BakeOptions, BtkOptions, Limits};
+use crate::{BakeOptions, BtkOptions, Limits, PackOptions, UnpackOptions};
 
-/// Bakes animated glTF models into integer vertex frames, and converts BTK texture animations to JSON and back.
+/// Bakes animated glTF models into integer vertex frames, and converts J3D animations to JSON and back.
 ///
 /// With no arguments it serves HTTP. With only files, it converts each by its content.
 #[derive(Parser)]
@@ -42,9 +42,13 @@ pub enum Command {
     Serve(Serve),
     /// Bake glTF models into integer vertex frames.
     Bake(Bake),
-    /// Convert a BTK to JSON or glTF, or either to a BTK.
+    /// Convert a BTK, BRK, BPK, BTP, BVA or BCK to JSON and back, or a BTK to glTF and back.
     Btk(Btk),
-    /// Describe a model or a BTK.
+    /// Take the animations out of an archive, as JSON.
+    Unpack(Unpack),
+    /// Put files into a copy of an archive.
+    Pack(Pack),
+    /// Describe a model, an animation or an archive, and check that an animation fits its model.
     Inspect(Inspect),
     /// Convert each file by its content, beside itself. The word `convert` may be left out.
     Convert(Convert),
@@ -115,12 +119,59 @@ pub struct Btk {
     pub overwrite: Overwrite,
     #[command(flatten)]
     pub options: BtkOptions,
+    #[command(flatten)]
+    pub checked: CheckedAgainst,
+}
+
+#[derive(Args)]
+pub struct CheckedAgainst {
+    /// Check J3D animations against this BMD, BDL or BMT, or against the models in this archive.
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(mut_args = switch)]
+pub struct Unpack {
+    /// RARC archives, or folders of them; `-` is standard input.
+    #[arg(required = true, value_name = "ARCHIVE")]
+    pub archives: Vec<PathBuf>,
+    /// The folder or zip to write, by default named after the archive; for many archives, the folder of their folders.
+    #[arg(short, long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+    #[command(flatten)]
+    pub options: UnpackOptions,
+}
+
+#[derive(Args)]
+#[command(mut_args = switch)]
+pub struct Pack {
+    /// The RARC archive to start from. It is not changed.
+    pub archive: PathBuf,
+    /// JSON or binary files, folders or zips, which replace the members of those paths.
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The new archive, or a folder for it. `-` is standard output.
+    #[arg(short, long, value_name = "PATH")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+    #[command(flatten)]
+    pub options: PackOptions,
+    #[command(flatten)]
+    pub checked: CheckedAgainst,
 }
 
 #[derive(Args)]
 #[command(mut_args = switch)]
 pub struct Convert {
-    /// Models, BTKs and their JSON.
+    /// Models, J3D animations, their JSON, and archives.
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -129,7 +180,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Overwrite {
-    /// Replace a file of another kind, and keep no backup of an animation's JSON. An input is never replaced.
+    /// Replace a file of another kind, and keep no backup of one that may have been edited. An input is never replaced.
     #[arg(long)]
     pub force: bool,
 }
@@ -142,6 +193,12 @@ pub struct Paths {
     /// Allow side files anywhere under this folder.
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Args, Default)]
+pub struct Reporting {
     /// List each input's result in this JSON file.
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
@@ -150,7 +207,7 @@ pub struct Paths {
 #[derive(Args)]
 #[command(mut_args = switch, allow_negative_numbers = true)]
 pub struct Inspect {
-    /// A model or a BTK; `-` is standard input.
+    /// A model, a J3D animation or an archive; `-` is standard input.
     pub file: PathBuf,
     /// Print JSON, not a table.
     #[arg(long)]
@@ -162,6 +219,8 @@ pub struct Inspect {
     pub options: BakeOptions,
     #[command(flatten)]
     pub added: AddedClips,
+    #[command(flatten)]
+    pub checked: CheckedAgainst,
 }
 
 /// Lets every switch be `--pretty` as well as `--legacy=false`. One whose value is a `BOOL` has no default.

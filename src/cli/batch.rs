@@ -43,8 +43,11 @@ fn run_entry(converter: &Converter, entry: &Entry, bar: Option<&ProgressBar>) ->
         Entry::Settled(outcome) => outcome.clone(),
         Entry::Pending(input) => match converter.convert(input) {
             Ok(converted) => Outcome::converted(&input.path, converted),
-            // A folder of characters often has files of clips among them.
-            Err(error) if error.code() == ErrorCode::NothingToBake && input.subfolder.is_some() => {
+            // A folder of characters often has files of clips among them, and one of archives some without animations.
+            Err(error)
+                if matches!(error.code(), ErrorCode::NothingToBake | ErrorCode::NothingToUnpack)
+                    && input.subfolder.is_some() =>
+            {
                 Outcome::skipped(&input.path, error.reason())
             }
             Err(error) => Outcome::failed(&input.path, &error),

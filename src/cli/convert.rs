@@ -37,18 +37,18 @@ impl<'a> Converter<'a> {
 
     pub fn convert(&self, input: &Input) -> Result<Converted> {
         let budget = Budget::new(self.limits);
-        let source = inputs::open(&input.path, &self.request.clips_from, self.request.root.as_deref(), &budget)?;
+        let source = inputs::open(&input.path, &self.request.attachments, self.request.root.as_deref(), &budget)?;
         let prepared = self.prepare(&source, &budget)?;
-        let name = self.request.task.output_name(&input.path, source.kind());
+        let name = self.request.output_name(&input.path, source.unpacked_kind());
         let Some(output) = plan::output_path(&self.request.destination, input, name) else {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
-            return Ok(Converted::new(&prepared, Path::new("-"), None, &[]));
+            return Ok(Converted::new(&prepared, Path::new("-"), &[], &[]));
         };
         self.check_output(&source, &prepared, &output)?;
         // The input's bytes are freed before the output's buffers are allocated.
         drop(source);
-        let backup = self.save(&prepared, &output)?;
-        Ok(Converted::new(&prepared, &output, backup.as_deref(), &prepared.stale_files(&output)))
+        let backups = self.save(&prepared, &output)?;
+        Ok(Converted::new(&prepared, &output, &backups, &prepared.stale_files(&output)))
     }
 
     fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
@@ -75,14 +75,14 @@ impl<'a> Converter<'a> {
         if self.request.force {
             return Ok(());
         }
-        if matches!(self.request.destination, Destination::Path(_)) {
+        if matches!(self.request.destination, Destination::Path(_)) && !self.request.expects_same_kind {
             refuse_second_input(source, output)?;
         }
         prepared.check_replacing(output).map_err(|conflict| conflict.into_error(FORCE_REMEDY))
     }
 
-    /// Returns the backup of the old output, if one was made.
-    fn save(&self, prepared: &Prepared, output: &Path) -> Result<Option<PathBuf>> {
+    /// Returns the backups that were made of old outputs.
+    fn save(&self, prepared: &Prepared, output: &Path) -> Result<Vec<PathBuf>> {
         if prepared.expected_size() > WATCHED_OUTPUT_BYTES || prepared.is_bundle() {
             interrupt::clean_up_when_stopped();
         }
@@ -99,9 +99,9 @@ impl<'a> Converter<'a> {
         };
         if self.request.force {
             prepared.write_drafts(output, &progress)?.publish()?;
-            return Ok(None);
+            return Ok(Vec::new());
         }
-        prepared.save_with_backup(output, &progress)
+        prepared.save_with_backups(output, &progress)
     }
 }
 
@@ -111,8 +111,10 @@ fn refuse_second_input(source: &Source, output: &Path) -> Result<()> {
         return Ok(());
     }
     let Ok(existing) = FileKind::at(output) else { return Ok(()) };
-    let could_be_input =
-        matches!(existing, FileKind::Model | FileKind::GeneratedGlb | FileKind::Btk | FileKind::AnimationJson);
+    let could_be_input = match existing {
+        FileKind::Other(kind) => kind.animation_type().is_some(),
+        _ => matches!(existing, FileKind::Model | FileKind::GeneratedGlb | FileKind::AnimationJson),
+    };
     if !could_be_input || existing != FileKind::of(source.bytes()) {
         return Ok(());
     }

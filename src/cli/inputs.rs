@@ -10,14 +10,30 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The input at `path`, with the clips of each of `clips_from`.
-pub fn open(path: &Path, clips_from: &[PathBuf], root: Option<&Path>, budget: &Budget) -> Result<Source> {
+/// The further files that a command gives to each input.
+#[derive(Default)]
+pub struct Attachments {
+    /// Files and folders with clips.
+    pub clips_from: Vec<PathBuf>,
+    /// What J3D animations are checked against.
+    pub model: Option<PathBuf>,
+    /// Files, folders and zips to put into an archive.
+    pub replacements: Vec<PathBuf>,
+}
+
+pub fn open(path: &Path, attachments: &Attachments, root: Option<&Path>, budget: &Budget) -> Result<Source> {
     let mut source = match is_dash(path) {
         true => Source::from_stream("stdin", std::io::stdin().lock(), root, budget)?,
         false => Source::from_path(path, root, budget)?,
     };
-    for clips in expand_wildcards(clips_from.to_vec()) {
+    for clips in expand_wildcards(attachments.clips_from.clone()) {
         source.add_clips_from_path(&clips, root, budget)?;
+    }
+    if let Some(model) = &attachments.model {
+        source.set_model(Source::from_path(model, None, budget)?);
+    }
+    for replacements in expand_wildcards(attachments.replacements.clone()) {
+        source.add_replacements_from_path(&replacements, budget)?;
     }
     Ok(source)
 }

@@ -51,6 +51,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::Bake(bake) => return convert(&Request::bake(bake)?, limits, threads),
         Command::Btk(btk) => return convert(&Request::btk(btk)?, limits, threads),
+        Command::Unpack(unpack) => return convert(&Request::unpack(unpack)?, limits, threads),
+        Command::Pack(pack) => return convert(&Request::pack(pack)?, limits, threads),
         Command::Convert(files) => return convert(&Request::by_content(files)?, limits, threads),
         Command::Serve(serve) => {
             heap::give_memory_back();

@@ -40,9 +40,12 @@ pub struct Converted {
     output: String,
     summary: String,
     warnings: Vec<Warning>,
-    /// Where the output's old text is kept.
+    /// Where the old text of an output of one file is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     backup: Option<String>,
+    /// Where the old content of a bundle's files is kept.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    backups: Vec<String>,
     /// The files of an earlier bake that are still in the bundle's folder.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stale: Vec<String>,
@@ -55,12 +58,14 @@ struct Failure {
 }
 
 impl Converted {
-    pub fn new(prepared: &Prepared, output: &Path, backup: Option<&Path>, stale: &[PathBuf]) -> Self {
+    pub fn new(prepared: &Prepared, output: &Path, backups: &[PathBuf], stale: &[PathBuf]) -> Self {
+        let mut backups: Vec<String> = backups.iter().map(|path| path_text(path)).collect();
         Self {
             output: path_text(output),
             summary: prepared.summary().into(),
             warnings: prepared.warnings().to_vec(),
-            backup: backup.map(path_text),
+            backup: backups.pop_if(|_| !prepared.is_bundle()),
+            backups,
             stale: stale.iter().map(|path| path_text(path)).collect(),
         }
     }
@@ -72,6 +77,9 @@ impl Converted {
         }
         if let Some(backup) = &self.backup {
             writeln!(f, "note: {output} had other text, which is kept as {}", Printable(backup))?;
+        }
+        for backup in &self.backups {
+            writeln!(f, "note: a file had other content, which is kept as {}", Printable(backup))?;
         }
         for file in &self.stale {
             writeln!(f, "note: {} is left from an earlier bake, and may not fit the new files", Printable(file))?;

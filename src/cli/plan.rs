@@ -60,7 +60,7 @@ impl Plan {
                 return Ok(());
             }
             let budget = Budget::new(limits);
-            let source = inputs::open(&input.path, &request.clips_from, request.root.as_deref(), &budget);
+            let source = inputs::open(&input.path, &request.attachments, request.root.as_deref(), &budget);
             // A model that cannot be read is reported when its turn comes.
             source.and_then(|source| unmatched.try_on(&source, &budget)).unwrap_or(());
         }
@@ -91,7 +91,7 @@ fn pending(entries: &[Entry]) -> impl Iterator<Item = (usize, &Input)> {
 fn expected_conversions<'a>(request: &Request, entries: &'a [Entry]) -> Vec<Conversion<'a>> {
     let mut conversions = Vec::new();
     for (index, input) in pending(entries) {
-        let name = request.task.expected_output_name(&input.path);
+        let name = request.output_name(&input.path, request.task.expected_kind(&input.path));
         let output = output_path(&request.destination, input, name).unwrap_or_else(|| "-".into());
         let input_id = PathId::of(&input.path);
         let output_id = PathId::of(&output);

@@ -1,28 +1,32 @@
-//! Turns the arguments of `bake`, `btk` and `convert` into one checked request.
+//! Turns the arguments of a command that writes files into one checked request.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{self, Overwrite, Paths};
-use super::inputs::{expand_wildcards, is_dash};
+use super::inputs::{Attachments, expand_wildcards, is_dash};
+use super::plan::PathId;
 use super::task::Task;
-use crate::{Error, Result};
+use crate::{AnimationType, BtkFormat, Error, Kind, Result};
 
-/// An `--out` with one of these is meant as a file. Any other, as in `out.v2`, may be part of a folder's name.
-const FILE_EXTENSIONS: [&str; 7] = ["json", "zip", "btk", "glb", "gltf", "png", "gif"];
+/// An `--out` with one of these, or with an animation's, is meant as a file.
+/// Any other, as in `out.v2`, may be part of a folder's name.
+const FILE_EXTENSIONS: [&str; 6] = ["json", "zip", "glb", "gltf", "png", "gif"];
 const BATCH_NEEDS_FOLDER: &str = "many inputs, or a folder of them, need files to read and --out DIR to write to";
 
 pub struct Request {
     pub task: Task,
     /// Files and folders, as they were given.
     pub inputs: Vec<PathBuf>,
-    /// The files and folders whose clips every input gets.
-    pub clips_from: Vec<PathBuf>,
+    pub attachments: Attachments,
     /// Whether there are several inputs, or a folder of them.
     pub is_batch: bool,
     pub destination: Destination,
     pub root: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub force: bool,
+    /// Whether `--out` is meant to be of the input's own kind, so that a second run replaces it.
+    pub expects_same_kind: bool,
 }
 
 /// Where the outputs go.
@@ -51,7 +55,7 @@ impl Request {
         let inputs = expand_wildcards([bake.flagged_inputs, bake.inputs].concat());
         let out = bake.paths.out.take().map_or(Out::Absent, Out::Flag);
         let request = Self::new(Task::Bake(Box::new(bake.options)), inputs, out, bake.paths, bake.overwrite)?;
-        Ok(Self { clips_from: bake.added.clips_from, ..request })
+        Ok(Self { attachments: Attachments { clips_from: bake.added.clips_from, ..Attachments::default() }, ..request })
     }
 
     pub fn btk(mut btk: arguments::Btk) -> Result<Self> {
@@ -66,7 +70,37 @@ impl Request {
                 return Err(Error::option(cause));
             }
         };
-        Self::new(Task::Btk(btk.options), files, out, btk.paths, btk.overwrite)
+        // Whoever changes the speed of `sea.btk` into `fast.btk` does not want JSON.
+        if let (Some(_), Out::Flag(path) | Out::Positional(path)) = (btk.options.speed, &out) {
+            btk.options.format = btk.options.format.or(format_by_extension(path));
+        }
+        let expects_same_kind = btk.options.speed.is_some() && matches!(out, Out::Flag(_));
+        let request = Self::new(Task::Btk(btk.options), files, out, btk.paths, btk.overwrite)?;
+        let attachments = Attachments { model: btk.checked.model, ..Attachments::default() };
+        Ok(Self { attachments, expects_same_kind, ..request })
+    }
+
+    pub fn unpack(unpack: arguments::Unpack) -> Result<Self> {
+        let out = unpack.out.map_or(Out::Absent, Out::Flag);
+        let paths = Paths { reporting: unpack.reporting, ..Paths::default() };
+        Self::new(Task::Unpack(unpack.options), expand_wildcards(unpack.archives), out, paths, unpack.overwrite)
+    }
+
+    pub fn pack(pack: arguments::Pack) -> Result<Self> {
+        if pack.archive.is_dir() {
+            let cause = "this is a folder; give the archive first, and then what goes into it";
+            return Err(Error::option(cause).in_file(pack.archive.display()));
+        }
+        let paths = Paths { reporting: pack.reporting, ..Paths::default() };
+        let request =
+            Self::new(Task::Pack(pack.options), vec![pack.archive], Out::Flag(pack.out), paths, pack.overwrite)?;
+        let attachments = Attachments { clips_from: Vec::new(), model: pack.checked.model, replacements: pack.files };
+        Ok(Self { attachments, ..request })
+    }
+
+    /// The usual name for the output of an input of this kind.
+    pub fn output_name(&self, input: &Path, kind: Kind) -> OsString {
+        self.task.output_name(input, kind, matches!(self.destination, Destination::BesideInput))
     }
 
     pub fn by_content(convert: arguments::Convert) -> Result<Self> {
@@ -81,24 +115,32 @@ impl Request {
         let reads_stdin = inputs.iter().any(|input| is_dash(input));
         let destination = match (is_batch, reads_stdin) {
             (true, true) => return Err(Error::option(BATCH_NEEDS_FOLDER)),
-            (true, false) => batch_destination(out)?,
+            (true, false) => batch_destination(out, &inputs)?,
             (false, true) if matches!(out, Out::Absent) => Destination::StandardOutput,
             (false, _) => single_destination(&task, out),
         };
         Ok(Self {
             task,
             inputs,
-            clips_from: Vec::new(),
+            attachments: Attachments::default(),
             is_batch,
             destination,
             root: paths.root,
-            report: paths.report,
+            report: paths.reporting.report,
             force: overwrite.force,
+            expects_same_kind: false,
         })
     }
 }
 
-fn batch_destination(out: Out) -> Result<Destination> {
+fn format_by_extension(path: &Path) -> Option<BtkFormat> {
+    match path.extension()?.to_str()? {
+        json if json.eq_ignore_ascii_case("json") => Some(BtkFormat::Json),
+        other => AnimationType::named(other).map(|_| BtkFormat::Btk),
+    }
+}
+
+fn batch_destination(out: Out, inputs: &[PathBuf]) -> Result<Destination> {
     match out {
         Out::Absent => Ok(Destination::BesideInput),
         Out::Positional(_) => Err(Error::option(BATCH_NEEDS_FOLDER)),
@@ -106,6 +148,9 @@ fn batch_destination(out: Out) -> Result<Destination> {
         Out::Flag(out) if names_a_file(&out) => {
             let cause = "--out names a file, but many inputs need a folder; if it is one, end its name with a slash";
             Err(Error::option(cause).in_file(out.display()))
+        }
+        Out::Flag(out) if matches!(inputs, [folder] if PathId::of(folder) == PathId::of(&out)) => {
+            Ok(Destination::BesideInput)
         }
         Out::Flag(out) => Ok(Destination::Folder(out)),
     }
@@ -128,7 +173,8 @@ fn flag_is_a_folder(task: &Task, out: &Path) -> bool {
         Task::Bake(options) => !options.is_bundle() && names_a_folder(out),
         // `btk *.btk --out json` must mean the same with one match as with many.
         Task::Btk(_) => names_a_folder(out) || (out.extension().is_none() && !out.exists()),
-        Task::ByContent => names_a_folder(out),
+        Task::Unpack(_) => false,
+        Task::Pack(_) | Task::ByContent => names_a_folder(out),
     }
 }
 
@@ -138,6 +184,7 @@ fn names_a_folder(path: &Path) -> bool {
 
 fn names_a_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    let has_file_extension = FILE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let has_file_extension = FILE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        || format_by_extension(path).is_some();
     !names_a_folder(path) && (has_file_extension || path.exists())
 }

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::outcome::Outcome;
 use super::request::{Destination, Request};
 use super::task::Task;
+use crate::input::walk;
 use crate::output::is_backup;
 use crate::output::names::BUNDLE_SUFFIX;
 use crate::{Error, ErrorCode};
@@ -171,7 +172,7 @@ fn lies_under(folder: &Path, real_ancestor: &Path) -> bool {
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {
-    entry.file_name().as_encoded_bytes().starts_with(b".")
+    walk::is_hidden(entry.file_name())
 }
 
 fn is_named_like_a_bundle(entry: &DirEntry) -> bool {

@@ -5,12 +5,16 @@ use std::path::Path;
 
 use crate::input::{Head, kind_at};
 use crate::output::names::with_suffix;
-use crate::{Bake, BakeOptions, BtkOptions, Budget, Kind, Prepared, Result, Source, convert_btk};
+use crate::{
+    AnimationType, Bake, BakeOptions, BtkOptions, Budget, Kind, PackOptions, Prepared, Result, Source, UnpackOptions,
+};
 
 pub enum Task {
     Bake(Box<BakeOptions>),
     Btk(BtkOptions),
-    /// Bakes a model and converts a BTK, as when files are dropped on the program.
+    Unpack(UnpackOptions),
+    Pack(PackOptions),
+    /// Bakes a model, converts an animation and unpacks an archive, as when files are dropped on the program.
     ByContent,
 }
 
@@ -18,46 +22,63 @@ impl Task {
     pub fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
         match self {
             Self::Bake(options) => Ok(Bake::new(source, options, budget)?.into_prepared()),
-            Self::Btk(options) => convert_btk(source, options, budget),
-            Self::ByContent => Self::for_kind(source.kind()).prepare(source, budget),
+            Self::Btk(options) => crate::convert_btk(source, options, budget),
+            Self::Unpack(options) => crate::unpack(source, options, budget),
+            Self::Pack(options) => crate::pack(source, options, budget),
+            Self::ByContent => Self::for_kind(source.unpacked_kind()).prepare(source, budget),
         }
     }
 
     fn for_kind(kind: Kind) -> Self {
-        if kind.is_model() { Self::Bake(Box::default()) } else { Self::Btk(BtkOptions::default()) }
-    }
-
-    /// `NAME_baked.json`, the folder `NAME_baked`, `INPUT.json` or `INPUT.btk`, for an input of this kind.
-    pub fn output_name(&self, input: &Path, kind: Kind) -> OsString {
-        match self {
-            Self::Bake(options) => join(input.file_stem(), options.output_suffix()),
-            Self::Btk(options) => join(input.file_name(), options.format_for(kind).suffix()),
-            Self::ByContent => Self::for_kind(kind).output_name(input, kind),
+        match kind {
+            Kind::Glb | Kind::Gltf => Self::Bake(Box::default()),
+            Kind::Rarc => Self::Unpack(UnpackOptions::default()),
+            _ => Self::Btk(BtkOptions::default()),
         }
     }
 
-    /// [`Task::output_name`] before the input is opened. Its head is read only if the name depends on it.
-    pub fn expected_output_name(&self, input: &Path) -> OsString {
-        let kind = match self {
-            Self::Bake(_) => Kind::Glb,
+    /// Such as `NAME_baked.json`, `INPUT.json` or an archive's stem, for an input of this kind.
+    pub fn output_name(&self, input: &Path, kind: Kind, is_beside_input: bool) -> OsString {
+        match self {
+            Self::Bake(options) => join(input.file_stem(), options.output_suffix()),
+            Self::Btk(options) => {
+                let format = options.format_for(kind);
+                let animation_type = kind.animation_type().unwrap_or(AnimationType::Btk);
+                match input.file_name().and_then(OsStr::to_str) {
+                    Some(name) if !is_beside_input => format.name_elsewhere(name, animation_type).into(),
+                    _ => join(input.file_name(), &format.suffix(animation_type)),
+                }
+            }
+            // The folder cannot have the archive's own name.
+            Self::Unpack(_) => join(input.file_stem(), if input.extension().is_some() { "" } else { "_unpacked" }),
+            Self::Pack(_) => join(input.file_name(), ""),
+            Self::ByContent => Self::for_kind(kind).output_name(input, kind, is_beside_input),
+        }
+    }
+
+    /// The input's kind before it is opened. Its head is read only if the output's name depends on it.
+    pub fn expected_kind(&self, input: &Path) -> Kind {
+        match self {
+            Self::Bake(_) | Self::Unpack(_) | Self::Pack(_) => Kind::UNKNOWN,
             Self::Btk(_) | Self::ByContent => kind_at(input).unwrap_or(Kind::UNKNOWN),
-        };
-        self.output_name(input, kind)
+        }
     }
 
     /// Whether a file that was found in a folder is an input.
     ///
     /// This goes mostly by its extension, so that a broken model is reported and not passed over.
     pub fn takes(&self, path: &Path) -> bool {
+        if let Self::Unpack(_) = self {
+            return kind_at(path) == Some(Kind::Rarc);
+        }
         let takes_models = !matches!(self, Self::Btk(_));
-        let takes_btks = !matches!(self, Self::Bake(_));
+        let takes_animations = !matches!(self, Self::Bake(_));
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("glb" | "gltf" | "vrm" | "vrma") => takes_models,
-            Some("zip") => takes_models && kind_at(path).is_some_and(Kind::is_model),
-            Some("btk") => takes_btks,
-            Some("json") => takes_btks && is_animation_json(path),
-            _ => false,
+        match extension.to_str().unwrap_or_default() {
+            "glb" | "gltf" | "vrm" | "vrma" => takes_models,
+            "zip" => takes_models && kind_at(path).is_some_and(Kind::is_model),
+            "json" => takes_animations && is_animation_json(path),
+            other => takes_animations && AnimationType::named(other).is_some(),
         }
     }
 }
@@ -71,7 +92,7 @@ fn join(start: Option<&OsStr>, suffix: &str) -> OsString {
 }
 
 fn is_animation_json(path: &Path) -> bool {
-    if path.to_string_lossy().ends_with(".btk.json") {
+    if AnimationType::of_json_name(&path.to_string_lossy()).is_some() {
         return true;
     }
     if !path.is_file() {
@@ -80,6 +101,7 @@ fn is_animation_json(path: &Path) -> bool {
     let Ok(head) = Head::at(path) else { return false };
     match head.kind() {
         Kind::BtkJson => !head.is_sampled_frames() && (head.lists_animations() || head.has_animation_key()),
+        Kind::AnimationJson(_) => !head.is_sampled_frames() && head.has_animation_key(),
         // A long list of animations may come before the keys that tell the kind.
         Kind::Json => {
             !head.is_whole_file() && head.compact_text().starts_with("{animations:[") && head.lists_animations()

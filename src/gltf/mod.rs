@@ -65,7 +65,7 @@ pub fn lookup<'a, T>(items: &'a [T], index: usize, list: &str) -> Result<&'a T> 
 
 impl<'a> Document<'a> {
     pub fn open(source: &'a Source, budget: &'a Budget) -> Result<Self> {
-        let Chunks { json, binary: binary_chunk } = match source.kind() {
+        let Chunks { json, binary: binary_chunk } = match source.unpacked_kind() {
             Kind::Glb => container::split_glb(source.bytes())?,
             Kind::Gltf | Kind::Json => Chunks { json: source.bytes().clone(), binary: None },
             other => return Err(other.refuse("a glTF model")),

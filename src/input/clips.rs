@@ -1,14 +1,13 @@
 //! The files that a model takes further clips from: single ones, zips of them and folders.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::archive::Archive;
 use super::folder::Folder;
-use super::{Kind, NamedFile, Names, SideFiles, Source, disk};
+use super::zip::Zip;
+use super::{Kind, NamedFile, Names, SideFiles, Source, disk, walk};
 use crate::text::quoted_list;
 use crate::{Budget, Error, ErrorCode, Result};
 
@@ -36,10 +35,9 @@ impl Source {
         }
         // The model may lie among its clips.
         let mut seen: HashSet<_> = self.path.iter().filter_map(|own| own.canonicalize().ok()).collect();
-        let mut paths = Vec::new();
-        search(path, &mut seen, &mut paths).map_err(|error| Error::from(error).in_file(path.display()))?;
+        let mut is_new = |path: &Path| path.canonicalize().is_ok_and(|real| seen.insert(real));
         let mut found = Vec::new();
-        for path in paths {
+        for path in walk::files_under(path)?.into_iter().filter(|path| may_have_clips(path) && is_new(path)) {
             found.extend(read_path(&path, root, budget)?);
         }
         self.add_clips(found, &[&path.display().to_string()])
@@ -80,16 +78,13 @@ impl Source {
             return Ok(vec![self]);
         }
         let open = || {
-            let archive = Archive::open(self.main.bytes.clone(), budget)?;
+            let zip = Zip::open(self.main.bytes.clone(), budget)?;
             let mut files = Vec::new();
-            for (index, kind) in archive.kinds(budget)?.into_iter().enumerate().filter(|(_, kind)| kind.is_model()) {
-                files.push((
-                    NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? },
-                    kind,
-                ));
+            for (index, kind) in zip.kinds(budget)?.into_iter().enumerate().filter(|(_, kind)| kind.is_model()) {
+                files.push((NamedFile { name: zip.names().get(index).into(), bytes: zip.read(index, budget)? }, kind));
             }
             files.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-            let side_files = Arc::new(SideFiles::Archive(archive));
+            let side_files = Arc::new(SideFiles::Zip(zip));
             let source = |(file, kind)| Self::new(file, kind, Arc::clone(&side_files), self.path.clone());
             Ok(files.into_iter().map(source).collect())
         };
@@ -104,21 +99,7 @@ fn read_path(path: &Path, root: Option<&Path>, budget: &Budget) -> Result<Vec<So
     Source::new(main, content.kind, side_files, Some(path.into())).models(budget)
 }
 
-/// In the order of their names. `seen` has real paths, so that links lead to nothing twice.
-fn search(folder: &Path, seen: &mut HashSet<PathBuf>, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
-    for path in paths {
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        if is_hidden || !path.canonicalize().is_ok_and(|real| seen.insert(real)) {
-            continue;
-        }
-        let extension = path.extension().unwrap_or_default();
-        if path.is_dir() {
-            search(&path, seen, found)?;
-        } else if path.is_file() && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-            found.push(path);
-        }
-    }
-    Ok(())
+fn may_have_clips(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

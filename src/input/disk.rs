@@ -6,7 +6,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::archive::unreadable;
+use super::zip::unreadable;
 use super::{Head, Kind, Names, main_file};
 use crate::{Budget, Result};
 
@@ -32,8 +32,11 @@ pub fn read_path(path: &Path, budget: &Budget) -> Result<Content> {
         match head.kind() {
             Kind::Zip if size > LARGE_ZIP_BYTES => ZipListing::open(path)?.refuse_if_unrelated()?,
             // Parsing costs at least the text's size, so past the limit it does not matter what the JSON is.
-            Kind::Gltf | Kind::BtkJson | Kind::Json => {
+            Kind::Gltf | Kind::BtkJson | Kind::AnimationJson(_) | Kind::Json => {
                 budget.check_memory(usize::try_from(size).unwrap_or(usize::MAX), 1, "the JSON")?;
+            }
+            _ if head.unpacked_kind().is_j3d_or_archive() => {
+                budget.check_memory(usize::try_from(size).unwrap_or(usize::MAX), 1, head.unpacked_kind())?;
             }
             _ => {}
         }
@@ -61,12 +64,9 @@ fn read_rest(head: Head, mut rest: impl Read) -> Result<Content> {
 
 /// The file's kind, if its head shows that no job takes it.
 fn refused_kind(head: &Head) -> Option<Kind> {
-    match head.kind() {
-        Kind::Yaz0 => match head.kind_inside_yaz0() {
-            Some(Kind::Btk) => None,
-            Some(inside @ Kind::Other(_)) => Some(inside),
-            _ => Some(Kind::Other("a Yaz0-compressed file that holds no BTK")),
-        },
+    match head.unpacked_kind() {
+        // The start of a Yay0 file does not show what is inside.
+        Kind::Yaz0 => Some(Kind::Other("a Yaz0-compressed file that holds no J3D file or archive")),
         other @ Kind::Other(_) => Some(other),
         _ => None,
     }
@@ -79,7 +79,7 @@ pub fn kind_at(path: &Path) -> Option<Kind> {
     if !path.is_file() {
         return None;
     }
-    match Head::at(path).ok()?.kind() {
+    match Head::at(path).ok()?.unpacked_kind() {
         Kind::Zip => ZipListing::open(path).and_then(ZipListing::main_kind).ok(),
         kind => Some(kind),
     }
@@ -113,7 +113,7 @@ impl ZipListing {
         Ok(self.kinds[index])
     }
 
-    /// Refuses a zip in which nothing can be a model or a BTK.
+    /// Refuses a zip in which nothing can be a model, an animation or an archive.
     fn refuse_if_unrelated(self) -> Result<()> {
         if self.kinds.iter().all(|kind| matches!(kind, Kind::Other(_))) {
             self.main_kind()?;

@@ -6,10 +6,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Kind;
-use crate::yaz0;
+use super::{AnimationType, Kind};
 
-/// Keys that hardly any JSON but a BTK's has.
+/// Keys that hardly any JSON but an animation's has.
 const ANIMATION_KEYS: [&str; 3] = ["material_name", "loop_mode", "angle_scale"];
 /// The sampled frames of a BTK that has no animations, without the digits.
 const NO_SAMPLED_FRAMES: &str = "{\n    \"loop_mode\": ,\n    \"duration\": ,\n    \"animations\": [\n    ]\n}\n";
@@ -51,19 +50,19 @@ impl Head {
         Kind::of(&self.0)
     }
 
-    /// The kind of the file inside a Yaz0 file, if it has a magic number.
-    pub fn kind_inside_yaz0(&self) -> Option<Kind> {
-        Kind::by_signature(&yaz0::leading_literals(&self.0)?)
+    /// [`Head::kind`], but for a compressed file the kind inside, if that can be told.
+    pub fn unpacked_kind(&self) -> Kind {
+        self.kind().unpacked(&self.0)
     }
 
-    /// Whether this can be a model or a BTK. [`Kind`] goes by one key or by compression, which unrelated files share.
-    pub fn may_be_model_or_btk(&self) -> bool {
-        match self.kind() {
-            Kind::Glb | Kind::Btk => true,
-            Kind::Yaz0 => self.kind_inside_yaz0() == Some(Kind::Btk),
+    /// Whether this can be a model or an animation. [`Kind`] may go by one key, which unrelated files share.
+    pub fn may_be_model_or_animation(&self) -> bool {
+        match self.unpacked_kind() {
+            Kind::Glb | Kind::Btk | Kind::Animation(_) => true,
             // Every glTF has `asset`, but it may come late.
             Kind::Gltf => !self.is_whole_file() || has_key(&self.compact_text(), "asset"),
             Kind::BtkJson => self.lists_animations() && !self.is_sampled_frames(),
+            Kind::AnimationJson(_) => self.has_animation_key() && !self.is_sampled_frames(),
             // Its first known key may come later.
             Kind::Json => !self.is_whole_file(),
             _ => false,
@@ -76,14 +75,18 @@ impl Head {
         text.contains("animations:[]") || (text.contains("animations:[") && has_key(&text, "material_name"))
     }
 
-    /// Whether the text has a key of a BTK's JSON, whatever its syntax or encoding.
+    /// Whether the text has a key of an animation's JSON, whatever its syntax or encoding.
     pub fn has_animation_key(&self) -> bool {
         let text = self.compact_text();
-        ANIMATION_KEYS.iter().any(|key| has_key(&text, key))
+        let has_type = |known: &AnimationType| text.contains(&format!("type:{}", known.name()));
+        ANIMATION_KEYS.iter().any(|key| has_key(&text, key)) || AnimationType::ALL.iter().any(has_type)
     }
 
-    /// Whether this is a BTK sampled at every frame, which has the top-level keys of a BTK's JSON.
+    /// Whether this is an animation sampled at every frame, which has the top-level keys of its JSON.
     pub fn is_sampled_frames(&self) -> bool {
+        if let Kind::AnimationJson(_) = self.kind() {
+            return self.compact_text().contains(",format:frames,");
+        }
         let text = super::text(&self.0);
         let Some((_, rest)) = text.split_once("\"scale_u\":") else {
             return text.replace(char::is_numeric, "") == NO_SAMPLED_FRAMES;

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
-
-use crate::{Error, ErrorCode};
+use super::{AnimationType, json_kind};
+use crate::{Error, ErrorCode, compression};
 
 /// What a file holds, whatever its name says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +17,20 @@ pub enum Kind {
     Zip,
     /// A binary BTK.
     Btk,
-    /// A Yaz0-compressed file, which may hold a BTK.
+    /// A Yaz0-compressed file, which may hold a J3D file or an archive.
     Yaz0,
+    /// The same in Yay0.
+    Yay0,
     /// A BTK's JSON.
     BtkJson,
+    /// A binary J3D animation of any type but BTK.
+    Animation(AnimationType),
+    /// The JSON of such an animation.
+    AnimationJson(AnimationType),
+    /// A BMD, BDL or BMT.
+    J3dModel,
+    /// A RARC archive.
+    Rarc,
     /// A JSON object that breaks off, or ends, before any key tells what it is.
     Json,
     /// Anything else, described so that it follows "this is".
@@ -34,14 +43,19 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"PK\x05\x06", Kind::Zip),
     (b"J3D1btk1", Kind::Btk),
     (b"Yaz0", Kind::Yaz0),
-    (b"J3D1bck1", Kind::Other("a BCK (a J3D joint animation)")),
-    (b"J3D1brk1", Kind::Other("a BRK (a J3D colour animation)")),
-    (b"J3D1btp1", Kind::Other("a BTP (a J3D texture swap animation)")),
-    (b"J3D2bmd", Kind::Other("a BMD (a J3D model)")),
-    (b"J3D2bdl", Kind::Other("a BDL (a J3D model)")),
+    (b"Yay0", Kind::Yay0),
+    (b"J3D1brk1", Kind::Animation(AnimationType::Brk)),
+    (b"J3D1bpk1", Kind::Animation(AnimationType::Bpk)),
+    (b"J3D1btp1", Kind::Animation(AnimationType::Btp)),
+    (b"J3D1bva1", Kind::Animation(AnimationType::Bva)),
+    (b"J3D1bck1", Kind::Animation(AnimationType::Bck)),
+    (b"J3D2bmd", Kind::J3dModel),
+    (b"J3D2bdl", Kind::J3dModel),
+    (b"J3D2bmt", Kind::J3dModel),
     (b"J3D", Kind::Other("a J3D file of another type")),
-    (b"Yay0", Kind::Other("a Yay0-compressed file (unpack it first)")),
-    (b"RARC", Kind::Other("a RARC archive (extract its files first)")),
+    (b"RARC", Kind::Rarc),
+    (b"U\xAA8-", Kind::Other("a U8 archive (only RARC is read)")),
+    (b"SARC", Kind::Other("a SARC archive (only RARC is read)")),
     (b"version https://git-lfs", Kind::Other("a Git LFS pointer (`git lfs pull` fetches the real file)")),
     (b"Kaydara FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
     (b"; FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
@@ -53,8 +67,6 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"\xff\xd8\xff", Kind::Other("a JPEG image")),
 ];
 
-const GLTF_KEYS: &[&str] = &["asset", "accessors", "buffers", "bufferViews", "meshes", "nodes", "scene", "scenes"];
-const BTK_KEYS: &[&str] = &["loop_mode", "angle_scale", "duration", "unknown", "post_animations"];
 /// How far the first character of a text is looked for.
 const LEADING_SPACE_BYTES: usize = 4096;
 
@@ -72,6 +84,24 @@ impl Kind {
         SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)).map(|&(_, kind)| kind)
     }
 
+    /// The kind whose magic number `bytes` start with once they are unpacked, if they are compressed.
+    pub(crate) fn by_unpacked_signature(bytes: &[u8]) -> Option<Self> {
+        match Self::by_signature(bytes)? {
+            Self::Yaz0 | Self::Yay0 => Self::by_signature(&compression::leading_literals(bytes)?),
+            kind => Some(kind),
+        }
+    }
+
+    /// This kind of `bytes`; but for a compressed file the kind inside, if its start shows a J3D file or an archive.
+    pub(crate) fn unpacked(self, bytes: &[u8]) -> Self {
+        let is_nintendos = |kind: &Self| kind.is_j3d_or_archive() || matches!(kind, Self::Other(_));
+        Self::by_unpacked_signature(bytes).filter(is_nintendos).unwrap_or(self)
+    }
+
+    pub(crate) fn json_of(animation_type: AnimationType) -> Self {
+        if animation_type == AnimationType::Btk { Self::BtkJson } else { Self::AnimationJson(animation_type) }
+    }
+
     fn of_text(bytes: &[u8]) -> Self {
         let start = super::text(&bytes[..bytes.len().min(LEADING_SPACE_BYTES)]);
         match start.trim_start().chars().next() {
@@ -80,27 +110,8 @@ impl Kind {
             Some('/' | '#') => Self::Other("text that starts with a comment (JSON has none; remove it)"),
             Some('`') => Self::Other("text in a Markdown fence (remove the ``` lines)"),
             Some('[') => Self::Other("a JSON list (the top level must be an object)"),
-            Some('{') => Self::of_json_object(&super::text(bytes)),
+            Some('{') => json_kind::kind_of_object(&super::text(bytes)),
             Some(_) => Self::UNKNOWN,
-        }
-    }
-
-    fn of_json_object(text: &str) -> Self {
-        let mut found = None;
-        // The result says nothing: the visitor stops the parser with an error once it knows, and a syntax error is
-        // for the file's reader to report.
-        serde_json::Deserializer::from_str(text).deserialize_map(KeyVisitor { found: &mut found }).ok();
-        found.unwrap_or(Self::Json)
-    }
-
-    /// The kind of JSON that has this top-level key.
-    fn with_key(key: &str) -> Option<Self> {
-        if GLTF_KEYS.contains(&key) {
-            Some(Self::Gltf)
-        } else if BTK_KEYS.contains(&key) {
-            Some(Self::BtkJson)
-        } else {
-            None
         }
     }
 
@@ -114,9 +125,44 @@ impl Kind {
         matches!(self, Self::Btk | Self::Yaz0 | Self::BtkJson)
     }
 
+    /// The type of a J3D animation, in binary or as JSON.
+    pub fn animation_type(self) -> Option<AnimationType> {
+        self.binary_animation_type().or(self.json_animation_type())
+    }
+
+    pub(crate) fn binary_animation_type(self) -> Option<AnimationType> {
+        match self {
+            Self::Btk => Some(AnimationType::Btk),
+            Self::Animation(animation_type) => Some(animation_type),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn json_animation_type(self) -> Option<AnimationType> {
+        match self {
+            Self::BtkJson => Some(AnimationType::Btk),
+            Self::AnimationJson(animation_type) => Some(animation_type),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_compressed(self) -> bool {
+        matches!(self, Self::Yaz0 | Self::Yay0)
+    }
+
+    /// Whether this is a binary J3D animation, a J3D model or an archive.
+    pub(crate) fn is_j3d_or_archive(self) -> bool {
+        matches!(self, Self::Btk | Self::Animation(_) | Self::J3dModel | Self::Rarc)
+    }
+
     /// The refusal for a job that takes only `wanted`.
     pub(crate) fn refuse(self, wanted: &str) -> Error {
-        Error::new(ErrorCode::UnsupportedKind, format_args!("this is {self}, not {wanted}"))
+        let refusal = Error::new(ErrorCode::UnsupportedKind, format_args!("this is {self}, not {wanted}"));
+        match self {
+            Self::Rarc => refusal.with_hint("`unpack` takes its animations out"),
+            Self::J3dModel => refusal.with_hint("`inspect` lists its materials"),
+            _ => refusal,
+        }
     }
 }
 
@@ -128,32 +174,15 @@ impl fmt::Display for Kind {
             Self::Btk => "a BTK texture animation",
             Self::Yaz0 => "a Yaz0-compressed file",
             Self::BtkJson => "a BTK's JSON",
+            Self::Yay0 => "a Yay0-compressed file",
+            Self::Animation(animation_type) => return write!(f, "a {animation_type}"),
+            Self::AnimationJson(animation_type) => {
+                return write!(f, "a {}'s JSON", animation_type.name().to_uppercase());
+            }
+            Self::J3dModel => "a J3D model",
+            Self::Rarc => "a RARC archive",
             Self::Json => "a JSON file of another kind",
             Self::Other(description) => description,
         })
-    }
-}
-
-/// Reads an object's keys up to the first that identifies the kind.
-struct KeyVisitor<'a> {
-    found: &'a mut Option<Kind>,
-}
-
-impl<'de> Visitor<'de> for KeyVisitor<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            *self.found = Kind::with_key(&key);
-            if self.found.is_some() {
-                return Err(de::Error::custom("the kind is known"));
-            }
-            map.next_value::<IgnoredAny>()?;
-        }
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Chooses the one model or BTK among the files of an upload or a zip.
+//! Chooses the one model, animation or archive among the files of an upload or a zip.
 
 use super::{Head, Kind, Names};
 use crate::text::quoted_list;
@@ -6,11 +6,16 @@ use crate::{Error, ErrorCode, Result};
 
 /// The index of the main file. `read_head` is called only if several files could be it.
 pub fn choose(names: &Names, kinds: &[Kind], mut read_head: impl FnMut(usize) -> Result<Head>) -> Result<usize> {
-    let mut candidates = indices_where(kinds, |kind| kind.is_model() || kind.is_btk() || kind == Kind::Zip);
+    let mut candidates = indices_where(kinds, may_be_main);
+    if candidates.is_empty() {
+        candidates = indices_where(kinds, Kind::is_j3d_or_archive);
+    }
     if candidates.len() > 1 {
         let mut confirmed = Vec::new();
         for &index in &candidates {
-            if matches!(kinds[index], Kind::Glb | Kind::Btk | Kind::Zip) || read_head(index)?.may_be_model_or_btk() {
+            if matches!(kinds[index], Kind::Glb | Kind::Btk | Kind::Zip)
+                || read_head(index)?.may_be_model_or_animation()
+            {
                 confirmed.push(index);
             }
         }
@@ -23,17 +28,26 @@ pub fn choose(names: &Names, kinds: &[Kind], mut read_head: impl FnMut(usize) ->
         [main] => Ok(main),
         _ => {
             let several = list(names, candidates);
-            Err(wrong_files(&format!("there is more than one model or BTK: {several}; give one at a time")))
+            Err(wrong_files(&format!(
+                "there is more than one model, animation or archive: {several}; give one at a time"
+            )))
         }
     }
+}
+
+/// A J3D model or an archive is the main file only where there is none of these.
+fn may_be_main(kind: Kind) -> bool {
+    kind.is_model() || kind.animation_type().is_some() || kind.is_compressed() || kind == Kind::Zip
 }
 
 /// A lone JSON file may be the model, broken before its first known key. Its reader will say where.
 fn lone_json(names: &Names, kinds: &[Kind]) -> Result<usize> {
     match indices_where(kinds, |kind| kind == Kind::Json)[..] {
         [main] => Ok(main),
-        _ if kinds.is_empty() => Err(wrong_files("there is no file; give one model or BTK")),
-        _ => Err(wrong_files(&format!("there is no glTF model or BTK among {}", list(names, 0..kinds.len())))),
+        _ if kinds.is_empty() => Err(wrong_files("there is no file; give one model, animation or archive")),
+        _ => {
+            Err(wrong_files(&format!("there is no model, animation or archive among {}", list(names, 0..kinds.len()))))
+        }
     }
 }
 

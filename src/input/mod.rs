@@ -1,13 +1,17 @@
-//! A job's input: one model or BTK, and the side files that it may name.
+//! A job's input: one model, animation or archive, and the side files that it may name.
 
-mod archive;
+mod animation_type;
 mod clips;
 mod disk;
 mod folder;
 mod head;
+mod json_kind;
 mod kind;
 mod main_file;
+mod replacements;
 mod uri;
+pub(crate) mod walk;
+mod zip;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -15,13 +19,16 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+pub use animation_type::AnimationType;
 #[cfg(feature = "cli")]
 pub(crate) use disk::kind_at;
 pub(crate) use head::Head;
 pub use kind::Kind;
+pub(crate) use replacements::{Replacement, Replacements};
+pub(crate) use uri::folded;
 
+use self::zip::Zip;
 use crate::{Budget, Result};
-use archive::Archive;
 use disk::Content;
 use folder::Folder;
 use uri::Names;
@@ -40,7 +47,7 @@ pub struct NamedFile {
     pub bytes: Bytes,
 }
 
-/// One model or BTK, and where to find the files that it names. A zip stands for the one that it holds.
+/// One model, animation or archive, and where to find the files that it names. A zip stands for the one that it holds.
 #[derive(Clone, Debug)]
 pub struct Source {
     main: NamedFile,
@@ -50,21 +57,25 @@ pub struct Source {
     path: Option<PathBuf>,
     /// The files whose clips are added to the main one's.
     clip_sources: Vec<Self>,
+    /// What J3D animations are checked against.
+    j3d_model: Option<Box<Self>>,
+    /// What is to be put into an archive.
+    replacements: Vec<Replacements>,
 }
 
 #[derive(Debug)]
 enum SideFiles {
     Given { names: Names, contents: Vec<Bytes> },
-    Archive(Archive),
+    Zip(Zip),
     Folder(Folder),
 }
 
 impl Source {
     fn new(main: NamedFile, kind: Kind, side_files: Arc<SideFiles>, path: Option<PathBuf>) -> Self {
-        Self { main, kind, side_files, path, clip_sources: Vec::new() }
+        Self { main, kind, side_files, path, clip_sources: Vec::new(), j3d_model: None, replacements: Vec::new() }
     }
 
-    /// Picks the one model or BTK among `files`; the others are its side files. Nothing else is ever read.
+    /// Picks the one model, animation or archive among `files`; the others are its side files. Nothing else is ever read.
     pub fn from_files(files: Vec<NamedFile>, budget: &Budget) -> Result<Self> {
         let kinds: Vec<_> = files.iter().map(|file| Kind::of(&file.bytes)).collect();
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
@@ -113,7 +124,7 @@ impl Source {
         Self::new(main, content.kind, side_files, Some(path.into())).unzipped(budget)
     }
 
-    /// The model or BTK inside, if the main file is a zip.
+    /// The model, animation or archive inside, if the main file is a zip.
     fn unzipped(self, budget: &Budget) -> Result<Self> {
         if self.kind != Kind::Zip {
             return Ok(self);
@@ -122,12 +133,21 @@ impl Source {
     }
 
     fn open_zip(&self, budget: &Budget) -> Result<Self> {
-        let archive = Archive::open(self.main.bytes.clone(), budget)?;
-        let kinds = archive.kinds(budget)?;
-        let read_head = |index| Ok(Head::of(&archive.read_up_to(index, Head::BYTES as u64, budget)?));
-        let index = main_file::choose(archive.names(), &kinds, read_head)?;
-        let main = NamedFile { name: archive.names().get(index).into(), bytes: archive.read(index, budget)? };
-        Ok(Self::new(main, kinds[index], Arc::new(SideFiles::Archive(archive)), self.path.clone()))
+        let zip = Zip::open(self.main.bytes.clone(), budget)?;
+        let read_head = |index| Ok(Head::of(&zip.read_up_to(index, Head::BYTES as u64, budget)?));
+        let index = main_file::choose(zip.names(), &zip.kinds(budget)?, read_head)?;
+        let main = NamedFile { name: zip.names().get(index).into(), bytes: zip.read(index, budget)? };
+        let kind = Kind::of(&main.bytes);
+        Ok(Self::new(main, kind, Arc::new(SideFiles::Zip(zip)), self.path.clone()))
+    }
+
+    /// Has the J3D animations of this source checked against `model`: a BMD, BDL or BMT, or an archive with some.
+    pub fn set_model(&mut self, model: Self) {
+        self.j3d_model = Some(Box::new(model));
+    }
+
+    pub(crate) fn j3d_model(&self) -> Option<&Self> {
+        self.j3d_model.as_deref()
     }
 
     /// The name that messages use.
@@ -138,6 +158,11 @@ impl Source {
     /// What the main file is.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// [`Source::kind`], but for a compressed file the kind inside, if that can be told.
+    pub(crate) fn unpacked_kind(&self) -> Kind {
+        self.kind.unpacked(self.bytes())
     }
 
     pub(crate) fn bytes(&self) -> &Bytes {
@@ -154,13 +179,14 @@ impl Source {
         self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
     }
 
-    /// The files that were read from disk: the main one, those with clips, and the side files so far.
+    /// The files that were read from disk: the main one, those that were added to it, and the side files so far.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.path.clone());
         if let SideFiles::Folder(folder) = &*self.side_files {
             paths.extend(folder.paths_read());
         }
-        paths.extend(self.clip_sources.iter().flat_map(Self::paths));
+        paths.extend(self.clip_sources.iter().chain(self.j3d_model()).flat_map(Self::paths));
+        paths.extend(self.replacements.iter().flat_map(|given| given.paths_read.clone()));
         paths
     }
 
@@ -173,9 +199,7 @@ impl Source {
             SideFiles::Given { names, contents } => {
                 Ok(names.find(self.name(), uri).map(|index| contents[index].clone()))
             }
-            SideFiles::Archive(zip) => {
-                zip.names().find(self.name(), uri).map(|index| zip.read(index, budget)).transpose()
-            }
+            SideFiles::Zip(zip) => zip.names().find(self.name(), uri).map(|index| zip.read(index, budget)).transpose(),
             SideFiles::Folder(folder) => folder.read(uri, budget),
         }
     }

@@ -110,6 +110,10 @@ impl Names {
         Self { names, indices, has_folders }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
     pub fn get(&self, index: usize) -> &str {
         &self.names[index]
     }

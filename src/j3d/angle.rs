@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::does_not_fit;
-use super::track::{Key, Segment, Track, not_a_float};
+use super::track::{Key, Segment, Track, is_i16, not_a_float};
 use crate::warning::Warnings;
 use crate::{Result, WarningCode};
 
@@ -117,8 +117,4 @@ impl RotationCheck {
 
 fn angle_fits(degrees: f64, step: f64) -> bool {
     is_i16((degrees / step).round())
-}
-
-fn is_i16(number: f64) -> bool {
-    f64::from(number as i16) == number
 }

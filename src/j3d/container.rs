@@ -7,9 +7,11 @@ use bytes::BufMut;
 
 use crate::{Error, Result};
 
-const FILE_HEADER_BYTES: usize = 0x20;
+pub const FILE_HEADER_BYTES: usize = 0x20;
 const FILE_LENGTH_OFFSET: usize = 0x08;
 const BLOCK_COUNT_OFFSET: usize = 0x0C;
+const HEADER_FILLER_OFFSET: usize = 0x10;
+pub const SVR1_FILLER: &[u8; 16] = b"SVR1\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
 
 const BLOCK_SIZE_OFFSET: usize = 0x04;
 /// Where the fields of a block's header start, after its tag and size.
@@ -18,8 +20,11 @@ const BLOCK_FIELDS_OFFSET: usize = 0x08;
 /// A file's length is a multiple of this.
 pub const FILE_ALIGNMENT: usize = 32;
 const TABLE_ALIGNMENT: usize = 4;
-/// Each run of padding is the start of this text, repeated if need be.
-const PADDING_TEXT: &[u8] = b"This is padding data to align";
+/// Each run of padding is the start of one of these texts, repeated if need be.
+pub const LONG_PADDING: &[u8] = b"This is padding data to alignment";
+pub const SHORT_PADDING: &[u8] = b"This is padding data to align";
+/// Where the short text starts again.
+pub const PADDING_RESTART: &[u8] = b"data to alignT";
 
 /// What sets one kind of animation file apart. Such a file has one block.
 pub struct FileType {
@@ -37,18 +42,34 @@ pub struct FileType {
 pub struct Block<'a>(&'a [u8]);
 
 impl<'a> Block<'a> {
-    /// The first block with this tag.
+    /// The first block with this tag, in a file that must be as long as it says.
     pub fn find(file: &'a [u8], tag: &str) -> Result<Self> {
         let stated_length = size_at(file, FILE_LENGTH_OFFSET).unwrap_or(0).max(FILE_HEADER_BYTES);
         if file.len() < stated_length {
             let cause = format!("the file is cut off: it has {} bytes of {stated_length}", file.len());
             return Err(Error::broken(cause));
         }
-        let block_count = BigEndian::read_u32(&file[BLOCK_COUNT_OFFSET..]);
-        let first = Self(&file[FILE_HEADER_BYTES..]);
-        let mut blocks = std::iter::successors(Some(first), |block| block.next()).take(block_count as usize);
-        let found = blocks.find(|block| block.0.starts_with(tag.as_bytes()));
-        found.ok_or_else(|| Error::broken(format_args!("the file has no {tag} block")))
+        Self::first(file, tag).ok_or_else(|| Error::broken(format_args!("the file has no {tag} block")))
+    }
+
+    pub fn first(file: &'a [u8], tag: &str) -> Option<Self> {
+        Self::all(file).find(|block| block.0.starts_with(tag.as_bytes()))
+    }
+
+    /// Refuses a file that falls short of both its stated length and its number of blocks.
+    ///
+    /// In some real models one of the two is untrue.
+    pub fn check_whole(file: &'a [u8]) -> Result<()> {
+        let whole_blocks = Self::all(file).filter(|block| block.stated_size().is_some() && !block.overruns_file());
+        let has_all_blocks = size_at(file, BLOCK_COUNT_OFFSET) == Some(whole_blocks.count());
+        let has_full_length = size_at(file, FILE_LENGTH_OFFSET).is_some_and(|stated| stated <= file.len());
+        if has_all_blocks || has_full_length { Ok(()) } else { Err(Error::broken("the file is cut off")) }
+    }
+
+    fn all(file: &'a [u8]) -> impl Iterator<Item = Self> {
+        let block_count = size_at(file, BLOCK_COUNT_OFFSET).unwrap_or(0);
+        let first = file.get(FILE_HEADER_BYTES..).map(Self);
+        std::iter::successors(first, |block| block.next()).take(block_count)
     }
 
     fn next(self) -> Option<Self> {
@@ -61,6 +82,12 @@ impl<'a> Block<'a> {
 
     fn stated_size(self) -> Option<usize> {
         size_at(self.0, BLOCK_SIZE_OFFSET)
+    }
+
+    /// The position in `file`, its own, at which the block says that it ends.
+    pub fn end_in(self, file: &[u8]) -> usize {
+        let start = file.len() - self.0.len();
+        start.saturating_add(self.stated_size().unwrap_or(0))
     }
 
     /// Whether the block's stated size reaches past the end of the file.
@@ -86,6 +113,16 @@ impl<'a> Block<'a> {
         self.bytes(offset, size_of::<u16>()).map(BigEndian::read_u16)
     }
 
+    pub fn u32(self, offset: usize) -> Result<u32> {
+        self.bytes(offset, size_of::<u32>()).map(BigEndian::read_u32)
+    }
+
+    /// Entry `index` of a table of material ids. `None` if it is that index itself.
+    pub fn material_id(self, table: u32, index: usize) -> Result<Option<u16>> {
+        let id = u16::from_be_bytes(self.entry(table, index)?);
+        Ok((usize::from(id) != index).then_some(id))
+    }
+
     /// Entry `index` of the table at offset `table`, whose entries have `N` bytes.
     pub fn entry<const N: usize>(self, table: u32, index: usize) -> Result<[u8; N]> {
         let offset = (table as usize).saturating_add(index * N);
@@ -100,6 +137,15 @@ impl<'a> Block<'a> {
     }
 }
 
+/// The second half of the header of a file in which a block has been found.
+pub fn header_filler(file: &[u8]) -> &[u8] {
+    &file[HEADER_FILLER_OFFSET..FILE_HEADER_BYTES]
+}
+
+pub fn header_filler_mut(file: &mut [u8]) -> &mut [u8] {
+    &mut file[HEADER_FILLER_OFFSET..FILE_HEADER_BYTES]
+}
+
 fn size_at(bytes: &[u8], offset: usize) -> Option<usize> {
     let field = bytes.get(offset..)?.first_chunk()?;
     Some(u32::from_be_bytes(*field) as usize)
@@ -112,13 +158,14 @@ fn past_end() -> Error {
 /// Lays out a file of one block: first its tables, and last the headers, which need the tables' offsets.
 pub struct BlockWriter {
     file_type: &'static FileType,
+    padding: &'static [u8],
     /// What follows the block's header.
     body: Vec<u8>,
 }
 
 impl BlockWriter {
-    pub fn new(file_type: &'static FileType) -> Self {
-        Self { file_type, body: Vec::new() }
+    pub fn new(file_type: &'static FileType, padding: &'static [u8]) -> Self {
+        Self { file_type, padding, body: Vec::new() }
     }
 
     /// The block's size so far, with its header.
@@ -145,7 +192,7 @@ impl BlockWriter {
     }
 
     pub fn pad_to(&mut self, alignment: usize) {
-        let padding = PADDING_TEXT.iter().copied().cycle();
+        let padding = self.padding.iter().copied().cycle();
         self.append(padding.take(self.gap_to(alignment)));
     }
 

@@ -1,18 +1,31 @@
 //! Nintendo's J3D files, of the GameCube and the Wii.
 //!
-//! Each kind of file has a module, such as [`btk`]. The other modules hold what the kinds share, and know none of them.
+//! [`btk`] is the texture animation, and `tabled` the five other types. `model` and `rarc` are what animations play on
+//! and ship in. The other modules hold what the animations share, and know none of them.
 
 pub mod btk;
 
 mod angle;
+mod animation;
+mod binding;
 mod container;
 mod json;
+mod model;
 mod names;
 mod playback;
 mod pool;
+pub mod rarc;
+mod speed;
+pub mod tabled;
 mod track;
 
 use std::fmt;
+
+pub use animation::AnimationFile;
+#[cfg(feature = "server")]
+pub use animation::json_schema;
+pub use binding::NamedModel;
+pub use model::J3dModel;
 
 use crate::{Error, ErrorCode};
 
@@ -23,7 +36,7 @@ fn does_not_fit(cause: impl fmt::Display) -> Error {
 
 /// An item of one of the JSON's lists, which reads `animations[2]`. Messages about a binary file use it too.
 #[derive(Clone, Copy)]
-struct Place {
+pub struct Place {
     list: &'static str,
     index: usize,
 }

@@ -10,22 +10,41 @@ use encoding_rs::SHIFT_JIS;
 use unicode_normalization::UnicodeNormalization;
 
 use super::container::Block;
-use super::does_not_fit;
-use crate::{Error, Result};
+use super::{Place, does_not_fit};
+use crate::budget::Reservation;
+use crate::warning::Warnings;
+use crate::{Error, Result, WarningCode};
 
 const TABLE_HEADER_BYTES: usize = 4;
 const TABLE_FILLER: u16 = 0xFFFF;
 const ENTRY_BYTES: usize = 4;
 const HASH_BYTES: usize = 2;
+/// What a byte of a name costs in memory, as text and as JSON. Entries may share a name, so the file's size says little.
+const MEMORY_PER_BYTE: usize = 16;
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (text, _had_errors) = SHIFT_JIS.decode_without_bom_handling(bytes);
     text
 }
 
-/// Whether `text` alone is stored as `bytes`. It is not if they are invalid, or use a character's second code.
-pub fn encodes_as(text: &str, bytes: &[u8]) -> bool {
-    encode(text, None).is_ok_and(|encoded| encoded == bytes)
+/// The text, and the bytes too if the text alone would not give them back.
+///
+/// It would not if they are invalid, or use a character's second code.
+pub fn decode_exactly(bytes: &[u8]) -> (String, Option<Vec<u8>>) {
+    let text = decode(bytes).into_owned();
+    let is_exact = encode(&text, None).is_ok_and(|encoded| encoded == bytes);
+    (text, (!is_exact).then(|| bytes.to_vec()))
+}
+
+/// Warns of a material's name that no model is likely to have.
+pub fn warn(name: &str, place: Place, warnings: &mut Warnings) {
+    let flaw = match name.trim() {
+        "" => "is empty",
+        trimmed if trimmed != name => "has a space at one end",
+        _ => return,
+    };
+    let message = format!("{place}.material_name: {name:?} {flaw}, and games look for exactly that name");
+    warnings.add(WarningCode::MaterialName, message);
 }
 
 /// The bytes to store for `text`. They are the `original` ones for as long as those read as `text`.
@@ -77,12 +96,12 @@ fn not_shift_jis(text: &str, composed: &str) -> Error {
         Some(char::REPLACEMENT_CHARACTER) | None => {
             format!("{text:?} has bytes that are not UTF-8; save the file as UTF-8")
         }
-        Some(lacking) => format!("Shift-JIS lacks the {lacking:?} in {composed:?}; rename the material"),
+        Some(lacking) => format!("Shift-JIS lacks the {lacking:?} in {composed:?}; rename it"),
     })
 }
 
 /// Name `index` of the table at offset `table`. An offset of 0 stands for no table, and every name is then empty.
-pub fn read(block: Block<'_>, table: u32, index: usize) -> Result<&[u8]> {
+pub fn read<'a>(block: Block<'a>, table: u32, index: usize, memory: &mut Reservation) -> Result<&'a [u8]> {
     let table = table as usize;
     if table == 0 {
         return Ok(&[]);
@@ -93,7 +112,9 @@ pub fn read(block: Block<'_>, table: u32, index: usize) -> Result<&[u8]> {
     }
     let entry = table + TABLE_HEADER_BYTES + index * ENTRY_BYTES;
     let offset = usize::from(block.u16(entry + HASH_BYTES)?);
-    block.string(table + offset)
+    let name = block.string(table + offset)?;
+    memory.add(name.len(), MEMORY_PER_BYTE, "its text")?;
+    Ok(name)
 }
 
 /// The table of these encoded names. Equal names are each stored, as in Nintendo's files.
@@ -119,7 +140,7 @@ pub fn table(names: &[Cow<[u8]>]) -> Result<Vec<u8>> {
     Ok(table)
 }
 
-fn hash(name: &[u8]) -> u16 {
+pub fn hash(name: &[u8]) -> u16 {
     let mut hash: u16 = 0;
     for byte in name {
         // Games add each byte as a signed value.

@@ -1,9 +1,13 @@
 //! A pool of values that tracks share. To give back a writer's bytes, it must miss the matches that the writer missed.
 
 use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
 
 /// How a pool is searched for a run of values that it already holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
+///
+/// Users have stored JSON with these names, so they must stay.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Sharing {
     /// The first match, unless that ends at the pool's end and does not start at 0.
     Nintendo,
@@ -11,6 +15,12 @@ pub enum Sharing {
     BtkConv,
     /// The first match. It misses none, so it gives the smallest pool.
     Lowest,
+    /// The first run that was inserted whole.
+    WholeTracks,
+    /// The same, but a lone value may also be the value of an earlier key.
+    KeyValues,
+    /// It is not searched.
+    Never,
 }
 
 /// An f32 holds an i16 exactly, so one type serves pools of both. As in the writers, 0 equals -0.
@@ -21,6 +31,10 @@ pub struct Pool {
     occurrences: HashMap<u32, Occurrences>,
     /// For each index, the next one that has the same value.
     next_occurrence: Vec<Option<usize>>,
+    /// Where each run that can be shared whole starts, by the [`hash_key`]s of its values.
+    whole_runs: HashMap<Vec<u32>, usize>,
+    /// How many values searches have compared since [`Pool::take_work`].
+    work: u64,
 }
 
 /// The indices that have one value, as a list linked through [`Pool::next_occurrence`].
@@ -36,28 +50,61 @@ fn hash_key(value: f32) -> u32 {
     if value == 0.0 { 0 } else { value.to_bits() }
 }
 
+fn hash_keys(run: &[f32]) -> Vec<u32> {
+    run.iter().copied().map(hash_key).collect()
+}
+
 impl Pool {
     pub fn new(sharing: Sharing) -> Self {
-        Self { values: Vec::new(), sharing, occurrences: HashMap::default(), next_occurrence: Vec::new() }
+        Self {
+            values: Vec::new(),
+            sharing,
+            occurrences: HashMap::default(),
+            next_occurrence: Vec::new(),
+            whole_runs: HashMap::default(),
+            work: 0,
+        }
     }
 
     pub fn values(&self) -> &[f32] {
         &self.values
     }
 
-    /// The index at which `run` starts. It is appended unless the search finds it.
-    pub fn insert(&mut self, run: &[f32]) -> usize {
-        if let Some(start) = self.search(run) {
-            return start;
-        }
-        let start = self.values.len();
-        for &value in run {
-            self.push(value);
-        }
-        start
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
     }
 
-    fn push(&mut self, value: f32) {
+    /// Where the search finds `run`, or else the pool's end.
+    pub fn start_for(&mut self, run: &[f32]) -> usize {
+        self.search(run).unwrap_or(self.values.len())
+    }
+
+    /// Whether the pool has `run` at `start`, or ends there.
+    pub fn can_start_at(&self, run: &[f32], start: usize) -> bool {
+        self.values.get(start..).is_some_and(|rest| rest.is_empty() || rest.starts_with(run))
+    }
+
+    /// Puts `run` where it [can start](Pool::can_start_at). `key_values` are the positions in it of its keys' values.
+    pub fn insert_at(&mut self, run: &[f32], start: usize, key_values: impl Iterator<Item = usize>) {
+        let is_new = start == self.values.len();
+        match self.sharing {
+            Sharing::Nintendo | Sharing::BtkConv | Sharing::Lowest if is_new => {
+                run.iter().for_each(|&value| self.push_indexed(value));
+            }
+            _ if is_new => self.values.extend_from_slice(run),
+            _ => {}
+        }
+        if matches!(self.sharing, Sharing::WholeTracks | Sharing::KeyValues) {
+            self.whole_runs.entry(hash_keys(run)).or_insert(start);
+        }
+        if self.sharing == Sharing::KeyValues && is_new {
+            for position in key_values {
+                self.whole_runs.entry(hash_keys(&run[position..=position])).or_insert(start + position);
+            }
+        }
+    }
+
+    fn push_indexed(&mut self, value: f32) {
         let index = self.values.len();
         self.values.push(value);
         self.next_occurrence.push(None);
@@ -71,20 +118,25 @@ impl Pool {
         occurrences.count += 1;
     }
 
-    fn search(&self, run: &[f32]) -> Option<usize> {
-        let first_match = self.first_match(run)?;
+    fn search(&mut self, run: &[f32]) -> Option<usize> {
         match self.sharing {
             Sharing::Nintendo => {
+                let first_match = self.first_match(run)?;
                 let is_missed = first_match > 0 && first_match + run.len() == self.values.len();
                 (!is_missed).then_some(first_match)
             }
-            Sharing::BtkConv => self.scan_as_btk_conv(run, first_match),
-            Sharing::Lowest => Some(first_match),
+            Sharing::BtkConv => {
+                let first_match = self.first_match(run)?;
+                self.scan_as_btk_conv(run, first_match)
+            }
+            Sharing::Lowest => self.first_match(run),
+            Sharing::WholeTracks | Sharing::KeyValues => self.whole_runs.get(&hash_keys(run)).copied(),
+            Sharing::Never => None,
         }
     }
 
     /// Looks only where the run's rarest value is, so that a pool is not searched from end to end for each track.
-    fn first_match(&self, run: &[f32]) -> Option<usize> {
+    fn first_match(&mut self, run: &[f32]) -> Option<usize> {
         let Some(&first_value) = run.first() else { return Some(0) };
         let mut rarest = self.occurrences.get(&hash_key(first_value))?;
         let mut rarest_offset = 0;
@@ -96,12 +148,18 @@ impl Pool {
             }
         }
         let indices = std::iter::successors(Some(rarest.first), |&index| self.next_occurrence[index]);
-        let mut starts = indices.filter_map(|index| index.checked_sub(rarest_offset));
-        starts.find(|&start| self.values[start..].starts_with(run))
+        for start in indices.filter_map(|index| index.checked_sub(rarest_offset)) {
+            let matched = self.values[start..].iter().zip(run).take_while(|(held, wanted)| held == wanted).count();
+            self.work += matched as u64 + 1;
+            if matched == run.len() {
+                return Some(start);
+            }
+        }
+        None
     }
 
     /// btk-conv counts matched values, and after a mismatch starts again at the value after it.
-    fn scan_as_btk_conv(&self, run: &[f32], first_match: usize) -> Option<usize> {
+    fn scan_as_btk_conv(&mut self, run: &[f32], first_match: usize) -> Option<usize> {
         if run.len() < 2 {
             return Some(first_match);
         }
@@ -112,6 +170,7 @@ impl Pool {
 
         let mut matched = 0;
         for (index, &value) in self.values.iter().enumerate().skip(scan_start) {
+            self.work += 1;
             matched = if value == run[matched] { matched + 1 } else { 0 };
             if matched == run.len() {
                 return Some(index + 1 - matched);
@@ -135,7 +194,7 @@ mod tests {
         match sharing {
             Sharing::Nintendo => (0..pool.len().saturating_sub(run.len()).max(1)).find(matches_at),
             Sharing::BtkConv => forward_scan(pool, run),
-            Sharing::Lowest => (0..pool.len()).find(matches_at),
+            _ => (0..pool.len()).find(matches_at),
         }
     }
 
@@ -168,7 +227,8 @@ mod tests {
                 let mut pool = Pool::new(sharing);
                 for run in &runs {
                     let expected = plain_search(sharing, pool.values(), run).unwrap_or(pool.values().len());
-                    prop_assert_eq!(pool.insert(run), expected);
+                    prop_assert_eq!(pool.start_for(run), expected);
+                    pool.insert_at(run, expected, std::iter::empty());
                 }
             }
         }

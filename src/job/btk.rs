@@ -1,25 +1,24 @@
-//! Converts a BTK, its JSON, or a glTF's texture animation.
+//! Converts a J3D animation, its JSON, or a glTF's texture animation.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::j3d_models::Models;
 use crate::budget::Reservation;
-use crate::j3d::btk::gltf::{FromGltfOptions, from_gltf, to_gltf};
-use crate::j3d::btk::{Btk, json};
+use crate::j3d::AnimationFile;
+use crate::j3d::btk::gltf::{DEFAULT_FPS, FPS_RANGE, FromGltfOptions, from_gltf, to_gltf};
 use crate::output::OutputFile;
 use crate::output::names::with_suffix;
-use crate::text::counted;
 use crate::warning::refuse_if_strict;
-use crate::{Budget, Error, Kind, Prepared, Result, Source, Warning, WarningCode};
+use crate::{AnimationType, Budget, Error, ErrorCode, Kind, Prepared, Result, Source, Warning, WarningCode};
 
-const DEFAULT_FPS: f64 = 30.0;
-const FPS_RANGE: RangeInclusive<f64> = 0.001..=1000.0;
+const SPEED_RANGE: RangeInclusive<f64> = 0.001..=1000.0;
 const DEFAULT_SLOT: u8 = 0;
 /// What one frame costs in memory, as a sample and as text, while `format=frames` writes an animation.
 const BYTES_PER_SAMPLED_FRAME: usize = 512;
 
-/// What a BTK becomes.
+/// What a J3D animation becomes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
@@ -28,14 +27,18 @@ pub struct BtkOptions {
     /// Round the numbers of a JSON output to so many decimals; -1 does not round.
     #[cfg_attr(feature = "cli", arg(long, default_value_t = -1, allow_negative_numbers = true))]
     pub ndigits: i32,
-    /// What is written. Without it, a BTK becomes JSON, and JSON or glTF becomes a BTK.
+    /// What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
     #[cfg_attr(feature = "cli", arg(long, value_enum))]
     #[cfg_attr(feature = "server", schema(inline, nullable = false))]
     pub format: Option<BtkFormat>,
+    /// Make it play this many times as fast, by changing its duration, key frames and tangents.
+    #[cfg_attr(feature = "cli", arg(long))]
+    #[cfg_attr(feature = "server", schema(minimum = 0.001, maximum = 1000, nullable = false))]
+    pub speed: Option<f64>,
     /// Refuse a file that has a warning.
     #[cfg_attr(feature = "cli", arg(long))]
     pub strict: bool,
-    /// BTK frames a second, to or from glTF; 30 unless given.
+    /// BTK frames a second, to or from glTF; unless given, what the glTF records, or 30.
     #[cfg_attr(feature = "cli", arg(long, help_heading = "To and from glTF"))]
     #[cfg_attr(feature = "server", schema(minimum = 0.001, maximum = 1000, nullable = false))]
     pub fps: Option<f64>,
@@ -49,51 +52,47 @@ pub struct BtkOptions {
     pub slot: Option<u8>,
 }
 
-/// The forms that a texture animation is written in.
+/// The forms that an animation is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub enum BtkFormat {
-    /// The binary file that games load.
+    /// The binary file that games load, of whichever type.
+    #[serde(alias = "binary")]
+    #[cfg_attr(feature = "cli", value(alias = "binary"))]
     Btk,
     /// The JSON to edit.
     Json,
-    /// JSON with the tracks and the UV matrix of every frame.
+    /// JSON with the tracks' values at every frame, and a BTK's UV matrices.
     Frames,
-    /// A GLB that plays the animation on a test pattern.
+    /// A GLB that plays a BTK on a test pattern.
     Gltf,
 }
 
 impl Default for BtkOptions {
     fn default() -> Self {
-        Self { ndigits: -1, format: None, strict: false, fps: None, clip: None, slot: None }
+        Self { ndigits: -1, format: None, speed: None, strict: false, fps: None, clip: None, slot: None }
     }
 }
 
 impl BtkOptions {
     /// Refuses values out of range. No file is needed for that.
     pub fn check(&self) -> Result<()> {
-        let fps = self.fps();
-        if !FPS_RANGE.contains(&fps) {
-            let cause = format!("`fps` is {fps:?}; it must be from {} to {}", FPS_RANGE.start(), FPS_RANGE.end());
-            return Err(Error::option(cause));
-        }
-        Ok(())
+        check_range("fps", self.fps, FPS_RANGE)?;
+        check_range("speed", self.speed, SPEED_RANGE)
     }
 
     /// What an input of this kind becomes.
     pub(crate) fn format_for(&self, input: Kind) -> BtkFormat {
-        self.format.unwrap_or(match input {
-            Kind::Btk | Kind::Yaz0 => BtkFormat::Json,
-            _ => BtkFormat::Btk,
-        })
+        let is_binary = input.is_j3d_or_archive() || input.is_compressed();
+        self.format.unwrap_or(if is_binary { BtkFormat::Json } else { BtkFormat::Btk })
     }
 
     /// Refuses an option that would have no effect on an input of this kind.
     fn check_for(&self, input: Kind) -> Result<()> {
-        if !input.is_btk() {
+        if input.animation_type().is_none() && !input.is_compressed() {
             return Ok(());
         }
         if self.fps.is_some() && self.format != Some(BtkFormat::Gltf) {
@@ -108,28 +107,37 @@ impl BtkOptions {
         Ok(())
     }
 
-    fn fps(&self) -> f64 {
-        self.fps.unwrap_or(DEFAULT_FPS)
-    }
-
     /// The decimals to round to. Any negative `ndigits` means no rounding.
     fn decimals(&self) -> Option<usize> {
         usize::try_from(self.ndigits).ok()
     }
 
     fn for_gltf_input(&self) -> FromGltfOptions<'_> {
-        FromGltfOptions { clip: self.clip.as_deref(), fps: self.fps(), slot: self.slot.unwrap_or(DEFAULT_SLOT) }
+        FromGltfOptions { clip: self.clip.as_deref(), fps: self.fps, slot: self.slot.unwrap_or(DEFAULT_SLOT) }
     }
 }
 
+fn check_range(option: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<()> {
+    let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
+    Err(Error::option(format_args!("`{option}` is {value:?}; it must be from {} to {}", range.start(), range.end())))
+}
+
 impl BtkFormat {
-    /// What follows the input's whole name in the output's.
-    pub(crate) fn suffix(self) -> &'static str {
+    /// What follows the input's whole name in the name of an output beside it.
+    pub(crate) fn suffix(self, animation_type: AnimationType) -> String {
         match self {
-            Self::Btk => ".btk",
-            Self::Json => ".json",
-            Self::Frames => ".frames.json",
-            Self::Gltf => ".glb",
+            Self::Btk => format!(".{}", animation_type.name()),
+            Self::Json => ".json".into(),
+            Self::Frames => ".frames.json".into(),
+            Self::Gltf => ".glb".into(),
+        }
+    }
+
+    /// The name of an output anywhere else. There a binary file cannot be in the way of the one that it came from.
+    pub(crate) fn name_elsewhere(self, input_name: &str, animation_type: AnimationType) -> String {
+        match self {
+            Self::Btk => with_suffix(&animation_type.binary_name(input_name), ""),
+            _ => with_suffix(input_name, &self.suffix(animation_type)),
         }
     }
 
@@ -142,7 +150,7 @@ impl BtkFormat {
     }
 }
 
-/// Converts a BTK, its JSON or a glTF's texture animation, as `POST /btk` and `framekiln btk` do.
+/// Converts a J3D animation, its JSON or a glTF's texture animation, as `POST /btk` and `framekiln btk` do.
 ///
 /// ```
 /// use framekiln::{BtkOptions, Budget, Source, convert_btk};
@@ -159,47 +167,83 @@ pub fn convert_btk(source: &Source, options: &BtkOptions, budget: &Budget) -> Re
     prepare(source, options, budget).map_err(|error| error.in_file(source.name()))
 }
 
-/// Reads any input that can give a BTK. What the result holds is added to `memory`.
+/// Reads any input that can give an animation, changes its speed, and checks it. What it holds is added to `memory`.
 pub(super) fn load(
     source: &Source,
     options: &BtkOptions,
     budget: &Budget,
     memory: &mut Reservation,
-) -> Result<(Btk, Vec<Warning>)> {
+) -> Result<(AnimationFile, Vec<Warning>)> {
     if !source.clip_sources().is_empty() {
-        return Err(Error::option("`clips_from` goes with a model that is baked, and not with a BTK"));
+        return Err(Error::option("`clips_from` goes with a model that is baked, and not with a J3D animation"));
     }
-    let (btk, mut warnings) = match source.kind() {
-        Kind::Btk | Kind::Yaz0 => (Btk::from_bytes_within(source.bytes(), budget, memory)?, Vec::new()),
-        Kind::BtkJson | Kind::Json => json::read(source.bytes(), budget, memory)?,
-        Kind::Glb | Kind::Gltf => from_gltf(source, &options.for_gltf_input(), budget, memory)?,
-        other => return Err(other.refuse("a BTK, its JSON or a glTF model")),
-    };
-    warnings.extend(btk.warnings());
-    Ok((btk, warnings))
+    let (mut animation, mut warnings) = read(source, options, budget, memory)?;
+    if let Some(speed) = options.speed {
+        warnings.extend(animation.change_speed(speed, budget, memory)?);
+    }
+    warnings.extend(animation.warnings());
+    if let Some(model) = source.j3d_model() {
+        warnings.extend(check_against(model, &animation, source.file_name(), budget)?);
+    }
+    Ok((animation, warnings))
+}
+
+fn read(
+    source: &Source,
+    options: &BtkOptions,
+    budget: &Budget,
+    memory: &mut Reservation,
+) -> Result<(AnimationFile, Vec<Warning>)> {
+    match source.unpacked_kind() {
+        Kind::Btk | Kind::Animation(_) | Kind::Yaz0 | Kind::Yay0 => {
+            Ok((AnimationFile::from_binary(source.bytes(), budget, memory)?, Vec::new()))
+        }
+        kind @ (Kind::BtkJson | Kind::AnimationJson(_) | Kind::Json) => {
+            // JSON that breaks before it shows its type has only its name to go by.
+            let animation_type = kind.json_animation_type().or(AnimationType::of_json_name(source.name()));
+            AnimationFile::from_json(animation_type.unwrap_or(AnimationType::Btk), source.bytes(), budget, memory)
+        }
+        Kind::Glb | Kind::Gltf => {
+            let (btk, warnings) = from_gltf(source, &options.for_gltf_input(), budget, memory)?;
+            Ok((AnimationFile::Btk(btk), warnings))
+        }
+        other => Err(other.refuse("a BTK or another J3D animation, its JSON or a glTF model")),
+    }
+}
+
+fn check_against(model: &Source, animation: &AnimationFile, file_name: &str, budget: &Budget) -> Result<Vec<Warning>> {
+    let name = animation.animation_type().binary_name(file_name);
+    match Models::given(model, budget)?.check(animation, &name, budget)? {
+        Some(checked) => Ok(checked.warnings),
+        None => {
+            let cause = format!("none of its models has the stem of {name:?}; unpack the right one, and give that");
+            Err(Error::new(ErrorCode::NoMatch, cause).in_file(model.name()))
+        }
+    }
 }
 
 fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Prepared> {
     options.check_for(source.kind())?;
     let format = options.format_for(source.kind());
     let mut memory = budget.reservation();
-    let (btk, mut warnings) = load(source, options, budget, &mut memory)?;
-    if format == BtkFormat::Gltf && !btk.post_animations.is_empty() {
+    let (animation, mut warnings) = load(source, options, budget, &mut memory)?;
+    let has_post_set = matches!(&animation, AnimationFile::Btk(btk) if !btk.post_animations.is_empty());
+    if format == BtkFormat::Gltf && has_post_set {
         let message = "post_animations: glTF has no place for them, and they are left out";
         warnings.push(Warning::new(WarningCode::PostAnimations, message));
     }
     refuse_if_strict(options.strict, &warnings)?;
 
-    let summary = format!("{}, {}", counted(btk.animations.len(), "animation"), counted(btk.duration.into(), "frame"));
-    let name = with_suffix(source.file_name(), format.suffix());
-    let file = output_file(btk, name, format, options, budget, &mut memory)?;
+    let summary = animation.summary();
+    let name = format.name_elsewhere(source.file_name(), animation.animation_type());
+    let file = output_file(animation, name, format, options, budget, &mut memory)?;
     let prepared = Prepared::file(file, format.media_type(), summary, warnings);
     budget.check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")?;
     Ok(prepared.within(budget, memory))
 }
 
 fn output_file(
-    btk: Btk,
+    animation: AnimationFile,
     name: String,
     format: BtkFormat,
     options: &BtkOptions,
@@ -207,14 +251,21 @@ fn output_file(
     memory: &mut Reservation,
 ) -> Result<OutputFile> {
     let decimals = options.decimals();
-    Ok(match format {
-        BtkFormat::Btk => OutputFile::in_memory(name, btk.to_bytes_within(budget)?),
-        BtkFormat::Json => OutputFile::in_memory(name, json::write(&btk, decimals)),
-        BtkFormat::Gltf => OutputFile::in_memory(name, to_gltf(&btk, options.fps(), budget, memory)?),
-        BtkFormat::Frames => {
-            memory.add(btk.duration.into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
-            let expected_size = json::frames_size(&btk);
-            OutputFile::streamed(name, expected_size, move |sink| json::write_frames(&btk, decimals, sink))
+    Ok(match (format, &animation) {
+        (BtkFormat::Btk, _) => OutputFile::in_memory(name, animation.to_binary(budget)?),
+        (BtkFormat::Json, _) => OutputFile::editable(name, animation.to_json(decimals)),
+        (BtkFormat::Frames, _) => {
+            memory.add(animation.duration().into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
+            OutputFile::streamed(name, animation.frames_size(), move |sink| animation.write_frames(decimals, sink))
+        }
+        (BtkFormat::Gltf, AnimationFile::Btk(btk)) => {
+            OutputFile::in_memory(name, to_gltf(btk, options.fps.unwrap_or(DEFAULT_FPS), budget, memory)?)
+        }
+        (BtkFormat::Gltf, _) => {
+            return Err(Error::option(format_args!(
+                "`format` gltf is for a BTK, and not a {}",
+                animation.animation_type()
+            )));
         }
     })
 }

@@ -1,17 +1,20 @@
 //! What the server and the command line call: files and options in, a checked [`Prepared`](crate::Prepared) out.
 
+mod archive;
 mod bake;
 mod btk;
 mod caveats;
 mod inputs;
 mod inspect;
 pub mod inspection;
+mod j3d_models;
 mod load;
 #[cfg(feature = "cli")]
 mod patterns;
 mod sampler;
 mod settings;
 
+pub use archive::{PackOptions, UnpackOptions, pack, unpack};
 pub use bake::{Bake, Frame, SkinWeights, bake_file};
 pub use btk::{BtkFormat, BtkOptions, convert_btk};
 pub use inputs::Inputs;
@@ -24,6 +27,7 @@ pub use sampler::Sampler;
 /// What the server publishes about the results, and needs to know of their memory.
 #[cfg(feature = "server")]
 pub use crate::{
-    btk::json::{SampledFrames, schema as btk_schema},
+    btk::json::SampledFrames,
     export::{batch_memory, json::BakedDocument},
+    j3d::json_schema,
 };

@@ -1,4 +1,4 @@
-//! Keeps the old text of an animation's JSON, which may have been edited, as `NAME.json.~1~`.
+//! Keeps the old content of a file that people edit, such as an animation's JSON, as `NAME.~1~`.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,41 +7,43 @@ use std::path::{Path, PathBuf};
 use super::draft::follow_links;
 use super::file_kind::FileKind;
 use super::save::replaces_a_file;
-use super::{Content, Prepared};
+use super::{Content, OutputFile, Prepared};
 use crate::{Error, Result};
 
 impl Prepared {
-    /// [`Prepared::save`], keeping the old file if this is an animation's JSON with other text. Returns the backup.
+    /// [`Prepared::save`], keeping each old file that is editable and has other content. Returns the backups.
     ///
-    /// The old text has its second name before it loses its first, so no failure or signal can lose it.
-    pub(crate) fn save_with_backup(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<Option<PathBuf>> {
+    /// The old content has its second name before it loses its first, so no failure or signal can lose it.
+    pub(crate) fn save_with_backups(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<Vec<PathBuf>> {
         let drafts = self.write_drafts(path, progress)?;
-        let backup = self
-            .back_up_if_needed(path)
-            .map_err(|error| Error::from(error).at("cannot be backed up").in_file(path.display()))?;
+        let files = match &self.content {
+            Content::File(file) => std::slice::from_ref(file),
+            Content::Bundle { .. } => self.files_in_folder(path).unwrap_or_default(),
+        };
+        let mut backups = Vec::new();
+        for (file, path) in files.iter().zip(self.paths(path)) {
+            let not_backed_up = |error| Error::from(error).at("cannot be backed up").in_file(path.display());
+            backups.extend(back_up_if_needed(file, &path).map_err(not_backed_up)?);
+        }
         let published = drafts.publish();
-        if published.is_err()
-            && let Some(backup) = &backup
-        {
+        if published.is_err() && !self.is_bundle() {
             // The old file is still in its place, so the backup is only clutter.
-            fs::remove_file(backup).ok();
+            backups.iter().for_each(|backup| fs::remove_file(backup).unwrap_or(()));
         }
-        published.map(|()| backup)
+        published.map(|()| backups)
     }
+}
 
-    fn back_up_if_needed(&self, path: &Path) -> io::Result<Option<PathBuf>> {
-        let Content::File(file) = &self.content else { return Ok(None) };
-        let Some(new_text) = &file.bytes else { return Ok(None) };
-        if !replaces_a_file(path) || FileKind::of(new_text) != FileKind::AnimationJson {
-            return Ok(None);
-        }
-        let old_size = path.metadata()?.len();
-        let is_unchanged = old_size == new_text.len() as u64 && fs::read(path)? == *new_text;
-        if old_size == 0 || is_unchanged || FileKind::at(path)? == FileKind::SampledFrames {
-            return Ok(None);
-        }
-        back_up(&follow_links(path)?).map(Some)
+fn back_up_if_needed(file: &OutputFile, path: &Path) -> io::Result<Option<PathBuf>> {
+    let Some(new_content) = file.bytes.as_ref().filter(|_| file.is_editable && replaces_a_file(path)) else {
+        return Ok(None);
+    };
+    let old_size = path.metadata()?.len();
+    let is_unchanged = old_size == new_content.len() as u64 && fs::read(path)? == *new_content;
+    if old_size == 0 || is_unchanged || FileKind::at(path)? == FileKind::SampledFrames {
+        return Ok(None);
     }
+    back_up(&follow_links(path)?).map(Some)
 }
 
 /// Whether `path` is named like a backup: it ends in `.~`, a number and `~`.

@@ -38,15 +38,13 @@ pub enum FileKind {
     GeneratedGlb,
     /// A contact sheet or a GIF that this crate drew. Any other picture may be a texture.
     Picture,
-    /// A binary BTK, compressed or not.
-    Btk,
-    /// A BTK's JSON, which people edit. It may be broken.
+    /// A J3D animation's JSON, which people edit. It may be broken.
     AnimationJson,
-    /// A BTK sampled at every frame.
+    /// An animation sampled at every frame.
     SampledFrames,
     /// Any other JSON object, such as a bake or a report.
     Json,
-    /// A kind that needs no closer look.
+    /// A kind that needs no closer look. For a compressed J3D file or archive, it is the kind inside.
     Other(Kind),
 }
 
@@ -73,14 +71,12 @@ impl FileKind {
 
     fn read(mut file: impl Read) -> io::Result<Self> {
         let head = Head::read(&mut file)?;
-        Ok(match head.kind() {
+        Ok(match head.unpacked_kind() {
             Kind::Glb if is_generated_glb(head.bytes().chain(&mut file)) => Self::GeneratedGlb,
             Kind::Glb | Kind::Gltf => Self::Model,
-            Kind::Btk => Self::Btk,
             _ if is_our_picture(head.bytes()) => Self::Picture,
-            Kind::Yaz0 if head.kind_inside_yaz0() == Some(Kind::Btk) => Self::Btk,
-            Kind::BtkJson if head.is_sampled_frames() => Self::SampledFrames,
-            Kind::BtkJson => Self::AnimationJson,
+            Kind::BtkJson | Kind::AnimationJson(_) if head.is_sampled_frames() => Self::SampledFrames,
+            Kind::BtkJson | Kind::AnimationJson(_) => Self::AnimationJson,
             kind if Kind::by_signature(head.bytes()).is_some() => Self::Other(kind),
             _ if head.has_animation_key() => Self::AnimationJson,
             Kind::Json if !head.is_whole_file() => Self::of_long_json(head, file)?,
@@ -100,7 +96,7 @@ impl FileKind {
         rest.take(MOST_JSON_BYTES).read_to_end(&mut bytes)?;
         Ok(match Kind::of(&bytes) {
             Kind::Gltf => Self::Model,
-            Kind::BtkJson => Self::AnimationJson,
+            Kind::BtkJson | Kind::AnimationJson(_) => Self::AnimationJson,
             _ => Self::Json,
         })
     }
@@ -113,9 +109,8 @@ impl fmt::Display for FileKind {
             Self::Model => Kind::Glb.fmt(f),
             Self::GeneratedGlb => f.write_str("a GLB that framekiln wrote"),
             Self::Picture => f.write_str("a picture that framekiln drew"),
-            Self::Btk => Kind::Btk.fmt(f),
-            Self::AnimationJson => Kind::BtkJson.fmt(f),
-            Self::SampledFrames => f.write_str("a BTK's sampled frames"),
+            Self::AnimationJson => f.write_str("an animation's JSON"),
+            Self::SampledFrames => f.write_str("an animation's sampled frames"),
             Self::Json => f.write_str("a JSON file"),
             Self::Other(kind) => {
                 // What follows in brackets is advice on using the file as an input.

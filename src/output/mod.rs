@@ -59,6 +59,9 @@ pub(crate) struct OutputFile {
     size: u64,
     /// The content of a file in memory.
     bytes: Option<Bytes>,
+    /// Whether people edit it, so that an older one with other content is worth a backup.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line makes backups"))]
+    is_editable: bool,
     write: Box<Writer>,
 }
 
@@ -68,14 +71,18 @@ impl OutputFile {
         expected_size: u64,
         write: impl Fn(&mut dyn Sink) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), size: expected_size, bytes: None, write: Box::new(write) }
+        Self { name: name.into(), size: expected_size, bytes: None, is_editable: false, write: Box::new(write) }
     }
 
     pub fn in_memory(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
         let bytes = bytes.into();
         let sent = bytes.clone();
         let write = Box::new(move |sink: &mut dyn Sink| sink.send(sent.clone()));
-        Self { name: name.into(), size: bytes.len() as u64, bytes: Some(bytes), write }
+        Self { name: name.into(), size: bytes.len() as u64, bytes: Some(bytes), is_editable: false, write }
+    }
+
+    pub fn editable(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
+        Self { is_editable: true, ..Self::in_memory(name, bytes) }
     }
 
     /// Makes the writing stop when `budget` is cancelled.

@@ -14,6 +14,7 @@ mod admission;
 mod auth;
 mod connections;
 mod disposition;
+mod files;
 mod gzip;
 mod headers;
 mod keep_alive;

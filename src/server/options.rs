@@ -9,10 +9,12 @@ use utoipa::openapi::schema::{Object, SchemaType};
 use utoipa::openapi::{RefOr, Schema, Type};
 
 use crate::text::nearest;
-use crate::{BakeOptions, BtkOptions, Error, Result};
+use crate::{BakeOptions, BtkOptions, Error, PackOptions, Result, UnpackOptions};
 
 pub static BAKE: LazyLock<Object> = LazyLock::new(described::<BakeOptions>);
 pub static BTK: LazyLock<Object> = LazyLock::new(described::<BtkOptions>);
+pub static UNPACK: LazyLock<Object> = LazyLock::new(described::<UnpackOptions>);
+pub static PACK: LazyLock<Object> = LazyLock::new(described::<PackOptions>);
 
 /// The options of `O` by name, as the API description has them.
 fn described<O: PartialSchema>() -> Object {

@@ -12,9 +12,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::problem::Problem;
-use super::{App, options, work};
+use super::{App, openapi, options, work};
 use crate::job::BakedDocument;
-use crate::{Bake, Inspection};
+use crate::{AnimationType, Bake, Inspection};
 
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -23,6 +23,8 @@ pub fn api() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(bake))
         .routes(routes!(btk))
+        .routes(routes!(unpack))
+        .routes(routes!(pack))
         .routes(routes!(inspect))
         .routes(routes!(healthz))
         .routes(routes!(readyz))
@@ -35,14 +37,16 @@ pub fn api() -> OpenApiRouter<Arc<App>> {
 #[expect(dead_code, reason = "it exists only for its schema")]
 struct Binary(Vec<u8>);
 
-/// A BTK's JSON, or its sampled frames.
+/// An animation's JSON, or its sampled frames.
 struct BtkResult;
 
 impl ToSchema for BtkResult {}
 
 impl PartialSchema for BtkResult {
     fn schema() -> RefOr<Schema> {
-        AnyOfBuilder::new().item(Ref::from_schema_name("BtkJson")).item(Ref::from_schema_name("SampledFrames")).into()
+        let names = AnimationType::ALL.map(openapi::json_schema_name).into_iter();
+        let names = names.chain(["SampledFrames".into(), openapi::OTHER_FRAMES.into()]);
+        names.map(Ref::from_schema_name).fold(AnyOfBuilder::new(), AnyOfBuilder::item).into()
     }
 }
 
@@ -53,28 +57,53 @@ impl PartialSchema for BtkResult {
         (Binary = "image/png"), (Binary = "image/gif"))),
 ))]
 async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BAKE, |source, options, budget| {
-        Bake::new(source, options, budget).map(Bake::into_prepared)
+    work::serve(app, request, &options::BAKE, |files, options, budget| {
+        Bake::new(&files.into_source(budget)?, options, budget).map(Bake::into_prepared)
     })
     .await
 }
 
-/// Convert a BTK to JSON or glTF, or either to a BTK
+/// Convert a J3D animation to JSON and back, or a BTK to glTF and back
 #[utoipa::path(post, path = "/btk", tag = "convert", responses(
     (status = OK, description = "The other form of the file, or the `format` asked for.", content(
         (BtkResult = "application/json"), (Binary = "application/octet-stream"), (Binary = "model/gltf-binary"))),
 ))]
 async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BTK, crate::convert_btk).await
+    work::serve(app, request, &options::BTK, |files, options, budget| {
+        crate::convert_btk(&files.into_source(budget)?, options, budget)
+    })
+    .await
 }
 
-/// Describe a model or a BTK without converting it
+/// Take the animations out of an archive, as JSON
+#[utoipa::path(post, path = "/unpack", tag = "convert", responses(
+    (status = OK, description = "A zip with each file at its path.", body = Binary, content_type = "application/zip"),
+))]
+async fn unpack(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, &options::UNPACK, |files, options, budget| {
+        crate::unpack(&files.into_source(budget)?, options, budget)
+    })
+    .await
+}
+
+/// Put files into an archive
+#[utoipa::path(post, path = "/pack", tag = "convert", responses(
+    (status = OK, description = "The new archive.", body = Binary, content_type = "application/octet-stream"),
+))]
+async fn pack(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, &options::PACK, |files, options, budget| {
+        crate::pack(&files.into_archive_with_replacements(budget)?, options, budget)
+    })
+    .await
+}
+
+/// Describe a model, an animation or an archive without converting it
 #[utoipa::path(post, path = "/inspect", tag = "convert", responses(
     (status = OK, description = "What the file holds; for a model, as the options would bake it.", body = Inspection),
 ))]
 async fn inspect(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BAKE, |source, options, budget| {
-        crate::inspect(source, options, budget).map(Inspection::into_prepared)
+    work::serve(app, request, &options::BAKE, |files, options, budget| {
+        crate::inspect(&files.into_source(budget)?, options, budget).map(Inspection::into_prepared)
     })
     .await
 }

@@ -12,14 +12,13 @@ use multer::Multipart;
 use tokio::time::timeout;
 
 use super::admission::{Attempt, UploadPermit};
+use super::files::{Files, Role};
 use super::problem::Problem;
 use super::{App, disposition};
-use crate::{Budget, NamedFile, Source};
+use crate::NamedFile;
 
 /// The name of a file that came without one.
 const UNNAMED: &str = "upload";
-/// The field whose files have clips for the model.
-pub const CLIPS_FIELD: &str = "clips_from";
 const LONGEST_FIELD: usize = 4096;
 
 pub struct Upload {
@@ -31,23 +30,6 @@ pub struct Upload {
     pub first_attempt: Attempt,
 }
 
-#[derive(Clone, Default)]
-pub struct Files {
-    /// The model or BTK, and its side files.
-    main: Vec<NamedFile>,
-    clips: Vec<NamedFile>,
-}
-
-impl Files {
-    pub fn into_source(self, budget: &Budget) -> crate::Result<Source> {
-        let mut source = Source::from_files(self.main, budget)?;
-        if !self.clips.is_empty() {
-            source.add_clips_from_files(self.clips, budget)?;
-        }
-        Ok(source)
-    }
-}
-
 #[derive(Default)]
 struct Form {
     files: Vec<ReceivedFile>,
@@ -56,7 +38,7 @@ struct Form {
 
 struct ReceivedFile {
     name: String,
-    has_clips: bool,
+    role: Role,
     bytes: Vec<u8>,
 }
 
@@ -119,7 +101,7 @@ async fn read_plain(chunks: impl Stream<Item = Result<Bytes, Problem>>) -> Resul
     let bytes = concatenate(chunks).await?;
     let mut form = Form::default();
     if !bytes.is_empty() {
-        form.files.push(ReceivedFile { name: UNNAMED.into(), has_clips: false, bytes });
+        form.files.push(ReceivedFile { name: UNNAMED.into(), role: Role::Main, bytes });
     }
     Ok(form)
 }
@@ -149,16 +131,18 @@ async fn read_multipart(
 
 impl Form {
     fn add(&mut self, field: String, file_name: Option<String>, bytes: Vec<u8>) -> Result<(), Problem> {
-        let has_clips = field == CLIPS_FIELD;
+        let role = Role::of_field(&field);
         match file_name {
-            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, has_clips, bytes }),
+            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, role, bytes }),
             // A browser sends a file input that was left empty like this.
             _ if bytes.is_empty() => {}
             _ if field == "file" || file_name.is_some() => {
-                self.files.push(ReceivedFile { name: UNNAMED.into(), has_clips, bytes })
+                self.files.push(ReceivedFile { name: UNNAMED.into(), role, bytes })
             }
-            _ if has_clips => {
-                return Err(Problem::bad_request("`clips_from` must be a file; with curl, put @ before its name"));
+            _ if role != Role::Main => {
+                return Err(Problem::bad_request(format!(
+                    "`{field}` must be a file; with curl, put @ before its name"
+                )));
             }
             _ if bytes.len() > LONGEST_FIELD => {
                 let detail =
@@ -199,10 +183,9 @@ fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Files {
 
     let permit = Arc::new(permit);
     let mut shared = Files::default();
-    for ReceivedFile { name, has_clips, bytes } in files {
+    for ReceivedFile { name, role, bytes } in files {
         let owner = Permitted { bytes, _permit: Arc::clone(&permit) };
-        let list = if has_clips { &mut shared.clips } else { &mut shared.main };
-        list.push(NamedFile { name, bytes: Bytes::from_owner(owner) });
+        shared.add(role, NamedFile { name, bytes: Bytes::from_owner(owner) });
     }
     shared
 }

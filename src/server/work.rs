@@ -10,15 +10,16 @@ use tokio::time::{Instant, timeout_at};
 use utoipa::openapi::schema::Object;
 
 use super::admission::{Attempt, JobPermit};
+use super::files::Files;
 use super::observe::{Record, Stage};
 use super::problem::Problem;
 use super::{App, auth, gzip, headers, options, stream, upload};
-use crate::{Budget, Error, Limits, Prepared, Result, Source, job, parallel};
+use crate::{Budget, Error, Limits, Prepared, Result, job, parallel};
 
 /// What writing any output needs, however short it is.
 const LEAST_BUFFER_BYTES: u64 = 1 << 20;
 
-pub type Prepare<O> = fn(&Source, &O, &Budget) -> Result<Prepared>;
+pub type Prepare<O> = fn(Files, &O, &Budget) -> Result<Prepared>;
 
 /// What a request asks for. It is the same for each attempt.
 struct Job<O> {
@@ -72,7 +73,7 @@ where
 }
 
 impl<O: Send + Sync + 'static> Job<O> {
-    async fn answer(self: Arc<Self>, files: upload::Files, mut attempt: Attempt) -> Result<Response, Problem> {
+    async fn answer(self: Arc<Self>, files: Files, mut attempt: Attempt) -> Result<Response, Problem> {
         loop {
             let admitted = self.admit(attempt).await?;
             let cancel_if_the_client_leaves = CancelOnDrop(Some(admitted.budget.clone()));
@@ -103,14 +104,12 @@ impl<O: Send + Sync + 'static> Job<O> {
     /// The blocking part: prepares, replies with the response, and then fills its body.
     ///
     /// A reply can fail only if the client has left, and then there is nobody to tell.
-    fn run(&self, files: upload::Files, admitted: Admitted, reply: oneshot::Sender<Outcome>) {
+    fn run(&self, files: Files, admitted: Admitted, reply: oneshot::Sender<Outcome>) {
         let _running = self.app.metrics.job_running();
         let Admitted { attempt, limits, budget, permit, turn } = admitted;
         let admission = &self.app.admission;
-        let prepared = parallel::with_pool(admission.threads(attempt), || {
-            let source = files.into_source(&budget)?;
-            (self.prepare)(&source, &self.options, &budget)
-        });
+        let prepared =
+            parallel::with_pool(admission.threads(attempt), || (self.prepare)(files, &self.options, &budget));
         drop(turn);
         self.record.prepared(budget.memory_peak());
         let prepared = match prepared {
@@ -181,7 +180,7 @@ mod tests {
 
     const LAST_CHUNK: &str = "\r\n0\r\n\r\n";
 
-    fn panics_while_writing(_: &Source, _: &BtkOptions, _: &Budget) -> Result<Prepared> {
+    fn panics_while_writing(_: Files, _: &BtkOptions, _: &Budget) -> Result<Prepared> {
         let file = OutputFile::streamed("half.json", 2, |sink| sink.write_all(b"[").map(|()| panic!("on purpose")));
         Ok(Prepared::file(file, "application/json", String::new(), Vec::new()))
     }

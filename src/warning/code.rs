@@ -77,8 +77,22 @@ warning_codes! {
     AngleScale = "angle_scale",
     /// A key's frame is before that of the key in front of it.
     KeysOutOfOrder = "keys_out_of_order",
-    /// Two animations drive one texture matrix.
+    /// Two animations drive one texture matrix, colour or texture.
     SameMaterialAndSlot = "same_material_and_slot",
+    /// A slot, or a colour's number, is past the last that a material has.
+    Slot = "slot",
+    /// A material's name is empty, or has a space at one end.
+    MaterialName = "material_name",
+    /// Keys move, but the duration is 0.
+    ZeroDuration = "zero_duration",
+    /// Only tracks that games do not play move.
+    UnplayedTracks = "unplayed_tracks",
+    /// A track of textures or of visibility has no value.
+    EmptyTrack = "empty_track",
+    /// A constant colour is outside 0 to 255, and games keep only its low byte.
+    ColorRange = "color_range",
+    /// The duration at the new speed is no whole number, so the speed is a little different.
+    SpeedRounded = "speed_rounded",
     /// The JSON has a field that means nothing.
     UnknownKey = "unknown_key",
     /// glTF has no place for the post-matrix set.
@@ -87,4 +101,24 @@ warning_codes! {
     OtherTexture = "other_texture",
     /// Only Maya's matrix equals the glTF's animation, and some games ignore that mode.
     MayaMatrix = "maya_matrix",
+
+    // Of a J3D animation on its model.
+
+    /// The model has no material of the name.
+    MissingMaterial = "missing_material",
+    /// The material has no texture matrix in the slot.
+    MissingMatrix = "missing_matrix",
+    /// The model has no texture of the index.
+    TextureIndex = "texture_index",
+    /// The model has more or fewer joints.
+    JointCount = "joint_count",
+    /// The model has more or fewer shapes.
+    ShapeCount = "shape_count",
+
+    // Of an archive.
+
+    /// A member should be an animation or a model, but cannot be read as one.
+    BrokenMember = "broken_member",
+    /// A member is an archive itself, and is not opened.
+    NestedArchive = "nested_archive",
 }

@@ -64,6 +64,13 @@ impl Warnings {
         self.add_up_to(Self::MOST_OF_A_KIND, kind, message);
     }
 
+    /// The warnings of one part, such as an archive's member, each after that part's `place`.
+    pub fn add_all_at(&mut self, place: &str, warnings: &[Warning]) {
+        for warning in warnings {
+            self.add(warning.kind, format_args!("{place}: {}", warning.message));
+        }
+    }
+
     /// A warning that is given once, however many items it holds for.
     pub fn add_once(&mut self, kind: WarningCode, message: impl fmt::Display) {
         self.add_up_to(1, kind, message);

@@ -6,6 +6,7 @@ mod cli;
 mod exports;
 mod http;
 mod inspect;
+mod j3d;
 mod library;
 mod limits;
 mod service;

@@ -67,6 +67,14 @@ impl Channel {
         CHANNELS[component as usize * AXES.len() + axis]
     }
 
+    /// Games store all nine tracks, and evaluate five.
+    pub fn is_played(self) -> bool {
+        match self.component {
+            Component::Scale | Component::Translation => self.axis != W,
+            Component::Rotation => self.axis == W,
+        }
+    }
+
     /// Its position among an animation's descriptors, which go axis by axis.
     pub fn descriptor_index(self) -> usize {
         self.axis * Component::ALL.len() + self.component as usize

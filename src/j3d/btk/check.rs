@@ -6,8 +6,10 @@ use super::channel::Component;
 use super::{Animation, Btk, Set, rotation_range};
 use crate::error::At;
 use crate::j3d::angle::{self, RotationCheck};
+use crate::j3d::binding::Need;
+use crate::j3d::model::SLOT_COUNT;
 use crate::j3d::track::not_a_float;
-use crate::j3d::{Place, does_not_fit, playback};
+use crate::j3d::{Place, does_not_fit, names, playback};
 use crate::warning::Warnings;
 use crate::{Result, Warning, WarningCode};
 
@@ -31,6 +33,8 @@ impl Btk {
         playback::warn(self.loop_mode, self.duration, &mut warnings);
         angle::warn(self.angle_scale, &mut warnings);
 
+        self.warn_if_nothing_plays(&mut warnings);
+
         let mut first_places = HashMap::default();
         for (place, animation) in self.main_set().iter() {
             let first = *first_places.entry(TextureMatrix::of(animation)).or_insert(place);
@@ -39,11 +43,46 @@ impl Btk {
                 let message = format!("{place}: {first} also drives slot {slot} of {material_name:?}; only one plays");
                 warnings.add(WarningCode::SameMaterialAndSlot, message);
             }
+            if (SLOT_COUNT..SKIPPED_SLOT).contains(&animation.slot) {
+                let slot = animation.slot;
+                let message =
+                    format!("{place}.material_texture_index: slots go up to 7; {slot} makes games write past them");
+                warnings.add(WarningCode::Slot, message);
+            }
+            if animation.slot != SKIPPED_SLOT {
+                names::warn(&animation.material_name, place, &mut warnings);
+            }
             for (channel, track) in animation.tracks() {
                 track.warn_if_unsorted(format_args!("{place}.{}", channel.name), &mut warnings);
             }
         }
         warnings.finish()
+    }
+
+    fn warn_if_nothing_plays(&self, warnings: &mut Warnings) {
+        let tracks = || self.animations.iter().flat_map(Animation::tracks);
+        let played = || tracks().filter(|(channel, _)| channel.is_played()).map(|(_, track)| track);
+        playback::warn_if_never_played(self.duration, played(), warnings);
+        if played().any(|track| track.moves()) {
+            return;
+        }
+        if let Some((channel, _)) = tracks().find(|(_, track)| track.moves()) {
+            let message = format!(
+                "animations: only tracks that games do not play move, such as {}; \
+                 they play scale_u, scale_v, rotation_w, translation_u and translation_v",
+                channel.name
+            );
+            warnings.add(WarningCode::UnplayedTracks, message);
+        }
+    }
+
+    /// What it needs of its model.
+    pub(in crate::j3d) fn needs(&self) -> Vec<Need<'_>> {
+        let mut needs = Vec::new();
+        for (place, animation) in self.main_set().iter().filter(|(_, animation)| animation.slot != SKIPPED_SLOT) {
+            needs.push(Need::Material { place, name: &animation.material_name, matrix_slot: Some(animation.slot) });
+        }
+        needs
     }
 }
 

@@ -23,13 +23,16 @@ mod sample;
 
 use std::borrow::Cow;
 
+use bytes::Bytes;
+
 pub use super::track::{Key, Track};
 pub use sample::Sample;
 
 use super::angle::AngleRange;
+use super::speed::Retiming;
 use super::{Place, names, playback};
 use crate::budget::Reservation;
-use crate::{Budget, Result, Warning};
+use crate::{Budget, Result, Warning, compression};
 use channel::{CHANNELS, Channel, Component};
 
 /// It reaches one whole turn each way.
@@ -119,11 +122,13 @@ impl Btk {
     /// Reads the binary form, Yaz0-compressed or not, within the default [`Limits`](crate::Limits).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let budget = Budget::default();
-        Self::from_bytes_within(bytes, &budget, &mut budget.reservation())
+        let file = compression::unpack(&Bytes::copy_from_slice(bytes), &budget)?;
+        Self::from_unpacked(&file, &mut budget.reservation())
     }
 
-    pub(crate) fn from_bytes_within(bytes: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Self> {
-        binary::read(bytes, budget, memory)
+    /// What the result holds is added to `memory`.
+    pub(super) fn from_unpacked(file: &[u8], memory: &mut Reservation) -> Result<Self> {
+        binary::read(file, memory)
     }
 
     /// The binary form. Numbers are rounded to what it stores; what it cannot hold is refused with its place.
@@ -146,6 +151,17 @@ impl Btk {
     pub fn to_json(&self, ndigits: Option<usize>) -> Result<String> {
         self.check()?;
         Ok(json::write(self, ndigits))
+    }
+
+    pub(super) fn retime(&mut self, retiming: &Retiming, budget: &Budget, memory: &mut Reservation) -> Result<()> {
+        for animation in self.animations.iter_mut().chain(&mut self.post_animations) {
+            for channel in CHANNELS {
+                let encoding = channel.component.encoding(self.angle_scale);
+                retiming.apply(animation.track_mut(channel), encoding, budget, memory)?;
+            }
+        }
+        self.duration = retiming.duration;
+        self.check()
     }
 
     fn main_set(&self) -> Set<'_> {

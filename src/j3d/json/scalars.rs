@@ -1,14 +1,14 @@
 //! Small values of the JSON, each read with a message that says what it must be.
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 /// How much of a wrong value a message shows.
 const SHOWN_CHARACTERS: usize = 40;
 
 /// An integer, which a script may have written as `60.0`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema), schemars(transparent))]
 pub struct Whole<T>(pub T);
 
@@ -43,6 +43,12 @@ impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
 #[serde(try_from = "String")]
 #[cfg_attr(feature = "server", derive(schemars::JsonSchema), schemars(extend("pattern" = "^([0-9a-fA-F]{2})*$")))]
 pub struct Hex(pub Vec<u8>);
+
+impl Serialize for Hex {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&hex::encode(&self.0))
+    }
+}
 
 impl TryFrom<String> for Hex {
     type Error = &'static str;

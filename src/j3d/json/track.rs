@@ -5,12 +5,12 @@ use std::fmt;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::rotation::Line;
+use super::line::Line;
 use crate::budget::Reservation;
-use crate::j3d::track::Key;
+use crate::j3d::track::{Encoding, Key};
 
-/// What a rotation's key costs in memory, with its copies while the list grows and while it is written.
-const BYTES_PER_ROTATION_KEY: usize = 4 * size_of::<Key>();
+/// What a key of whole numbers costs in memory, with its copies while the list grows and while it is written.
+const BYTES_PER_WHOLE_KEY: usize = 4 * size_of::<Key>();
 
 /// A constant, or a list of keys.
 pub struct JsonTrack(Vec<JsonKey>);
@@ -18,8 +18,15 @@ pub struct JsonTrack(Vec<JsonKey>);
 #[derive(Clone, Copy)]
 struct JsonKey {
     key: Key,
-    /// It was written without tangents, and asks for straight lines to its neighbours.
-    is_linear: bool,
+    /// How many were written: 0, 1 or 2.
+    tangent_count: u8,
+}
+
+impl JsonKey {
+    /// A key without tangents asks for straight lines to its neighbours.
+    fn is_linear(self) -> bool {
+        self.tangent_count == 0
+    }
 }
 
 impl JsonTrack {
@@ -32,8 +39,8 @@ impl JsonTrack {
     }
 
     fn key_with_tangents(&self, index: usize) -> Key {
-        let JsonKey { key, is_linear } = self.0[index];
-        if !is_linear {
+        let key = self.0[index].key;
+        if !self.0[index].is_linear() {
             return key;
         }
         let before = index.checked_sub(1).and_then(|previous| self.slope_after(previous));
@@ -53,13 +60,27 @@ impl JsonTrack {
         let Some(previous) = index.checked_sub(1) else { return false };
         let from = self.0[previous];
         let to = self.0[index];
-        from.is_linear && to.is_linear && from.key.frame < to.key.frame
+        from.is_linear() && to.is_linear() && from.key.frame < to.key.frame
     }
 
-    /// The keys of a rotation, rounded to steps of `step` degrees, with keys added to keep straight lines straight.
+    /// Whether each key was written with one tangent.
+    pub fn has_single_tangents(&self) -> bool {
+        self.0.iter().all(|key| key.tangent_count == 1)
+    }
+
+    /// The keys, rounded to what `encoding` stores. It must be able to hold them.
+    pub fn stored_keys(&self, encoding: Encoding, memory: &mut Reservation) -> crate::Result<Vec<Key>> {
+        match encoding {
+            Encoding::Float => Ok(self.keys().into_iter().map(Key::rounded_to_f32).collect()),
+            Encoding::Angle { step } => self.whole_keys(step, memory),
+            Encoding::Whole | Encoding::Steps { .. } => self.whole_keys(1.0, memory),
+        }
+    }
+
+    /// The keys in multiples of `step`, with keys added to keep straight lines straight.
     ///
     /// The frames must fit an i16, which bounds how many keys are added.
-    pub fn rotation_keys(&self, step: f64, memory: &mut Reservation) -> crate::Result<Vec<Key>> {
+    fn whole_keys(&self, step: f64, memory: &mut Reservation) -> crate::Result<Vec<Key>> {
         let exact = self.keys();
         let mut stored = Vec::new();
         for (index, key) in exact.iter().enumerate() {
@@ -70,11 +91,7 @@ impl JsonTrack {
             } else {
                 stored.push(key.in_steps(step));
             }
-            memory.add(
-                stored.len() - count_before,
-                BYTES_PER_ROTATION_KEY,
-                "the keys that keep a rotation straight",
-            )?;
+            memory.add(stored.len() - count_before, BYTES_PER_WHOLE_KEY, "the keys that keep a line straight")?;
         }
         Ok(stored.into_iter().map(|key| key.in_degrees(step)).collect())
     }
@@ -96,7 +113,7 @@ impl<'de> Visitor<'de> for TrackVisitor {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<JsonTrack, E> {
-        Ok(JsonTrack(vec![JsonKey { key: Key::constant(value), is_linear: false }]))
+        Ok(JsonTrack(vec![JsonKey { key: Key::constant(value), tangent_count: 2 }]))
     }
 
     fn visit_i64<E: Error>(self, value: i64) -> Result<JsonTrack, E> {
@@ -143,9 +160,9 @@ impl<'de> Visitor<'de> for KeyVisitor {
         }
         let [frame, value, tangent_in, tangent_out] = numbers;
         match count {
-            2 => Ok(JsonKey { key: Key::new(frame, value, 0.0), is_linear: true }),
-            3 => Ok(JsonKey { key: Key::new(frame, value, tangent_in), is_linear: false }),
-            4 => Ok(JsonKey { key: Key { frame, value, tangent_in, tangent_out }, is_linear: false }),
+            2 => Ok(JsonKey { key: Key::new(frame, value, 0.0), tangent_count: 0 }),
+            3 => Ok(JsonKey { key: Key::new(frame, value, tangent_in), tangent_count: 1 }),
+            4 => Ok(JsonKey { key: Key { frame, value, tangent_in, tangent_out }, tangent_count: 2 }),
             _ => Err(A::Error::invalid_length(count, &self)),
         }
     }
@@ -158,9 +175,16 @@ impl schemars::JsonSchema for JsonTrack {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Self::schema().try_into().unwrap_or_default()
+    }
+}
+
+#[cfg(feature = "server")]
+impl JsonTrack {
+    pub fn schema() -> serde_json::Value {
         let description =
             "[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]";
-        schemars::json_schema!({
+        serde_json::json!({
             "type": ["number", "array"],
             "items": {
                 "description": description,

@@ -24,26 +24,41 @@ pub struct UnknownKeys(BTreeMap<String, IgnoredAny>);
 pub struct KnownKey {
     name: &'static str,
     is_left_out: bool,
+    /// Whether only another case or punctuation counts as a misspelling of it.
+    needs_its_letters: bool,
 }
 
 impl KnownKey {
     pub fn new<T>(name: &'static str, value: &Option<T>) -> Self {
-        Self { name, is_left_out: value.is_none() }
+        Self { name, is_left_out: value.is_none(), needs_its_letters: false }
+    }
+
+    pub fn only_by_its_letters(self) -> Self {
+        Self { needs_its_letters: true, ..self }
     }
 }
 
 impl UnknownKeys {
-    /// Refuses a misspelling, and warns of any other key. `prefix` goes before a key to give its place.
     pub fn check(&self, known: &[KnownKey], prefix: impl Display, warnings: &mut Warnings) -> Result<()> {
-        for key in self.0.keys() {
-            if let Some(meant) = likely_meant(key, known) {
-                let cause = format!("this key is unknown, and `{meant}` is left out; correct it to that, or remove it");
-                return Err(Error::broken(cause).at(format_args!("{prefix}{key}")));
-            }
-            warnings.add(WarningCode::UnknownKey, format_args!("{prefix}{key}: this key is unknown, and is ignored"));
-        }
-        Ok(())
+        check(self.0.keys(), known, prefix, warnings)
     }
+}
+
+/// Refuses a misspelling, and warns of any other key. `prefix` goes before a key to give its place.
+pub fn check<'a>(
+    unknown: impl Iterator<Item = &'a String>,
+    known: &[KnownKey],
+    prefix: impl Display,
+    warnings: &mut Warnings,
+) -> Result<()> {
+    for key in unknown {
+        if let Some(meant) = likely_meant(key, known) {
+            let cause = format!("this key is unknown, and `{meant}` is left out; correct it to that, or remove it");
+            return Err(Error::broken(cause).at(format_args!("{prefix}{key}")));
+        }
+        warnings.add(WarningCode::UnknownKey, format_args!("{prefix}{key}: this key is unknown, and is ignored"));
+    }
+    Ok(())
 }
 
 /// Of the keys that are left out, the nearest that `unknown` may stand for. Of equally near ones, the first.
@@ -55,7 +70,9 @@ fn likely_meant(unknown: &str, known: &[KnownKey]) -> Option<&'static str> {
         let name = letters(key.name);
         let distance = strsim::osa_distance(&unknown, &name);
         let is_misspelling = distance <= name.len() / LETTERS_PER_MISTAKE;
-        if (is_misspelling || is_abbreviation(&unknown, &name)) && distance < least_distance {
+        let is_near =
+            if key.needs_its_letters { distance == 0 } else { is_misspelling || is_abbreviation(&unknown, &name) };
+        if is_near && distance < least_distance {
             nearest = Some(key.name);
             least_distance = distance;
         }

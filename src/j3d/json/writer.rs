@@ -10,6 +10,9 @@ const MAX_DECIMALS: usize = 200;
 /// The one f32 whose shortest text gives its neighbour in Python and JavaScript, which read a double and narrow it.
 const DOUBLE_ROUNDED_F32: f32 = 7.038531e-26;
 
+/// Text goes to a sink once there is this much.
+const CHUNK_BYTES: usize = 256 << 10;
+
 /// Builds JSON text. A value follows [`key`](Self::key) in an object, and [`item`](Self::item) in a list.
 pub struct JsonWriter {
     text: String,
@@ -70,7 +73,12 @@ impl JsonWriter {
     }
 
     pub fn string(&mut self, text: &str) {
-        self.text.push_str(&serde_json::Value::from(text).to_string());
+        self.compact(&text.into());
+    }
+
+    /// Writes any value on one line.
+    pub fn compact(&mut self, value: &serde_json::Value) {
+        self.text.push_str(&value.to_string());
     }
 
     /// Writes a number with all the digits of a double.
@@ -107,15 +115,15 @@ impl JsonWriter {
             match encoding {
                 Encoding::Float => self.item().row(key.numbers(), Self::float),
                 // btk-conv cuts the fraction off a rotation's steps, so only the exact angle survives there.
-                Encoding::Angle { .. } => self.item().row(key.numbers(), Self::double),
+                _ => self.item().row(key.numbers(), Self::double),
             }
         }
         self.end_list();
     }
 
-    /// Moves the text so far to `sink`, if there are at least `least_bytes` of it.
-    pub fn drain_to(&mut self, sink: &mut dyn Write, least_bytes: usize) -> io::Result<()> {
-        if self.text.len() >= least_bytes {
+    /// Moves the text so far to `sink`, if there is enough of it.
+    pub fn drain_to(&mut self, sink: &mut dyn Write) -> io::Result<()> {
+        if self.text.len() >= CHUNK_BYTES {
             sink.write_all(self.text.as_bytes())?;
             self.text.clear();
         }

@@ -1,78 +1,41 @@
 //! A track in a file: a descriptor, which points at a run of values in a pool.
 
-use byteorder::{BigEndian, ByteOrder};
-use bytes::{Buf, BufMut};
+use bytes::Buf;
 
-use super::{Key, Track};
+use super::{Encoding, Key, Track};
 use crate::j3d::container::Block;
 use crate::j3d::does_not_fit;
 use crate::j3d::pool::{Pool, Sharing};
-use crate::{Error, Result};
-
-/// How a pool stores frames, values and tangents.
-#[derive(Clone, Copy)]
-pub enum Encoding {
-    /// As f32s.
-    Float,
-    /// As i16s. Values and tangents count steps of `step` degrees.
-    Angle { step: f64 },
-}
-
-impl Encoding {
-    pub fn value_bytes(self) -> usize {
-        match self {
-            Self::Float => size_of::<f32>(),
-            Self::Angle { .. } => size_of::<i16>(),
-        }
-    }
-
-    /// The key in the pool's units and precision.
-    fn encode(self, key: Key) -> Key {
-        match self {
-            Self::Float => key.rounded_to_f32(),
-            Self::Angle { step } => key.in_steps(step),
-        }
-    }
-
-    fn decode(self, stored: Key) -> Key {
-        match self {
-            Self::Float => stored,
-            Self::Angle { step } => stored.in_degrees(step),
-        }
-    }
-
-    /// Value `index` of `values`, which must be long enough.
-    fn read_value(self, values: &[u8], index: usize) -> f64 {
-        let bytes = &values[index * self.value_bytes()..];
-        match self {
-            Self::Float => BigEndian::read_f32(bytes).into(),
-            Self::Angle { .. } => BigEndian::read_i16(bytes).into(),
-        }
-    }
-}
+use crate::{Budget, Error, Result};
 
 /// A track's entry in a table.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Descriptor {
+    /// Of a stepped track, the number of frames.
     pub key_count: u16,
     /// An index into the pool.
-    first_value: u16,
+    pub first_value: u16,
     /// Stored as a tangent type of 0. Any other type means two tangents a key.
-    single_tangent: bool,
+    pub single_tangent: bool,
 }
 
 impl Descriptor {
     pub const BYTES: usize = 6;
+    /// That of a stepped track ends before the tangent type.
+    pub const STEPPED_BYTES: usize = 4;
 
-    pub fn from_bytes(bytes: &[u8; Self::BYTES]) -> Self {
-        let mut fields = bytes.as_slice();
-        Self { key_count: fields.get_u16(), first_value: fields.get_u16(), single_tangent: fields.get_u16() == 0 }
+    /// `fields` has one of the two sizes.
+    pub fn from_bytes(mut fields: &[u8]) -> Self {
+        Self {
+            key_count: fields.get_u16(),
+            first_value: fields.get_u16(),
+            single_tangent: fields.try_get_u16() == Ok(0),
+        }
     }
 
-    pub fn write(self, table: &mut Vec<u8>) {
-        table.put_u16(self.key_count);
-        table.put_u16(self.first_value);
-        table.put_u16(if self.single_tangent { 0 } else { 1 });
+    pub fn to_bytes(self) -> [u8; Self::BYTES] {
+        let tangent_type: u16 = if self.single_tangent { 0 } else { 1 };
+        bytemuck::cast([self.key_count, self.first_value, tangent_type].map(u16::to_be_bytes))
     }
 }
 
@@ -88,8 +51,9 @@ enum KeyLayout {
 }
 
 impl KeyLayout {
-    fn new(key_count: usize, single_tangent: bool) -> Self {
+    fn new(key_count: usize, single_tangent: bool, encoding: Encoding) -> Self {
         match key_count {
+            _ if matches!(encoding, Encoding::Steps { .. }) => Self::Constant,
             1 => Self::Constant,
             _ if single_tangent => Self::OneTangent,
             _ => Self::TwoTangents,
@@ -117,13 +81,16 @@ impl PoolReader<'_> {
     /// Like the games, it does not hold a track to the pool's stated size.
     pub fn read(&self, descriptor: Descriptor) -> Result<Track> {
         let key_count = usize::from(descriptor.key_count);
-        let layout = KeyLayout::new(key_count, descriptor.single_tangent);
+        let layout = KeyLayout::new(key_count, descriptor.single_tangent, self.encoding);
         let value_bytes = self.encoding.value_bytes();
         let key_bytes = layout.numbers().len() * value_bytes;
         let start = (self.offset as usize).saturating_add(usize::from(descriptor.first_value) * value_bytes);
         let run = self.block.bytes(start, key_count * key_bytes)?;
 
         let keys: Vec<Key> = run.chunks_exact(key_bytes).map(|values| self.read_key(values, layout)).collect();
+        if let Encoding::Steps { .. } = self.encoding {
+            return Ok(Track::new(changes(&keys)));
+        }
         if let Some(index) = keys.iter().position(|key| !key.is_finite()) {
             return Err(not_finite().at(format_args!("key {index}")));
         }
@@ -143,9 +110,52 @@ impl PoolReader<'_> {
     }
 }
 
+/// From a key for every frame, those at which the value changes, and the last, which keeps the track's length.
+fn changes(frames: &[Key]) -> Vec<Key> {
+    let is_kept =
+        |&frame: &usize| frame == 0 || frame == frames.len() - 1 || frames[frame].value != frames[frame - 1].value;
+    (0..frames.len()).filter(is_kept).map(|frame| Key::new(frame as f64, frames[frame].value, 0.0)).collect()
+}
+
 /// The refusal of a file that holds such a number.
 pub fn not_finite() -> Error {
     Error::broken("a number is NaN or infinite")
+}
+
+/// A track as the values that a pool holds.
+pub struct Run {
+    values: Vec<f32>,
+    key_count: usize,
+    single_tangent: bool,
+    layout: KeyLayout,
+}
+
+impl Run {
+    /// The encoding must be able to hold the track's numbers.
+    pub fn new(track: &Track, encoding: Encoding) -> Self {
+        let keys: Vec<Key> = match encoding {
+            Encoding::Steps { .. } => track.held_values().map(Key::constant).collect(),
+            _ => track.effective_keys().map(|key| encoding.encode(key)).collect(),
+        };
+        let single_tangent = track.single_tangent && keys.iter().all(|key| key.tangent_in == key.tangent_out);
+        let layout = KeyLayout::new(keys.len(), single_tangent, encoding);
+        let mut values = Vec::with_capacity(keys.len() * layout.numbers().len());
+        for key in &keys {
+            let numbers = key.numbers().map(|number| number as f32);
+            values.extend_from_slice(&numbers[layout.numbers()]);
+        }
+        Self { values, key_count: keys.len(), single_tangent, layout }
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// The position of each key's value.
+    fn key_values(&self) -> impl Iterator<Item = usize> {
+        let stored = self.layout.numbers();
+        (KeyLayout::Constant.numbers().start - stored.start..self.values.len()).step_by(stored.len())
+    }
 }
 
 /// Gathers tracks into one pool.
@@ -160,23 +170,36 @@ impl PoolWriter {
     }
 
     /// Adds a track whose numbers the encoding can hold, and returns its descriptor.
-    pub fn add(&mut self, track: &Track) -> Result<Descriptor> {
-        let keys: Vec<Key> = track.effective_keys().map(|key| self.encoding.encode(key)).collect();
-        let single_tangent = track.single_tangent && keys.iter().all(|key| key.tangent_in == key.tangent_out);
-        let stored_numbers = KeyLayout::new(keys.len(), single_tangent).numbers();
-        let mut run = Vec::with_capacity(keys.len() * stored_numbers.len());
-        for key in &keys {
-            let numbers = key.numbers().map(|number| number as f32);
-            run.extend_from_slice(&numbers[stored_numbers.clone()]);
-        }
+    pub fn add(&mut self, track: &Track, budget: &Budget) -> Result<Descriptor> {
+        let run = Run::new(track, self.encoding);
+        let start = self.start_by_rule(&run, budget)?;
+        self.add_at(&run, start)
+    }
 
-        let first_value = self.pool.insert(&run);
+    /// Where the pool's way of sharing puts `run`.
+    pub fn start_by_rule(&mut self, run: &Run, budget: &Budget) -> Result<usize> {
+        let start = self.pool.start_for(&run.values);
+        budget.spend(self.pool.take_work(), "searching for equal tracks", "use fewer or shorter tracks")?;
+        Ok(start)
+    }
+
+    pub fn can_start_at(&self, run: &Run, start: usize) -> bool {
+        self.pool.can_start_at(&run.values, start)
+    }
+
+    /// Adds `run` where it [can start](PoolWriter::can_start_at).
+    pub fn add_at(&mut self, run: &Run, start: usize) -> Result<Descriptor> {
+        self.pool.insert_at(&run.values, start, run.key_values());
         if self.pool.values().len() > u16::MAX.into() {
             return Err(does_not_fit(
                 "its keys bring the pool past 65,535 values; use fewer keys, or split the animations over several files",
             ));
         }
-        Ok(Descriptor { key_count: keys.len() as u16, first_value: first_value as u16, single_tangent })
+        Ok(Descriptor {
+            key_count: run.key_count as u16,
+            first_value: start as u16,
+            single_tangent: run.single_tangent,
+        })
     }
 
     pub fn value_count(&self) -> u16 {
@@ -184,10 +207,10 @@ impl PoolWriter {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let values = self.pool.values().iter();
-        match self.encoding {
-            Encoding::Float => values.flat_map(|value| value.to_be_bytes()).collect(),
-            Encoding::Angle { .. } => values.flat_map(|&value| (value as i16).to_be_bytes()).collect(),
+        let mut bytes = Vec::with_capacity(self.pool.values().len() * self.encoding.value_bytes());
+        for &value in self.pool.values() {
+            self.encoding.write_value(value, &mut bytes);
         }
+        bytes
     }
 }

@@ -1,15 +1,23 @@
 //! Keyed tracks: cubic Hermite curves, and their values as games evaluate them.
 
 mod binary;
+mod encoding;
+mod fit;
+mod limits;
 
 use std::fmt::Display;
 
-pub use binary::{Descriptor, Encoding, PoolReader, PoolWriter, not_finite};
+pub use binary::{Descriptor, PoolReader, PoolWriter, Run, not_finite};
+pub use encoding::Encoding;
+pub use fit::{Fit, Precision};
+pub use limits::{is_i16, not_a_float};
 
-use super::does_not_fit;
+use crate::WarningCode;
 use crate::math::{hermite, nearest_f32, nearest_whole};
 use crate::warning::Warnings;
-use crate::{Error, Result, WarningCode};
+
+/// What a key costs in memory, both as data and as JSON. Tracks may share keys, so a file's size says little.
+pub const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
 
 /// A cubic Hermite curve. With one key it is a constant, and with none it is neutral.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,6 +55,32 @@ impl Track {
     /// The value at `frame`, or `None` if there are no keys. Nothing is extrapolated.
     pub fn value_at(&self, frame: f64) -> Option<f64> {
         Some(self.segment_at(frame)?.value_at(frame))
+    }
+
+    /// The value of the last key at or before `frame`, or else of the first. This is how a stepped track plays.
+    pub(super) fn held_value_at(&self, frame: f64) -> Option<f64> {
+        Some(self.segment_at(frame)?.from.value)
+    }
+
+    /// Those of a stepped track, at each frame from 0 to its last key's.
+    fn held_values(&self) -> impl Iterator<Item = f64> {
+        (0..=self.last_frame() as u16).filter_map(|frame| self.held_value_at(frame.into()))
+    }
+
+    /// The frame of the last key, or 0.
+    pub(super) fn last_frame(&self) -> f64 {
+        self.keys.last().map_or(0.0, |key| key.frame)
+    }
+
+    /// Whether its value is not the same at all times.
+    pub(super) fn moves(&self) -> bool {
+        let differ = |[from, to]: &[Key; 2]| from.value != to.value || from.tangent_out != 0.0 || to.tangent_in != 0.0;
+        self.keys.array_windows().any(differ)
+    }
+
+    /// Whether it is stored with one tangent a key.
+    pub(super) fn has_single_tangents(&self) -> bool {
+        self.single_tangent && self.keys.iter().all(|key| key.tangent_in == key.tangent_out)
     }
 
     /// The keys around `frame`. Outside the track, both are the key at that end.
@@ -115,9 +149,8 @@ impl Key {
         self.numbers().into_iter().all(f64::is_finite)
     }
 
-    /// Refuses a key that f32s cannot store.
-    pub(super) fn check_fits_f32(self) -> Result<()> {
-        if self.rounded_to_f32().is_finite() { Ok(()) } else { Err(not_a_float()) }
+    pub(super) fn rounded_to_whole(self) -> Self {
+        Self { frame: nearest_whole(self.frame), ..self.map_values(nearest_whole) }
     }
 
     pub(super) fn rounded_to_f32(self) -> Self {
@@ -162,9 +195,4 @@ impl Segment {
             from.value
         }
     }
-}
-
-/// The refusal to write a number that no f32 holds.
-pub fn not_a_float() -> Error {
-    does_not_fit("a number is NaN, infinite, or too large for a 32-bit float")
 }

@@ -123,7 +123,7 @@ fn yaz0_cannot_claim_unbounded_memory() {
 
 #[test]
 fn other_files_are_refused_as_what_they_are() {
-    let kinds = [("J3D1bck1", "BCK"), ("J3D1brk1", "BRK"), ("J3D1btp1", "BTP"), ("J3D2bmd3", "BMD"), ("RARC", "RARC")];
+    let kinds = [("J3D1bca1", "of another type"), ("J3D2bmd3", "a J3D model"), ("RARC", "RARC")];
     for (magic, name) in kinds {
         assert_refused(convert(&patched(0, magic.as_bytes())), &[name]);
     }

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::support::bytes_of;
 
 /// `options` are written as JSON, which is shorter than the struct.
-fn convert_with(input: &[u8], options: Value) -> Result<Prepared, Error> {
+pub fn convert_with(input: &[u8], options: Value) -> Result<Prepared, Error> {
     let options: BtkOptions = serde_json::from_value(options).unwrap();
     let budget = Budget::default();
     let source = Source::from_bytes("file", input.to_vec(), &budget)?;
@@ -24,12 +24,12 @@ fn convert_with(input: &[u8], options: Value) -> Result<Prepared, Error> {
 }
 
 /// A BTK becomes JSON, and anything else a BTK.
-fn convert(input: &[u8]) -> Result<Prepared, Error> {
+pub fn convert(input: &[u8]) -> Result<Prepared, Error> {
     convert_with(input, json!({}))
 }
 
 /// The output of [`convert`], which must succeed.
-fn converted(input: &[u8]) -> Vec<u8> {
+pub fn converted(input: &[u8]) -> Vec<u8> {
     bytes_of(convert(input))
 }
 

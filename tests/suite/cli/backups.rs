@@ -44,7 +44,7 @@ fn no_other_output_replaces_it() {
             "bake b.glb -o old.json",
             "bake b.glb --report old.json",
         ] {
-            assert_mentions(folder.run(words, 1), &["exists and is a BTK's JSON"]);
+            assert_mentions(folder.run(words, 1), &["exists and is an animation's JSON"]);
         }
         assert_eq!(folder.read("old.json"), edited);
     }
@@ -84,7 +84,7 @@ fn a_batch_passes_over_backups_but_one_alone_is_converted() {
     let folder = Folder::with(&[("in/a.btk.json", LAVA), ("in/a.btk.json.~1~", LAVA)]);
     folder.run("btk in -o out", 0);
     assert_mentions(folder.run("btk in/a.btk.json in/a.btk.json.~1~ -o out", 0), &["it is a backup", "1 skipped"]);
-    assert_eq!(folder.list("out"), ["a.btk.json.btk"]);
+    assert_eq!(folder.list("out"), ["a.btk"]);
     folder.run("btk in/a.btk.json.~1~ restored.btk", 0);
     assert_eq!(folder.read("restored.btk"), lava_btk());
 }

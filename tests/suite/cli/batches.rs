@@ -50,7 +50,7 @@ fn a_folder_of_btks_goes_each_its_own_way() {
     ]);
     folder.run("btk in/a.btk --format frames", 0);
     folder.run("btk in --out out", 0);
-    assert_eq!(folder.list("out"), ["a.btk.json", "b.json.btk"]);
+    assert_eq!(folder.list("out"), ["a.btk.json", "b.btk"]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn a_dangling_link_may_stand_for_the_output_folder() {
 fn the_rules_for_outputs_hold_through_links() {
     let folder = Folder::with(&[("a.btk", &lava_btk()), ("b.btk", &lava_btk()), ("real/a.json", LAVA)]);
     link(&folder, "a.btk.json", "real/a.json");
-    assert_mentions(folder.run("btk a.btk a.btk.json --format frames", 1), &["a BTK's JSON"]);
+    assert_mentions(folder.run("btk a.btk a.btk.json --format frames", 1), &["an animation's JSON"]);
     folder.run("a.btk", 0);
     assert_eq!(folder.read("real/a.json.~1~"), LAVA);
 

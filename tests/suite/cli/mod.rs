@@ -1,5 +1,6 @@
 //! The real binary.
 
+mod archives;
 mod arguments;
 mod backups;
 mod batches;
@@ -14,6 +15,7 @@ mod streams;
 
 use serde_json::Value;
 
+use crate::support::archive::yaz0;
 use crate::support::model::Model;
 use crate::support::program::Folder;
 use crate::support::{LAVA, parse};
@@ -38,19 +40,6 @@ fn with_clips(names: &[&str]) -> Vec<u8> {
         model = model.slide(&[0.0, 0.1], &[0.0, 1.0]).set(&format!("animations/{index}/name"), name);
     }
     model.glb()
-}
-
-/// `content` as a Yaz0 file of literal bytes only.
-fn yaz0(content: &[u8]) -> Vec<u8> {
-    const EIGHT_LITERALS: u8 = 0xFF;
-    let mut file = b"Yaz0".to_vec();
-    file.extend((content.len() as u32).to_be_bytes());
-    file.extend([0; 8]);
-    for group in content.chunks(8) {
-        file.push(EIGHT_LITERALS);
-        file.extend(group);
-    }
-    file
 }
 
 fn write(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) {

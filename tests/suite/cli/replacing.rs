@@ -90,7 +90,7 @@ fn dropped_files_and_the_library_keep_to_the_same_rule() {
     let folder = with_inputs();
     write(&folder, "a_baked.json", LAVA);
     let baked = framekiln::bake_file(folder.path("a.glb"), folder.path("a_baked.json"), &Default::default());
-    assert_refused(baked, &["a BTK's JSON", "remove it first"]);
+    assert_refused(baked, &["an animation's JSON", "remove it first"]);
     assert_kept(&folder, "a.glb", "a_baked.json");
     folder.run("--force a.glb", 0);
     assert_eq!(folder.read("a_baked.json"), bytes_of(prepare(&triangle(), json!({}))));

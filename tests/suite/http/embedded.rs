@@ -19,8 +19,9 @@ fn every_file_of_the_page_is_served_under_a_strict_policy() {
 
 #[test]
 fn the_published_descriptions_are_the_generated_ones() {
-    for name in ["openapi.yaml", "btk.schema.json"] {
-        let served = get(&format!("/{name}")).body;
+    let schemas = ["brk", "bpk", "btp", "bva", "bck"].map(|name| format!("schemas/{name}.schema.json"));
+    for name in schemas.iter().map(String::as_str).chain(["openapi.yaml", "btk.schema.json"]) {
+        let served = get(&format!("/{}", name.trim_start_matches("schemas/"))).body;
         assert!(served.len() > 1000, "{name} was not generated");
         if std::env::var_os("UPDATE_DESCRIPTIONS").is_some() {
             fs::write(name, &served).unwrap();

@@ -1,6 +1,7 @@
 //! The real router, called without a socket.
 
 mod access;
+mod archives;
 mod embedded;
 mod headers;
 mod problems;

@@ -1,6 +1,11 @@
 //! What the tests share.
 
+#[path = "../../../examples/make_pond/archive.rs"]
+pub mod archive;
 pub mod constants;
+pub mod damage;
+#[path = "../../../examples/make_pond/model.rs"]
+pub mod j3d_model;
 pub mod ktx2;
 pub mod model;
 pub mod program;
@@ -16,6 +21,7 @@ use serde_json::Value;
 
 pub const EMBER: &[u8] = include_bytes!("../../../samples/ember.glb");
 pub const LAVA: &[u8] = include_bytes!("../../../samples/lava.btk.json");
+pub const POND: &[u8] = include_bytes!("../../../samples/pond.szs");
 
 /// Settings for a property test that runs the same cases every time.
 pub fn seeded(cases: u32) -> Config {

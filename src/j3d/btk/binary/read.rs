@@ -9,29 +9,19 @@ use crate::error::At;
 use crate::j3d::btk::channel::{CHANNELS, Channel, Component, U, V, W};
 use crate::j3d::btk::{Animation, Btk, Layout, MAIN_SET, POST_SET};
 use crate::j3d::container::{Block, FILE_ALIGNMENT};
-use crate::j3d::track::{Descriptor, Key, PoolReader, Track, not_finite};
+use crate::j3d::track::{BYTES_PER_KEY, Descriptor, PoolReader, Track, not_finite};
 use crate::j3d::{Place, names};
-use crate::{Budget, Kind, Result, yaz0};
+use crate::{Kind, Result};
 
-// What each thing costs in memory, both as data and as JSON. Tracks may share keys and animations may share a name, so
-// the file's size says little.
+/// What an animation costs in memory without its keys, both as data and as JSON.
 const BYTES_PER_ANIMATION: usize = 1024;
-const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
-const BYTES_PER_NAME_BYTE: usize = 16;
 
 /// The size of one animation's descriptors.
 const RECORD_BYTES: usize = CHANNELS.len() * Descriptor::BYTES;
 const CENTER_BYTES: usize = size_of::<[f32; 3]>();
 
-/// Reads a BTK, plain or Yaz0-compressed. What the result holds is added to `memory`.
-pub fn read(file: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Btk> {
-    match Kind::of(file) {
-        Kind::Yaz0 => read_unpacked(&yaz0::decompress(file, budget)?, memory),
-        _ => read_unpacked(file, memory),
-    }
-}
-
-fn read_unpacked(file: &[u8], memory: &mut Reservation) -> Result<Btk> {
+/// Reads a BTK that is not compressed. What the result holds is added to `memory`.
+pub fn read(file: &[u8], memory: &mut Reservation) -> Result<Btk> {
     if !file.starts_with(FILE_TYPE.magic) {
         return Err(Kind::of(file).refuse("a binary BTK"));
     }
@@ -83,24 +73,25 @@ impl SetReader<'_> {
     /// How many keys the descriptors claim, as far as those are in the file.
     fn key_count(&self) -> usize {
         let descriptor_count = usize::from(self.tables.animation_count) * CHANNELS.len();
-        let (entries, _) = self.block.rest(self.tables.descriptors as usize).as_chunks();
-        let descriptors = entries.iter().take(descriptor_count).map(Descriptor::from_bytes);
+        let entries = self.block.rest(self.tables.descriptors as usize).chunks_exact(Descriptor::BYTES);
+        let descriptors = entries.take(descriptor_count).map(Descriptor::from_bytes);
         descriptors.map(|descriptor| usize::from(descriptor.key_count)).fold(0, usize::saturating_add)
     }
 
     fn animation(&self, place: Place, memory: &mut Reservation) -> Result<Animation> {
         let index = place.index;
-        let name_bytes = self.name(index, memory).at(format_args!("{place}.material_name"))?;
-        let material_id = self.material_id(index).at(format_args!("{place}.material_id"))?;
+        let name_bytes =
+            names::read(self.block, self.tables.names, index, memory).at(format_args!("{place}.material_name"))?;
+        let material_id =
+            self.block.material_id(self.tables.material_ids, index).at(format_args!("{place}.material_id"))?;
         let [slot] = self.block.entry(self.tables.slots, index).at(format_args!("{place}.material_texture_index"))?;
         let center = self.center(index).at(format_args!("{place}.center"))?;
         let record = self.block.entry(self.tables.descriptors, index).at(place)?;
 
-        let material_name = names::decode(name_bytes).into_owned();
-        let needs_name_bytes = !names::encodes_as(&material_name, name_bytes);
+        let (material_name, material_name_bytes) = names::decode_exactly(name_bytes);
         Ok(Animation {
             material_name,
-            material_name_bytes: needs_name_bytes.then(|| name_bytes.to_vec()),
+            material_name_bytes,
             material_id,
             slot,
             center,
@@ -108,18 +99,6 @@ impl SetReader<'_> {
             rotation: self.tracks(&record, Component::Rotation, place)?,
             translation: self.tracks(&record, Component::Translation, place)?,
         })
-    }
-
-    fn name(&self, index: usize, memory: &mut Reservation) -> Result<&[u8]> {
-        let name = names::read(self.block, self.tables.names, index)?;
-        memory.add(name.len(), BYTES_PER_NAME_BYTE, "its text")?;
-        Ok(name)
-    }
-
-    /// `None` if it is the animation's own position.
-    fn material_id(&self, index: usize) -> Result<Option<u16>> {
-        let id = u16::from_be_bytes(self.block.entry(self.tables.material_ids, index)?);
-        Ok((usize::from(id) != index).then_some(id))
     }
 
     fn center(&self, index: usize) -> Result<[f32; 3]> {
@@ -130,7 +109,7 @@ impl SetReader<'_> {
     }
 
     fn tracks(&self, record: &[u8; RECORD_BYTES], component: Component, place: Place) -> Result<[Track; 3]> {
-        let (descriptors, _) = record.as_chunks();
+        let (descriptors, _) = record.as_chunks::<{ Descriptor::BYTES }>();
         let pool = self.pool(component);
         let read = |axis| {
             let channel = Channel::of(component, axis);

@@ -5,14 +5,14 @@ use super::{END_MARKER, FILE_TYPE};
 use crate::error::At;
 use crate::j3d::btk::channel::{Channel, Component};
 use crate::j3d::btk::{Animation, Btk, Layout, Set};
-use crate::j3d::container::{BlockWriter, FILE_ALIGNMENT};
+use crate::j3d::container::{BlockWriter, FILE_ALIGNMENT, SHORT_PADDING};
 use crate::j3d::names;
 use crate::j3d::pool::Sharing;
 use crate::j3d::track::PoolWriter;
 use crate::{Budget, Result};
 
 pub fn write(btk: &Btk, budget: &Budget) -> Result<Vec<u8>> {
-    let mut block = BlockWriter::new(&FILE_TYPE);
+    let mut block = BlockWriter::new(&FILE_TYPE, SHORT_PADDING);
     let main_set = append_set(&mut block, btk, btk.main_set(), budget)?;
     let post_set = if btk.post_animations.is_empty() {
         SetHeader::default()
@@ -80,11 +80,11 @@ impl PooledTracks {
         let mut descriptors = Vec::new();
         let mut pools = Component::ALL.map(|component| PoolWriter::new(component.encoding(angle_scale), sharing));
         for (place, animation) in set.iter() {
-            budget.check_cancelled()?;
             for channel in Channel::in_descriptor_order() {
                 let pool = &mut pools[channel.component as usize];
-                let descriptor = pool.add(animation.track(channel)).at(format_args!("{place}.{}", channel.name))?;
-                descriptor.write(&mut descriptors);
+                let descriptor =
+                    pool.add(animation.track(channel), budget).at(format_args!("{place}.{}", channel.name))?;
+                descriptors.extend(descriptor.to_bytes());
             }
         }
         Ok(Self { descriptors, pools })

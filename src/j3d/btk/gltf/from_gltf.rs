@@ -2,10 +2,9 @@
 
 use glam::DVec2;
 
-use super::fit::{Fit, Precision};
 use super::material::{BtkSettings, Property};
 use super::srt::{ScaleRotation, SrtConverter};
-use super::{AnimatedMaterial, FIT_TOLERANCE, column, read, reserve_samples};
+use super::{AnimatedMaterial, DEFAULT_FPS, FIT_TOLERANCE, FPS_RANGE, column, read, reserve_samples};
 use crate::budget::Reservation;
 use crate::j3d::angle::{AngleRange, degrees_per_step, wrap_steps};
 use crate::j3d::btk::channel::{U, V, W};
@@ -13,7 +12,7 @@ use crate::j3d::btk::sample::MatrixFormula;
 use crate::j3d::btk::{Animation, Btk, DEFAULT_CENTER, DEFAULT_MATRIX_MODE};
 use crate::j3d::does_not_fit;
 use crate::j3d::playback::{DEFAULT_LOOP_MODE, MAX_DURATION};
-use crate::j3d::track::{Key, Track};
+use crate::j3d::track::{Fit, Key, Precision, Track};
 use crate::{Budget, ErrorCode, Result, Source, Warning, WarningCode};
 
 /// Key times are f32s, so a whole number of frames may come out this much too long, in proportion.
@@ -28,7 +27,8 @@ const ROTATION_TOLERANCE: f64 = 3.0 * FIT_TOLERANCE;
 pub struct FromGltfOptions<'a> {
     /// A pattern for the clip. Without one, it is the first clip that moves a texture.
     pub clip: Option<&'a str>,
-    pub fps: f64,
+    /// Without it, the rate in the materials' `extras` is used, or else [`DEFAULT_FPS`].
+    pub fps: Option<f64>,
     /// For materials whose `extras` give none.
     pub slot: u8,
 }
@@ -41,13 +41,15 @@ pub fn from_gltf(
     memory: &mut Reservation,
 ) -> Result<(Btk, Vec<Warning>)> {
     let (materials, mut warnings) = read::animated_materials(source, options.clip, budget, memory)?;
-    let duration = duration(&materials, options.fps)?;
+    let settings = materials.iter().find_map(|material| material.settings);
+    let recorded_fps = settings.and_then(|settings| settings.fps).filter(|fps| FPS_RANGE.contains(fps));
+    let fps = options.fps.or(recorded_fps).unwrap_or(DEFAULT_FPS);
+    let duration = duration(&materials, fps)?;
     reserve_samples(materials.len(), duration, memory)?;
 
-    let settings = materials.iter().find_map(|material| material.settings);
     let matrix_mode = settings.map_or(DEFAULT_MATRIX_MODE, |settings| settings.matrix_mode);
     let loop_mode = settings.map_or(DEFAULT_LOOP_MODE, |settings| settings.loop_mode);
-    let clip = Clip { materials, duration, loop_mode, fps: options.fps, default_slot: options.slot };
+    let clip = Clip { materials, duration, loop_mode, fps, default_slot: options.slot };
 
     match clip.to_btk(matrix_mode, budget) {
         Ok(btk) => Ok((btk, warnings)),

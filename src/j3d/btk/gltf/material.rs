@@ -27,6 +27,8 @@ pub struct BtkSettings {
     pub center: [f32; 3],
     pub matrix_mode: u32,
     pub loop_mode: u8,
+    /// How many of the BTK's frames make a second of the clip.
+    pub fps: Option<f64>,
 }
 
 /// A property of KHR_texture_transform that a channel can animate.

@@ -6,13 +6,14 @@
 //!
 //! Only `read` and `write` touch a glTF file. Between them and the conversions stands an [`AnimatedMaterial`].
 
-mod fit;
 mod from_gltf;
 mod material;
 mod read;
 mod srt;
 mod to_gltf;
 mod write;
+
+use std::ops::RangeInclusive;
 
 pub use from_gltf::{FromGltfOptions, from_gltf};
 pub use to_gltf::to_gltf;
@@ -21,6 +22,10 @@ use crate::Result;
 use crate::budget::Reservation;
 use crate::gltf::{Curve, Interpolation, UvTransform};
 use material::AnimatedMaterial;
+
+/// BTK frames a second.
+pub const DEFAULT_FPS: f64 = 30.0;
+pub const FPS_RANGE: RangeInclusive<f64> = 0.001..=1000.0;
 
 /// The most by which an element of the two UV matrices may differ.
 const MATRIX_TOLERANCE: f64 = 1e-3;

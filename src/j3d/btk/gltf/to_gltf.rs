@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use super::fit::{Fit, Precision};
 use super::material::{AnimatedTransform, BtkSettings, seconds};
 use super::srt::{ScaleRotation, SrtConverter};
 use super::write::{PreviewWriter, empty_glb};
@@ -11,7 +10,7 @@ use crate::budget::Reservation;
 use crate::j3d::btk::channel::{U, V, W};
 use crate::j3d::btk::sample::MatrixFormula;
 use crate::j3d::btk::{Animation, Btk};
-use crate::j3d::track::Track;
+use crate::j3d::track::{Fit, Precision, Track};
 use crate::{Budget, Result};
 
 /// A step comes this many frames early, so that no player's rounding of the time shows the value before it.
@@ -42,6 +41,7 @@ fn to_material(btk: &Btk, animation: &Animation, fps: f64) -> Result<AnimatedMat
         center: animation.center,
         matrix_mode: btk.matrix_mode,
         loop_mode: btk.loop_mode,
+        fps: Some(fps),
     };
     Ok(AnimatedMaterial { name: animation.material_name.clone(), settings: Some(settings), transform })
 }

@@ -14,12 +14,15 @@ pub struct Document {
     /// Where an editor finds this schema.
     #[serde(rename = "$schema")]
     pub _schema: Option<String>,
-    /// 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
+    /// It may be left out: JSON without a type is a BTK's.
+    #[serde(rename = "type")]
+    #[cfg_attr(feature = "server", schemars(with = "Option<String>"))]
+    pub type_name: Option<Value>,
+    #[cfg_attr(feature = "server", schemars(description = crate::j3d::json::LOOP_MODE_HELP))]
     pub loop_mode: Option<Whole<u8>>,
     /// Angles reach ±180 × 2^n degrees. Games know 0 to 15. The default is the smallest from 1 up that fits.
     pub angle_scale: Option<Whole<i8>>,
-    /// The length in frames. Games know up to 32767.
-    #[cfg_attr(feature = "server", schemars(required))]
+    #[cfg_attr(feature = "server", schemars(required, description = crate::j3d::json::DURATION_HELP))]
     pub duration: Option<Whole<u16>>,
     /// The matrix mode, in hexadecimal: "0x1" selects Maya's matrix, and anything else the basic one.
     #[serde(rename = "unknown")]
@@ -121,7 +124,11 @@ impl JsonAnimation {
             KnownKey::new("center", &self.center),
             KnownKey::new("single_tangent", &self.single_tangent),
         ];
-        let tracks = CHANNELS.map(|channel| KnownKey::new(channel.name, self.track(channel)));
+        let tracks = CHANNELS.map(|channel| {
+            let key = KnownKey::new(channel.name, self.track(channel));
+            // Whoever types `rotation` means the one that games play.
+            if channel.is_played() { key } else { key.only_by_its_letters() }
+        });
         fields.into_iter().chain(tracks).collect()
     }
 }

@@ -12,8 +12,6 @@ const NUMBERS_PER_FRAME: u64 = 11;
 const BYTES_PER_NUMBER: u64 = 10;
 /// An animation's name and keys take about as much text as this many frames.
 const OVERHEAD_FRAMES: u64 = 2;
-/// Text goes to the sink once there is this much.
-const CHUNK_BYTES: usize = 256 << 10;
 
 /// A texture animation, sampled at every frame from 0 to `duration`.
 #[cfg(feature = "server")]
@@ -57,7 +55,7 @@ pub fn write_frames(btk: &Btk, ndigits: Option<usize>, sink: &mut dyn Write) -> 
     json.key("animations").begin_list();
     for animation in &btk.animations {
         write_animation(json.item(), btk, animation);
-        json.drain_to(sink, CHUNK_BYTES)?;
+        json.drain_to(sink)?;
     }
     json.end_list();
     json.end_object();

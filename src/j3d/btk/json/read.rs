@@ -8,10 +8,9 @@ use crate::j3d::btk::{
     rotation_range,
 };
 use crate::j3d::json::{self, required};
-use crate::j3d::track::Encoding;
 use crate::j3d::{Place, playback};
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, Warning};
+use crate::{AnimationType, Budget, Error, Result, Warning, WarningCode};
 
 /// What the result holds is added to `memory`. The warnings are about keys that mean nothing.
 pub fn read(bytes: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<(Btk, Vec<Warning>)> {
@@ -33,6 +32,9 @@ pub fn read(bytes: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<(
 /// The file with its numbers as they were written.
 fn read_document(document: &Document, warnings: &mut Warnings) -> Result<Btk> {
     document.unknown_keys.check(&document.known_keys(), "", warnings)?;
+    if document.type_name.as_ref().is_some_and(|name| name.as_str().and_then(AnimationType::named).is_none()) {
+        warnings.add(WarningCode::UnknownKey, "type: this is no type of animation, and is ignored");
+    }
     let main_set = required(document.animations.as_deref(), MAIN_SET)?;
     let post_set = document.post_animations.as_deref().unwrap_or_default();
     let duration = required(document.duration, "duration")?;
@@ -112,15 +114,8 @@ fn round_keys(
 ) -> Result<()> {
     for channel in CHANNELS {
         let Some(written_track) = written.track(channel) else { continue };
-        let track = animation.track_mut(channel);
-        match channel.component.encoding(angle_scale) {
-            Encoding::Angle { step } => track.keys = written_track.rotation_keys(step, memory)?,
-            Encoding::Float => {
-                for key in &mut track.keys {
-                    *key = key.rounded_to_f32();
-                }
-            }
-        }
+        let encoding = channel.component.encoding(angle_scale);
+        animation.track_mut(channel).keys = written_track.stored_keys(encoding, memory)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DVec2};
 
-use crate::j3d::track::Key;
+use super::{Key, is_i16};
 use crate::math::{hermite, nearest_f32, nearest_whole, without_negative_zero};
 
 /// The fewest frames over which tangents are solved for. With one sample between the ends there is no single answer,
@@ -13,7 +13,7 @@ const SHORTEST_CURVED_SPAN: f64 = 4.0;
 #[derive(Clone, Copy)]
 pub enum Precision {
     F32,
-    /// As a BTK's rotation: they are whole numbers, and playing cuts the fraction off.
+    /// As a rotation or a colour: they are i16s, and playing cuts the fraction off.
     Whole,
 }
 
@@ -22,6 +22,13 @@ impl Precision {
         match self {
             Self::F32 => without_negative_zero(nearest_f32(number)),
             Self::Whole => nearest_whole(number),
+        }
+    }
+
+    fn can_store(self, number: f64) -> bool {
+        match self {
+            Self::F32 => true,
+            Self::Whole => is_i16(number),
         }
     }
 
@@ -108,7 +115,8 @@ impl Fit {
             let played = self.precision.played(hermite(segment.ends, tangents, segment.span, t));
             (played - sample).abs() <= self.tolerance
         });
-        fits.then_some(tangents)
+        let can_store = tangents.iter().all(|&tangent| self.precision.can_store(tangent));
+        (fits && can_store).then_some(tangents)
     }
 }
 

@@ -1,25 +1,9 @@
-//! What [`inspect`](crate::inspect) reports.
-
-use std::collections::BTreeMap;
+//! What is reported of a glTF model.
 
 use serde::Serialize;
 
-pub use crate::model::added::{BoneMatch, ClipFileInfo, MatchedBy};
-
-use crate::output::OutputFile;
-use crate::{Prepared, Warning};
-
-/// What a file holds.
-#[derive(Debug, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub enum Inspection {
-    /// A glTF model.
-    Model(ModelInfo),
-    /// A BTK or its JSON.
-    Btk(BtkInfo),
-}
+use super::ClipFileInfo;
+use crate::Warning;
 
 /// A model, as the options would bake it.
 #[derive(Debug, Serialize)]
@@ -121,65 +105,4 @@ pub struct ClipInfo {
     pub key_rate: f32,
     /// Whether its last pose meets its first, so that it suits `loop`.
     pub loops: bool,
-}
-
-/// A texture animation.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct BtkInfo {
-    /// The file's name.
-    pub name: String,
-    /// Whether the file is the JSON form.
-    pub is_json: bool,
-    /// 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
-    pub loop_mode: u8,
-    /// Angles reach ±180 × 2ⁿ degrees.
-    pub angle_scale: i8,
-    /// In frames.
-    pub duration: u16,
-    /// Whether it uses Maya's UV matrix.
-    pub maya: bool,
-    /// One for each texture matrix that moves.
-    pub animations: Vec<AnimationInfo>,
-    /// The size of the file's other form.
-    pub expected_bytes: u64,
-    /// What a conversion would warn of.
-    pub warnings: Vec<Warning>,
-}
-
-/// One animation of a BTK.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct AnimationInfo {
-    /// The material that it drives.
-    pub material: String,
-    /// The texture matrix that it drives.
-    pub slot: u8,
-    /// The number of keys on each track that has more than one.
-    pub keys: BTreeMap<String, usize>,
-}
-
-impl Inspection {
-    /// As a JSON file.
-    pub fn into_prepared(self) -> Prepared {
-        let (Self::Model(ModelInfo { name, .. }) | Self::Btk(BtkInfo { name, .. })) = &self;
-        // These types have only text for keys, so they always serialize.
-        let json = serde_json::to_string_pretty(&self).unwrap_or_default() + "\n";
-        Prepared::file(
-            OutputFile::in_memory(format!("{name}.info.json"), json),
-            "application/json",
-            String::new(),
-            self.warnings().to_vec(),
-        )
-    }
-
-    /// What converting the file would warn of.
-    pub fn warnings(&self) -> &[Warning] {
-        match self {
-            Self::Model(ModelInfo { warnings, .. }) | Self::Btk(BtkInfo { warnings, .. }) => warnings,
-        }
-    }
 }

@@ -1,25 +1,25 @@
-//! Keeps a straight rotation straight, although its tangents are rounded to whole steps, by adding keys to it.
+//! Keeps a straight rotation or colour straight, although its tangents are rounded to whole steps, by adding keys to it.
 
 use crate::j3d::track::Key;
 use crate::math::nearest_whole;
 
 /// How far a cubic leaves its chord, for each frame of its length and each step of error in its tangents: √3 / 18.
 const DEVIATION_PER_FRAME: f64 = 0.0963;
-/// In steps. A rotation stays within two of its line, and games lose up to one by cutting the fraction off.
+/// In steps. A track stays within two of its line, and games lose up to one by cutting the fraction off.
 const MAX_DEVIATION: f64 = 1.0;
 
 /// The straight line that leaves a key.
 pub struct Line {
-    /// In degrees. Its outgoing tangent is the line's slope.
+    /// In the units of the JSON. Its outgoing tangent is the line's slope.
     pub start: Key,
-    /// The degrees in a step.
+    /// How many of those units a step has.
     pub step: f64,
 }
 
 impl Line {
     fn steps_at(&self, frame: f64) -> f64 {
-        let degrees = self.start.value + (frame - self.start.frame) * self.start.tangent_out;
-        degrees / self.step
+        let value = self.start.value + (frame - self.start.frame) * self.start.tangent_out;
+        value / self.step
     }
 
     /// How far a key in whole steps is from the line.

@@ -17,7 +17,7 @@ const HEAD_BYTES: u64 = 512;
 const BYTES_PER_ENTRY: usize = 1024;
 
 #[derive(Debug)]
-pub struct Archive {
+pub struct Zip {
     zip: ZipArchive<Cursor<Bytes>>,
     names: Names,
     _memory: Reservation,
@@ -27,7 +27,7 @@ pub fn unreadable(cause: impl Display) -> Error {
     Error::broken(format_args!("the zip cannot be read: {cause}"))
 }
 
-impl Archive {
+impl Zip {
     pub fn open(bytes: Bytes, budget: &Budget) -> Result<Self> {
         let entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").count();
         let memory = budget.reserve(entries, BYTES_PER_ENTRY, "the zip's directory")?;

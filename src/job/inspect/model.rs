@@ -1,16 +1,14 @@
-//! Describes a model or a BTK without converting it.
+//! Describes a glTF model as it would be baked.
 
 use std::collections::BTreeMap;
 
-use super::inspection::{AnimationInfo, BtkInfo, ClipInfo, Inspection, JointInfo, ModelInfo, NodeInfo};
-use super::settings::Settings;
-use super::{LoadedModel, caveats};
 use crate::bake::{BakedClip, Plan};
-use crate::btk::{Btk, json};
 use crate::gltf::{Curve, Property};
+use crate::inspection::{ClipInfo, JointInfo, ModelInfo, NodeInfo};
+use crate::job::settings::Settings;
+use crate::job::{LoadedModel, caveats};
 use crate::model::{Model, Track};
-use crate::warning::refuse_if_strict;
-use crate::{BakeOptions, BtkOptions, Budget, Error, Kind, Result, Source};
+use crate::{BakeOptions, Budget, Result, Source};
 
 /// A track ends where it began if it is off by less than this part of how far it ranges.
 const SEAM_RATIO: f64 = 0.01;
@@ -19,33 +17,7 @@ const NOISE_RATIO: f64 = 1e-4;
 /// The same for a rotation, in radians: half a degree.
 const SEAM_ANGLE: f64 = 0.0087;
 
-/// Describes a model as `options` would bake it, or a BTK.
-///
-/// It evaluates no frame and decodes no texture, unless `max_faces` is given.
-///
-/// ```
-/// use framekiln::{BakeOptions, Budget, Inspection, Source, inspect};
-///
-/// let budget = Budget::default();
-/// let source = Source::from_path("samples/ember.glb".as_ref(), None, &budget)?;
-/// let Inspection::Model(model) = inspect(&source, &BakeOptions::default(), &budget)? else { panic!() };
-/// assert!(model.clips.iter().any(|clip| clip.name == "Walk" && clip.loops));
-/// # Ok::<(), framekiln::Error>(())
-/// ```
-pub fn inspect(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Inspection> {
-    options.check()?;
-    let describe = || {
-        let inspection = match source.kind() {
-            kind if kind.is_btk() => Inspection::Btk(describe_btk(source, options, budget)?),
-            Kind::Glb | Kind::Gltf | Kind::Json => Inspection::Model(describe_model(source, options, budget)?),
-            other => return Err(other.refuse("a glTF model or a BTK")),
-        };
-        refuse_if_strict(options.strict, inspection.warnings()).map(|()| inspection)
-    };
-    describe().map_err(|error: Error| error.in_file(source.name()))
-}
-
-fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
+pub fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
     let settings = Settings::new(options)?;
     let exporter = &settings.exporter;
     // Colours steer the simplifying.
@@ -148,29 +120,4 @@ fn ends_as_it_starts(Track { property, curve, .. }: &Track, start: f32) -> bool 
 /// The largest difference between the numbers of two keys.
 fn key_distance(curve: &Curve, a: usize, b: usize) -> f64 {
     (0..curve.width).map(|component| (curve.value(a, component) - curve.value(b, component)).abs()).fold(0.0, f64::max)
-}
-
-fn describe_btk(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<BtkInfo> {
-    if *options != (BakeOptions { strict: options.strict, ..BakeOptions::default() }) {
-        return Err(Error::option("of the options, only `strict` goes with a BTK; the others describe a bake"));
-    }
-    let mut memory = budget.reservation();
-    let (btk, warnings) = super::btk::load(source, &BtkOptions::default(), budget, &mut memory)?;
-    let is_json = source.kind() == Kind::BtkJson;
-    let animations = btk.animations.iter().map(|animation| {
-        let moving = animation.tracks().filter(|(.., track)| track.keys.len() > 1);
-        let keys = moving.map(|(channel, track)| (channel.name.into(), track.keys.len())).collect();
-        AnimationInfo { material: animation.material_name.clone(), slot: animation.slot, keys }
-    });
-    Ok(BtkInfo {
-        name: source.file_name().into(),
-        is_json,
-        loop_mode: btk.loop_mode,
-        angle_scale: btk.angle_scale,
-        duration: btk.duration,
-        maya: btk.matrix_mode == Btk::MAYA,
-        animations: animations.collect(),
-        expected_bytes: if is_json { btk.to_bytes_within(budget)?.len() } else { json::write(&btk, None).len() } as u64,
-        warnings,
-    })
 }

@@ -1,0 +1,135 @@
+//! Describes a J3D animation, a J3D model or an archive.
+
+use std::collections::BTreeMap;
+
+use crate::btk::{Btk, Track};
+use crate::compression::Compression;
+use crate::error::At;
+use crate::inspection::{
+    AnimationInfo, ArchiveInfo, BtkInfo, J3dAnimationInfo, J3dModelInfo, MaterialInfo, MemberInfo, RecordInfo,
+    TextureInfo,
+};
+use crate::j3d::rarc::Member;
+use crate::j3d::tabled::Record;
+use crate::j3d::{AnimationFile, J3dModel};
+use crate::job::j3d_models::Models;
+use crate::job::{archive, btk};
+use crate::warning::Warnings;
+use crate::{AnimationType, BtkOptions, Budget, Inspection, Result, Source, parallel};
+
+pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection> {
+    let mut memory = budget.reservation();
+    let (animation, warnings) = btk::load(source, &BtkOptions::default(), budget, &mut memory)?;
+    let name = source.file_name().into();
+    let is_json = source.kind().json_animation_type().is_some();
+    let expected_bytes =
+        if is_json { animation.to_binary(budget)?.len() } else { animation.to_json(None).len() } as u64;
+    Ok(match &animation {
+        AnimationFile::Btk(btk) => Inspection::Btk(BtkInfo {
+            name,
+            is_json,
+            loop_mode: btk.loop_mode,
+            angle_scale: btk.angle_scale,
+            duration: btk.duration,
+            maya: btk.matrix_mode == Btk::MAYA,
+            animations: btk.animations.iter().map(describe_btk_animation).collect(),
+            expected_bytes,
+            warnings,
+        }),
+        AnimationFile::Tabled(tabled) => Inspection::Animation(J3dAnimationInfo {
+            name,
+            animation_type: animation.animation_type(),
+            is_json,
+            loop_mode: tabled.loop_mode,
+            duration: tabled.duration,
+            records: tabled.records.iter().map(describe_record).collect(),
+            expected_bytes,
+            warnings,
+        }),
+    })
+}
+
+fn describe_btk_animation(animation: &crate::btk::Animation) -> AnimationInfo {
+    let keys = key_counts(animation.tracks().map(|(channel, track)| (channel.name, track)));
+    AnimationInfo { material: animation.material_name.clone(), slot: animation.slot, keys }
+}
+
+fn describe_record(record: &Record) -> RecordInfo {
+    RecordInfo {
+        place: record.place().to_string(),
+        material: record.material.as_ref().map(|material| material.name.clone()),
+        keys: key_counts(record.named_tracks()),
+    }
+}
+
+fn key_counts<'a>(tracks: impl Iterator<Item = (&'static str, &'a Track)>) -> BTreeMap<String, usize> {
+    let moving = tracks.filter(|(_, track)| track.keys.len() > 1);
+    moving.map(|(name, track)| (name.into(), track.keys.len())).collect()
+}
+
+pub fn describe_model(source: &Source, budget: &Budget) -> Result<J3dModelInfo> {
+    let model = J3dModel::read(source.bytes(), budget)?;
+    let materials = model.materials.into_iter().flatten();
+    let textures = model.textures.into_iter().flatten();
+    Ok(J3dModelInfo {
+        name: source.file_name().into(),
+        materials: materials
+            .map(|material| MaterialInfo { name: material.name, matrix_slots: material.matrix_slots })
+            .collect(),
+        textures: textures
+            .map(|texture| TextureInfo { name: texture.name, width: texture.width, height: texture.height })
+            .collect(),
+        joints: model.joint_names.unwrap_or_default(),
+        shapes: model.shape_count.unwrap_or(0),
+    })
+}
+
+pub fn describe_archive(source: &Source, budget: &Budget) -> Result<ArchiveInfo> {
+    let archive = archive::open(source, budget)?;
+    let models = match source.j3d_model() {
+        Some(model) => Models::given(model, budget)?,
+        None => Models::among(archive.members.iter().map(|member| (member.path.as_str(), &member.bytes))),
+    };
+    let with_paths = Vec::from_iter(archive.members.iter().zip(archive::unpacked_paths(&archive)));
+    let members = parallel::try_map(&with_paths, |(member, paths)| {
+        describe_member(member, paths.json.clone(), &models, budget).at(&member.path)
+    })?;
+
+    let mut warnings = Warnings::default();
+    for member in &members {
+        warnings.add_all_at(&member.path, &member.warnings);
+    }
+    Ok(ArchiveInfo {
+        name: source.file_name().into(),
+        compression: Compression::of(source.bytes()).map(Compression::name),
+        members,
+        warnings: warnings.finish(),
+    })
+}
+
+fn describe_member(member: &Member, json_path: Option<String>, models: &Models, budget: &Budget) -> Result<MemberInfo> {
+    let animation_type = archive::animation_type(&member.bytes);
+    let nested = archive::warning_for_nested(member);
+    let other_type = J3dModel::type_of(&member.bytes).or(nested.as_ref().map(|_| "rarc"));
+    let listed = MemberInfo {
+        path: member.path.clone(),
+        bytes: member.bytes.len(),
+        member_type: animation_type.map(AnimationType::name).or(other_type),
+        json_path: None,
+        summary: None,
+        model: None,
+        warnings: Vec::from_iter(nested),
+    };
+    if animation_type.is_none() {
+        return Ok(listed);
+    }
+    let mut memory = budget.reservation();
+    let animation = match AnimationFile::from_binary(&member.bytes, budget, &mut memory) {
+        Ok(animation) => animation,
+        Err(error) => return Ok(MemberInfo { warnings: vec![archive::warning_for_broken(error)?], ..listed }),
+    };
+    let (model, against_model) =
+        models.check(&animation, &member.path, budget)?.map(|checked| (checked.model_path, checked.warnings)).unzip();
+    let warnings = [animation.warnings(), against_model.unwrap_or_default()].concat();
+    Ok(MemberInfo { json_path, summary: Some(animation.summary()), model, warnings, ..listed })
+}
