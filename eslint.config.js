@@ -9,5 +9,5 @@ export default [
     languageOptions: { globals: globals.browser },
   },
   { files: ['checks/**', 'examples/**', 'tests/**'], languageOptions: { globals: globals.node } },
-  { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] } },
+  { rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }], eqeqeq: 'error', 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] } },
 ];

@@ -106,52 +106,68 @@ paths:
         in: query
         name: target
         schema:
-          default: null
           exclusiveMinimum: 0
           format: double
           type: number
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
       - description: Output units per glTF unit, in place of `target`, so that several files share one scale.
         in: query
         name: scale
         schema:
-          default: null
           exclusiveMinimum: 0
           format: double
           type: number
-      - description: ''
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
+      - description: What is written.
         in: query
         name: format
         schema:
-          allOf:
-          - description: What a bake is written as.
-            enum:
-            - json
-            - raw
-            - vat
-            - bones
-            - pc2
-            - png
-            - gif
-            type: string
-          - default: json
-            description: What is written.
-            type: object
+          default: json
+          enum:
+          - json
+          - raw
+          - vat
+          - bones
+          - pc2
+          - png
+          - gif
+          type: string
       - description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
         in: query
         name: bits
         schema:
-          default: null
           format: int32
           maximum: 32
           minimum: 16
           multipleOf: 16
           type: integer
+        x-formats:
+        - raw
+        - vat
+        - bones
       - description: Indent objects; each array of numbers stays on one line.
         in: query
         name: pretty
         schema:
           default: false
           type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
       - description: Refuse a model that has a warning.
         in: query
         name: strict
@@ -162,13 +178,11 @@ paths:
         in: query
         name: scene
         schema:
-          default: null
           type: string
       - description: Only these clips, in the order asked.
         in: query
         name: clip
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -176,7 +190,6 @@ paths:
         in: query
         name: bone_map
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -184,7 +197,6 @@ paths:
         in: query
         name: node
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -192,7 +204,6 @@ paths:
         in: query
         name: exclude
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -206,7 +217,6 @@ paths:
         in: query
         name: loop
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -222,12 +232,24 @@ paths:
         schema:
           default: x,y,z
           type: string
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - pc2
       - description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
         in: query
         name: root_motion
         schema:
-          default: null
           type: string
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
       - description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
         in: query
         name: weld
@@ -238,7 +260,6 @@ paths:
         in: query
         name: max_faces
         schema:
-          default: null
           format: int32
           maximum: 4294967295
           minimum: 1
@@ -259,103 +280,137 @@ paths:
         in: query
         name: normals
         schema:
-          default: null
           type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
       - description: Add these nodes' world matrices in each frame, to attach things to.
         in: query
         name: socket
         schema:
-          default: []
           items:
             type: string
           type: array
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
       - description: Add the base colour's texture coordinates.
         in: query
         name: uvs
         schema:
           default: false
           type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - pc2
       - description: Add a colour for each face, sampled at its centre.
         in: query
         name: face_colors
         schema:
           default: false
           type: boolean
+        x-formats:
+        - json
+        - raw
+        - png
+        - gif
       - description: Add each clip's bounding box.
         in: query
         name: bounds
         schema:
           default: false
           type: boolean
-      - description: ''
+        x-formats:
+        - json
+        - raw
+      - description: How colours are encoded.
         in: query
         name: color_space
         schema:
-          allOf:
-          - description: How colours are encoded.
-            enum:
-            - srgb
-            - linear
-            type: string
-          - default: srgb
-            description: How colours are encoded.
-            type: object
+          default: srgb
+          enum:
+          - srgb
+          - linear
+          type: string
+        x-formats:
+        - json
+        - raw
       - description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
         in: query
         name: legacy
         schema:
           default: true
           type: boolean
+        x-formats:
+        - json
+        - raw
       - description: Write the skin block. On unless set to false.
         in: query
         name: skin
         schema:
           default: true
           type: boolean
+        x-formats:
+        - json
+        - raw
       - description: Write each clip apart, all at one scale, as a bundle.
         in: query
         name: split
         schema:
           default: false
           type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
       - description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
         in: query
         name: materials
         schema:
           default: true
           type: boolean
+        x-formats:
+        - vat
+        - bones
       - description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
         in: query
         name: max_width
         schema:
-          default: null
           format: int32
           maximum: 16384
           minimum: 1
           type: integer
+        x-formats:
+        - vat
       - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
         in: query
         name: size
         schema:
-          default: null
           format: int32
           maximum: 2048
           minimum: 16
           type: integer
-      - description: ''
+        x-formats:
+        - png
+        - gif
+      - description: Where a picture is seen from; three-quarter unless given.
         in: query
         name: view
         schema:
-          allOf:
-          - description: Where a picture is seen from. A glTF model faces +Z.
-            enum:
-            - three-quarter
-            - front
-            - side
-            type: string
-          - default: null
-            description: Where a picture is seen from; three-quarter unless given.
-            type: object
+          enum:
+          - three-quarter
+          - front
+          - side
+          type: string
+        x-formats:
+        - png
+        - gif
       requestBody:
         content:
           application/octet-stream:
@@ -365,72 +420,14 @@ paths:
           multipart/form-data:
             schema:
               properties:
-                apply_mesh_transform:
-                  default: false
-                  description: Also apply a skinned mesh's node transform, as gltfextract does.
-                  type: boolean
-                axes:
-                  default: x,y,z
-                  description: What each output axis takes, such as `x,-y,-z`.
-                  type: string
-                back_faces:
-                  default: false
-                  description: Add reversed faces to double-sided parts, for a runtime that always culls.
-                  type: boolean
-                bits:
-                  default: null
-                  description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
-                  format: int32
-                  maximum: 32
-                  minimum: 16
-                  multipleOf: 16
-                  type: integer
-                bone_map:
-                  default: []
-                  description: Match a bone of the added clips with one of the model's.
-                  items:
-                    type: string
-                  type: array
-                bounds:
-                  default: false
-                  description: Add each clip's bounding box.
-                  type: boolean
-                clip:
-                  default: []
-                  description: Only these clips, in the order asked.
-                  items:
-                    type: string
-                  type: array
                 clips_from:
+                  default: []
                   description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
                   items:
                     format: binary
                     type: string
+                  minItems: 0
                   type: array
-                color_space:
-                  allOf:
-                  - description: How colours are encoded.
-                    enum:
-                    - srgb
-                    - linear
-                    type: string
-                  - default: srgb
-                    description: How colours are encoded.
-                    type: object
-                densest:
-                  default: false
-                  description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
-                  type: boolean
-                exclude:
-                  default: []
-                  description: All but the meshes at or under these nodes.
-                  items:
-                    type: string
-                  type: array
-                face_colors:
-                  default: false
-                  description: Add a colour for each face, sampled at its centre.
-                  type: boolean
                 file:
                   description: The model, and any side files; or a zip of them.
                   items:
@@ -438,138 +435,6 @@ paths:
                     type: string
                   minItems: 1
                   type: array
-                format:
-                  allOf:
-                  - description: What a bake is written as.
-                    enum:
-                    - json
-                    - raw
-                    - vat
-                    - bones
-                    - pc2
-                    - png
-                    - gif
-                    type: string
-                  - default: json
-                    description: What is written.
-                    type: object
-                fps:
-                  default: 20
-                  description: 'Frames a second: above 0, up to 1000.'
-                  exclusiveMinimum: 0
-                  format: double
-                  maximum: 1000
-                  type: number
-                legacy:
-                  default: true
-                  description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
-                  type: boolean
-                loop:
-                  default: []
-                  description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
-                  items:
-                    type: string
-                  type: array
-                materials:
-                  default: true
-                  description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
-                  type: boolean
-                max_faces:
-                  default: null
-                  description: Simplify the whole model to at most this many faces.
-                  format: int32
-                  maximum: 4294967295
-                  minimum: 1
-                  type: integer
-                max_width:
-                  default: null
-                  description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
-                  format: int32
-                  maximum: 16384
-                  minimum: 1
-                  type: integer
-                node:
-                  default: []
-                  description: Only the meshes at or under these nodes.
-                  items:
-                    type: string
-                  type: array
-                normals:
-                  default: null
-                  description: Write each frame's normals. Unless this is given, only `vat` does.
-                  type: boolean
-                pretty:
-                  default: false
-                  description: Indent objects; each array of numbers stays on one line.
-                  type: boolean
-                root_motion:
-                  default: null
-                  description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
-                  type: string
-                scale:
-                  default: null
-                  description: Output units per glTF unit, in place of `target`, so that several files share one scale.
-                  exclusiveMinimum: 0
-                  format: double
-                  type: number
-                scene:
-                  default: null
-                  description: Bake this scene, not the default one.
-                  type: string
-                size:
-                  default: null
-                  description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
-                  format: int32
-                  maximum: 2048
-                  minimum: 16
-                  type: integer
-                skin:
-                  default: true
-                  description: Write the skin block. On unless set to false.
-                  type: boolean
-                socket:
-                  default: []
-                  description: Add these nodes' world matrices in each frame, to attach things to.
-                  items:
-                    type: string
-                  type: array
-                split:
-                  default: false
-                  description: Write each clip apart, all at one scale, as a bundle.
-                  type: boolean
-                strict:
-                  default: false
-                  description: Refuse a model that has a warning.
-                  type: boolean
-                target:
-                  default: null
-                  description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
-                  exclusiveMinimum: 0
-                  format: double
-                  type: number
-                trim:
-                  default: false
-                  description: Start each clip at its first key, not at 0.
-                  type: boolean
-                uvs:
-                  default: false
-                  description: Add the base colour's texture coordinates.
-                  type: boolean
-                view:
-                  allOf:
-                  - description: Where a picture is seen from. A glTF model faces +Z.
-                    enum:
-                    - three-quarter
-                    - front
-                    - side
-                    type: string
-                  - default: null
-                    description: Where a picture is seen from; three-quarter unless given.
-                    type: object
-                weld:
-                  default: false
-                  description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
-                  type: boolean
               required:
               - file
               type: object
@@ -667,26 +532,23 @@ paths:
           default: -1
           format: int32
           type: integer
-      - description: ''
+        x-formats:
+        - json
+        - frames
+      - description: What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
         in: query
         name: format
         schema:
-          allOf:
-          - description: The forms that an animation is written in.
-            enum:
-            - btk
-            - json
-            - frames
-            - gltf
-            type: string
-          - default: null
-            description: What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
-            type: object
+          enum:
+          - btk
+          - json
+          - frames
+          - gltf
+          type: string
       - description: Make it play this many times as fast, by changing its duration, key frames and tangents.
         in: query
         name: speed
         schema:
-          default: null
           format: double
           maximum: 1000
           minimum: 0.001
@@ -701,26 +563,27 @@ paths:
         in: query
         name: fps
         schema:
-          default: null
           format: double
           maximum: 1000
           minimum: 0.001
           type: number
+        x-formats:
+        - gltf
       - description: The glTF clip to convert; unless given, the first that moves a texture.
         in: query
         name: clip
         schema:
-          default: null
           type: string
+        x-formats: []
       - description: The texture matrix that a glTF's animations drive, where its extras do not say; 0 unless given.
         in: query
         name: slot
         schema:
-          default: null
           format: int32
           maximum: 255
           minimum: 0
           type: integer
+        x-formats: []
       requestBody:
         content:
           application/octet-stream:
@@ -730,10 +593,6 @@ paths:
           multipart/form-data:
             schema:
               properties:
-                clip:
-                  default: null
-                  description: The glTF clip to convert; unless given, the first that moves a texture.
-                  type: string
                 file:
                   description: The animation, its JSON, or a glTF with any side files.
                   items:
@@ -741,54 +600,14 @@ paths:
                     type: string
                   minItems: 1
                   type: array
-                format:
-                  allOf:
-                  - description: The forms that an animation is written in.
-                    enum:
-                    - btk
-                    - json
-                    - frames
-                    - gltf
-                    type: string
-                  - default: null
-                    description: What is written. Without it, a binary file becomes JSON, and JSON or glTF a binary file.
-                    type: object
-                fps:
-                  default: null
-                  description: BTK frames a second, to or from glTF; unless given, what the glTF records, or 30.
-                  format: double
-                  maximum: 1000
-                  minimum: 0.001
-                  type: number
                 model:
+                  default: []
                   description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
                   items:
                     format: binary
                     type: string
+                  minItems: 0
                   type: array
-                ndigits:
-                  default: -1
-                  description: Round the numbers of a JSON output to so many decimals; -1 does not round.
-                  format: int32
-                  type: integer
-                slot:
-                  default: null
-                  description: The texture matrix that a glTF's animations drive, where its extras do not say; 0 unless given.
-                  format: int32
-                  maximum: 255
-                  minimum: 0
-                  type: integer
-                speed:
-                  default: null
-                  description: Make it play this many times as fast, by changing its duration, key frames and tangents.
-                  format: double
-                  maximum: 1000
-                  minimum: 0.001
-                  type: number
-                strict:
-                  default: false
-                  description: Refuse a file that has a warning.
-                  type: boolean
               required:
               - file
               type: object
@@ -877,7 +696,6 @@ paths:
         in: query
         name: member
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -902,10 +720,6 @@ paths:
           multipart/form-data:
             schema:
               properties:
-                all:
-                  default: false
-                  description: Also take out the members that are no animations, as they are.
-                  type: boolean
                 file:
                   description: The RARC archive.
                   items:
@@ -913,16 +727,6 @@ paths:
                     type: string
                   minItems: 1
                   type: array
-                member:
-                  default: []
-                  description: 'Only these members: a path, a name or a glob.'
-                  items:
-                    type: string
-                  type: array
-                strict:
-                  default: false
-                  description: Refuse an archive that has a warning.
-                  type: boolean
               required:
               - file
               type: object
@@ -1021,34 +825,24 @@ paths:
           type: boolean
       requestBody:
         content:
-          application/octet-stream:
-            schema:
-              format: binary
-              type: string
           multipart/form-data:
             schema:
               properties:
-                add:
-                  default: false
-                  description: Add the files that match no member.
-                  type: boolean
                 file:
                   description: The RARC archive, and then the JSON or binary files to put into it, or a zip of them.
                   items:
                     format: binary
                     type: string
-                  minItems: 1
+                  minItems: 2
                   type: array
                 model:
+                  default: []
                   description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
                   items:
                     format: binary
                     type: string
+                  minItems: 0
                   type: array
-                strict:
-                  default: false
-                  description: Refuse a changed member that has a warning.
-                  type: boolean
               required:
               - file
               type: object
@@ -1146,7 +940,448 @@ paths:
         in: query
         name: target
         schema:
-          default: null
+          exclusiveMinimum: 0
+          format: double
+          type: number
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
+      - description: Output units per glTF unit, in place of `target`, so that several files share one scale.
+        in: query
+        name: scale
+        schema:
+          exclusiveMinimum: 0
+          format: double
+          type: number
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
+      - description: What is written.
+        in: query
+        name: format
+        schema:
+          default: json
+          enum:
+          - json
+          - raw
+          - vat
+          - bones
+          - pc2
+          - png
+          - gif
+          type: string
+      - description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
+        in: query
+        name: bits
+        schema:
+          format: int32
+          maximum: 32
+          minimum: 16
+          multipleOf: 16
+          type: integer
+        x-formats:
+        - raw
+        - vat
+        - bones
+      - description: Indent objects; each array of numbers stays on one line.
+        in: query
+        name: pretty
+        schema:
+          default: false
+          type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+      - description: Refuse a model that has a warning.
+        in: query
+        name: strict
+        schema:
+          default: false
+          type: boolean
+      - description: Bake this scene, not the default one.
+        in: query
+        name: scene
+        schema:
+          type: string
+      - description: Only these clips, in the order asked.
+        in: query
+        name: clip
+        schema:
+          items:
+            type: string
+          type: array
+      - description: Match a bone of the added clips with one of the model's.
+        in: query
+        name: bone_map
+        schema:
+          items:
+            type: string
+          type: array
+      - description: Only the meshes at or under these nodes.
+        in: query
+        name: node
+        schema:
+          items:
+            type: string
+          type: array
+      - description: All but the meshes at or under these nodes.
+        in: query
+        name: exclude
+        schema:
+          items:
+            type: string
+          type: array
+      - description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
+        in: query
+        name: densest
+        schema:
+          default: false
+          type: boolean
+      - description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
+        in: query
+        name: loop
+        schema:
+          items:
+            type: string
+          type: array
+      - description: Start each clip at its first key, not at 0.
+        in: query
+        name: trim
+        schema:
+          default: false
+          type: boolean
+      - description: What each output axis takes, such as `x,-y,-z`.
+        in: query
+        name: axes
+        schema:
+          default: x,y,z
+          type: string
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - pc2
+      - description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
+        in: query
+        name: root_motion
+        schema:
+          type: string
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+        - png
+        - gif
+      - description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
+        in: query
+        name: weld
+        schema:
+          default: false
+          type: boolean
+      - description: Simplify the whole model to at most this many faces.
+        in: query
+        name: max_faces
+        schema:
+          format: int32
+          maximum: 4294967295
+          minimum: 1
+          type: integer
+      - description: Add reversed faces to double-sided parts, for a runtime that always culls.
+        in: query
+        name: back_faces
+        schema:
+          default: false
+          type: boolean
+      - description: Also apply a skinned mesh's node transform, as gltfextract does.
+        in: query
+        name: apply_mesh_transform
+        schema:
+          default: false
+          type: boolean
+      - description: Write each frame's normals. Unless this is given, only `vat` does.
+        in: query
+        name: normals
+        schema:
+          type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+      - description: Add these nodes' world matrices in each frame, to attach things to.
+        in: query
+        name: socket
+        schema:
+          items:
+            type: string
+          type: array
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+      - description: Add the base colour's texture coordinates.
+        in: query
+        name: uvs
+        schema:
+          default: false
+          type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - pc2
+      - description: Add a colour for each face, sampled at its centre.
+        in: query
+        name: face_colors
+        schema:
+          default: false
+          type: boolean
+        x-formats:
+        - json
+        - raw
+        - png
+        - gif
+      - description: Add each clip's bounding box.
+        in: query
+        name: bounds
+        schema:
+          default: false
+          type: boolean
+        x-formats:
+        - json
+        - raw
+      - description: How colours are encoded.
+        in: query
+        name: color_space
+        schema:
+          default: srgb
+          enum:
+          - srgb
+          - linear
+          type: string
+        x-formats:
+        - json
+        - raw
+      - description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
+        in: query
+        name: legacy
+        schema:
+          default: true
+          type: boolean
+        x-formats:
+        - json
+        - raw
+      - description: Write the skin block. On unless set to false.
+        in: query
+        name: skin
+        schema:
+          default: true
+          type: boolean
+        x-formats:
+        - json
+        - raw
+      - description: Write each clip apart, all at one scale, as a bundle.
+        in: query
+        name: split
+        schema:
+          default: false
+          type: boolean
+        x-formats:
+        - json
+        - raw
+        - vat
+        - bones
+      - description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
+        in: query
+        name: materials
+        schema:
+          default: true
+          type: boolean
+        x-formats:
+        - vat
+        - bones
+      - description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
+        in: query
+        name: max_width
+        schema:
+          format: int32
+          maximum: 16384
+          minimum: 1
+          type: integer
+        x-formats:
+        - vat
+      - description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
+        in: query
+        name: size
+        schema:
+          format: int32
+          maximum: 2048
+          minimum: 16
+          type: integer
+        x-formats:
+        - png
+        - gif
+      - description: Where a picture is seen from; three-quarter unless given.
+        in: query
+        name: view
+        schema:
+          enum:
+          - three-quarter
+          - front
+          - side
+          type: string
+        x-formats:
+        - png
+        - gif
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              format: binary
+              type: string
+          multipart/form-data:
+            schema:
+              properties:
+                clips_from:
+                  default: []
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 0
+                  type: array
+                file:
+                  description: The model, animation or archive, and any side files.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 1
+                  type: array
+                model:
+                  default: []
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  items:
+                    format: binary
+                    type: string
+                  minItems: 0
+                  type: array
+              required:
+              - file
+              type: object
+        required: true
+      security:
+      - {}
+      - token: []
+  /preview:
+    post:
+      tags:
+      - convert
+      summary: Describe a file and give the part of it that the page shows
+      operationId: preview
+      responses:
+        '200':
+          description: What `/inspect` gives, with one clip's frames or one animation's JSON.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preview'
+          headers:
+            Content-Disposition:
+              description: A file name for the result.
+              required: true
+              schema:
+                type: string
+            X-Request-Id:
+              description: The caller's own, if it sent one.
+              required: true
+              schema:
+                type: string
+            X-Warnings:
+              description: A JSON array of warnings, in ASCII, cut to 1 KiB.
+              required: false
+              schema:
+                type: string
+        '400':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+        '401':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service has a token, and it was not sent.
+        '408':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload stalled, or the request took too long.
+        '413':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The upload is too large, or has too many parts.
+        '415':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is not of a kind that this route takes.
+        '422':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
+        '503':
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+          description: The service is busy. Try again after `Retry-After` seconds.
+          headers:
+            Retry-After:
+              required: true
+              schema:
+                type: integer
+      parameters:
+      - description: Which of a model's clips, or of an archive's animations, counting from 0.
+        in: query
+        name: shown
+        schema:
+          default: 0
+          format: int32
+          minimum: 0
+          type: integer
+      - description: 'Frames a second: above 0, up to 1000.'
+        in: query
+        name: fps
+        schema:
+          default: 20
+          exclusiveMinimum: 0
+          format: double
+          maximum: 1000
+          type: number
+      - description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
+        in: query
+        name: target
+        schema:
           exclusiveMinimum: 0
           format: double
           type: number
@@ -1154,33 +1389,27 @@ paths:
         in: query
         name: scale
         schema:
-          default: null
           exclusiveMinimum: 0
           format: double
           type: number
-      - description: ''
+      - description: What is written.
         in: query
         name: format
         schema:
-          allOf:
-          - description: What a bake is written as.
-            enum:
-            - json
-            - raw
-            - vat
-            - bones
-            - pc2
-            - png
-            - gif
-            type: string
-          - default: json
-            description: What is written.
-            type: object
+          default: json
+          enum:
+          - json
+          - raw
+          - vat
+          - bones
+          - pc2
+          - png
+          - gif
+          type: string
       - description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
         in: query
         name: bits
         schema:
-          default: null
           format: int32
           maximum: 32
           minimum: 16
@@ -1202,13 +1431,11 @@ paths:
         in: query
         name: scene
         schema:
-          default: null
           type: string
       - description: Only these clips, in the order asked.
         in: query
         name: clip
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1216,7 +1443,6 @@ paths:
         in: query
         name: bone_map
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1224,7 +1450,6 @@ paths:
         in: query
         name: node
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1232,7 +1457,6 @@ paths:
         in: query
         name: exclude
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1246,7 +1470,6 @@ paths:
         in: query
         name: loop
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1266,7 +1489,6 @@ paths:
         in: query
         name: root_motion
         schema:
-          default: null
           type: string
       - description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
         in: query
@@ -1278,7 +1500,6 @@ paths:
         in: query
         name: max_faces
         schema:
-          default: null
           format: int32
           maximum: 4294967295
           minimum: 1
@@ -1299,13 +1520,11 @@ paths:
         in: query
         name: normals
         schema:
-          default: null
           type: boolean
       - description: Add these nodes' world matrices in each frame, to attach things to.
         in: query
         name: socket
         schema:
-          default: []
           items:
             type: string
           type: array
@@ -1327,19 +1546,15 @@ paths:
         schema:
           default: false
           type: boolean
-      - description: ''
+      - description: How colours are encoded.
         in: query
         name: color_space
         schema:
-          allOf:
-          - description: How colours are encoded.
-            enum:
-            - srgb
-            - linear
-            type: string
-          - default: srgb
-            description: How colours are encoded.
-            type: object
+          default: srgb
+          enum:
+          - srgb
+          - linear
+          type: string
       - description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
         in: query
         name: legacy
@@ -1368,7 +1583,6 @@ paths:
         in: query
         name: max_width
         schema:
-          default: null
           format: int32
           maximum: 16384
           minimum: 1
@@ -1377,25 +1591,19 @@ paths:
         in: query
         name: size
         schema:
-          default: null
           format: int32
           maximum: 2048
           minimum: 16
           type: integer
-      - description: ''
+      - description: Where a picture is seen from; three-quarter unless given.
         in: query
         name: view
         schema:
-          allOf:
-          - description: Where a picture is seen from. A glTF model faces +Z.
-            enum:
-            - three-quarter
-            - front
-            - side
-            type: string
-          - default: null
-            description: Where a picture is seen from; three-quarter unless given.
-            type: object
+          enum:
+          - three-quarter
+          - front
+          - side
+          type: string
       requestBody:
         content:
           application/octet-stream:
@@ -1405,72 +1613,14 @@ paths:
           multipart/form-data:
             schema:
               properties:
-                apply_mesh_transform:
-                  default: false
-                  description: Also apply a skinned mesh's node transform, as gltfextract does.
-                  type: boolean
-                axes:
-                  default: x,y,z
-                  description: What each output axis takes, such as `x,-y,-z`.
-                  type: string
-                back_faces:
-                  default: false
-                  description: Add reversed faces to double-sided parts, for a runtime that always culls.
-                  type: boolean
-                bits:
-                  default: null
-                  description: 'The size of a number, 16 or 32: in `raw` 16 unless given, and in `vat` and `bones` what the model needs.'
-                  format: int32
-                  maximum: 32
-                  minimum: 16
-                  multipleOf: 16
-                  type: integer
-                bone_map:
-                  default: []
-                  description: Match a bone of the added clips with one of the model's.
-                  items:
-                    type: string
-                  type: array
-                bounds:
-                  default: false
-                  description: Add each clip's bounding box.
-                  type: boolean
-                clip:
-                  default: []
-                  description: Only these clips, in the order asked.
-                  items:
-                    type: string
-                  type: array
                 clips_from:
+                  default: []
                   description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
                   items:
                     format: binary
                     type: string
+                  minItems: 0
                   type: array
-                color_space:
-                  allOf:
-                  - description: How colours are encoded.
-                    enum:
-                    - srgb
-                    - linear
-                    type: string
-                  - default: srgb
-                    description: How colours are encoded.
-                    type: object
-                densest:
-                  default: false
-                  description: Only the mesh with the most faces, measured on its stored positions, as gltfextract does.
-                  type: boolean
-                exclude:
-                  default: []
-                  description: All but the meshes at or under these nodes.
-                  items:
-                    type: string
-                  type: array
-                face_colors:
-                  default: false
-                  description: Add a colour for each face, sampled at its centre.
-                  type: boolean
                 file:
                   description: The model, animation or archive, and any side files.
                   items:
@@ -1478,144 +1628,14 @@ paths:
                     type: string
                   minItems: 1
                   type: array
-                format:
-                  allOf:
-                  - description: What a bake is written as.
-                    enum:
-                    - json
-                    - raw
-                    - vat
-                    - bones
-                    - pc2
-                    - png
-                    - gif
-                    type: string
-                  - default: json
-                    description: What is written.
-                    type: object
-                fps:
-                  default: 20
-                  description: 'Frames a second: above 0, up to 1000.'
-                  exclusiveMinimum: 0
-                  format: double
-                  maximum: 1000
-                  type: number
-                legacy:
-                  default: true
-                  description: Write the legacy arrays, which repeat the frames, faces and colours. On unless set to false.
-                  type: boolean
-                loop:
-                  default: []
-                  description: Space these clips' frames evenly and leave out the end, so that no pose shows twice at the seam.
-                  items:
-                    type: string
-                  type: array
-                materials:
-                  default: true
-                  description: Keep the model's materials and images in the mesh. If set to false, it is one primitive with baked colours.
-                  type: boolean
-                max_faces:
-                  default: null
-                  description: Simplify the whole model to at most this many faces.
-                  format: int32
-                  maximum: 4294967295
-                  minimum: 1
-                  type: integer
-                max_width:
-                  default: null
-                  description: The most texels in a row of a `vat`; unless given, 8192 where that fits.
-                  format: int32
-                  maximum: 16384
-                  minimum: 1
-                  type: integer
                 model:
+                  default: []
                   description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
                   items:
                     format: binary
                     type: string
+                  minItems: 0
                   type: array
-                node:
-                  default: []
-                  description: Only the meshes at or under these nodes.
-                  items:
-                    type: string
-                  type: array
-                normals:
-                  default: null
-                  description: Write each frame's normals. Unless this is given, only `vat` does.
-                  type: boolean
-                pretty:
-                  default: false
-                  description: Indent objects; each array of numbers stays on one line.
-                  type: boolean
-                root_motion:
-                  default: null
-                  description: Take this node's travel over the ground out of the frames and write it apart; `auto` finds the node.
-                  type: string
-                scale:
-                  default: null
-                  description: Output units per glTF unit, in place of `target`, so that several files share one scale.
-                  exclusiveMinimum: 0
-                  format: double
-                  type: number
-                scene:
-                  default: null
-                  description: Bake this scene, not the default one.
-                  type: string
-                size:
-                  default: null
-                  description: The side of one frame in a picture, in pixels; unless given, it suits the number of frames.
-                  format: int32
-                  maximum: 2048
-                  minimum: 16
-                  type: integer
-                skin:
-                  default: true
-                  description: Write the skin block. On unless set to false.
-                  type: boolean
-                socket:
-                  default: []
-                  description: Add these nodes' world matrices in each frame, to attach things to.
-                  items:
-                    type: string
-                  type: array
-                split:
-                  default: false
-                  description: Write each clip apart, all at one scale, as a bundle.
-                  type: boolean
-                strict:
-                  default: false
-                  description: Refuse a model that has a warning.
-                  type: boolean
-                target:
-                  default: null
-                  description: 'The model''s height in output units. Unless this or `scale` is given: 2048, or glTF''s units for `vat` and `bones`.'
-                  exclusiveMinimum: 0
-                  format: double
-                  type: number
-                trim:
-                  default: false
-                  description: Start each clip at its first key, not at 0.
-                  type: boolean
-                uvs:
-                  default: false
-                  description: Add the base colour's texture coordinates.
-                  type: boolean
-                view:
-                  allOf:
-                  - description: Where a picture is seen from. A glTF model faces +Z.
-                    enum:
-                    - three-quarter
-                    - front
-                    - side
-                    type: string
-                  - default: null
-                    description: Where a picture is seen from; three-quarter unless given.
-                    type: object
-                weld:
-                  default: false
-                  description: Merge the vertices of a part that are equal in all that is written, and drop unused ones.
-                  type: boolean
               required:
               - file
               type: object
@@ -2593,6 +2613,67 @@ components:
           items:
             $ref: '#/components/schemas/Warning'
           description: What a bake would warn of, and what else may be a surprise. Textures are checked as far as their headers.
+    ModelPreview:
+      type: object
+      description: A model as the options bake it, with the frames of one clip.
+      required:
+      - choices
+      - outputName
+      - faces
+      - colors
+      - hasFaceColors
+      - parts
+      - fps
+      - frameCount
+      - stride
+      - frames
+      properties:
+        choices:
+          $ref: '#/components/schemas/ModelInfo'
+          description: The model with all its clips and nodes, to choose from.
+        outputName:
+          type: string
+          description: The name that `/bake` gives its result.
+        faces:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Three vertices each.
+        colors:
+          type: array
+          items:
+            type: integer
+            format: int32
+            minimum: 0
+          description: Red, green, blue and alpha for each vertex, or with `face_colors` for each face.
+        hasFaceColors:
+          type: boolean
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/PartEntry'
+        fps:
+          type: number
+          format: float
+          description: The clip's frames a second.
+        frameCount:
+          type: integer
+          description: In the whole clip.
+          minimum: 0
+        stride:
+          type: integer
+          description: How many frames lie from one of `frames` to the next.
+          minimum: 0
+        frames:
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+          description: For each frame, the X, Y and Z of each vertex.
     NodeInfo:
       type: object
       description: A node with a mesh.
@@ -2683,28 +2764,44 @@ components:
         doubleSided:
           type: boolean
           description: Whether its faces are seen from behind too.
-    Problem:
+    Preview:
       type: object
-      description: Why a request was refused.
+      description: A file's description, and the part of it that is shown.
       required:
-      - title
-      - status
-      - code
-      - detail
+      - inspection
       properties:
-        title:
+        inspection:
+          $ref: '#/components/schemas/Inspection'
+          description: As `/inspect` gives it.
+        json:
           type: string
-          description: The status's usual name.
-        status:
-          type: integer
-          format: int32
-          minimum: 0
-        code:
-          type: string
-          description: A stable name for the kind of problem.
-        detail:
-          type: string
-          description: The file, the place and the cause, and what to do.
+          description: The JSON of an animation that is not JSON itself, or of the archive's animation that is shown.
+        model:
+          $ref: '#/components/schemas/ModelPreview'
+    Problem:
+      allOf:
+      - $ref: '#/components/schemas/Subject'
+      - type: object
+        required:
+        - title
+        - status
+        - code
+        - detail
+        properties:
+          title:
+            type: string
+            description: The status's usual name.
+          status:
+            type: integer
+            format: int32
+            minimum: 0
+          code:
+            type: string
+            description: A stable name for the kind of problem.
+          detail:
+            type: string
+            description: The file, the place and the cause, and what to do.
+      description: Why a request was refused.
     RecordInfo:
       type: object
       description: One record of an animation.
@@ -2882,6 +2979,24 @@ components:
               type: number
               format: float
           description: 'Its world matrix in each frame: 16 numbers, row by row, in glTF units.'
+    Subject:
+      type: object
+      description: What a problem is about, for a program that wants to point at it. Each is there only if it is known.
+      properties:
+        option:
+          type: string
+          description: The option that is wrong.
+        file:
+          type: string
+          description: The name of the file.
+        line:
+          type: integer
+          description: The line of its JSON, from 1.
+          minimum: 0
+        column:
+          type: integer
+          description: The character in that line, from 1.
+          minimum: 0
     TextureInfo:
       type: object
       description: A texture of a J3D model.
@@ -3929,6 +4044,6 @@ components:
       type: http
 tags:
 - name: convert
-  description: Send one model, animation or archive. Options are form fields or query parameters.
+  description: Send one model, animation or archive. Each option may also be a field of the form.
 - name: operate
   description: For balancers and monitoring.

@@ -70,7 +70,16 @@ pub enum Remedy {
     AllowFolder(PathBuf),
 }
 
-/// A refusal or a failure. It reads `file: place: cause`.
+/// Where something is in a text. Both count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Lines end at a line feed.
+    pub line: usize,
+    /// In characters, not bytes.
+    pub column: usize,
+}
+
+/// A refusal or a failure. It reads `file: position: place: cause`.
 #[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
 
@@ -78,7 +87,9 @@ pub struct Error(Box<Details>);
 struct Details {
     code: ErrorCode,
     file: Option<String>,
+    position: Option<Position>,
     place: Option<String>,
+    option: Option<String>,
     cause: String,
     source: Option<Arc<io::Error>>,
     remedy: Option<Remedy>,
@@ -90,7 +101,9 @@ impl Error {
         Self(Box::new(Details {
             code,
             file: None,
+            position: None,
             place: None,
+            option: None,
             cause: cause.to_string(),
             source: None,
             remedy: None,
@@ -104,6 +117,11 @@ impl Error {
 
     pub(crate) fn option(cause: impl fmt::Display) -> Self {
         Self::new(ErrorCode::InvalidOption, cause)
+    }
+
+    /// A wrong option. `complaint` follows its name.
+    pub(crate) fn in_option(name: &str, complaint: impl fmt::Display) -> Self {
+        Self::option(format_args!("`{name}` {complaint}")).about_option(name)
     }
 
     pub(crate) fn past_limit(limit: Limit, cause: impl fmt::Display) -> Self {
@@ -122,6 +140,16 @@ impl Error {
     /// Names the file, unless a step nearer to the cause has.
     pub(crate) fn in_file(mut self, name: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    pub(crate) fn about_option(mut self, name: &str) -> Self {
+        self.0.option = Some(name.into());
+        self
+    }
+
+    pub(crate) fn with_position(mut self, position: Position) -> Self {
+        self.0.position = Some(position);
         self
     }
 
@@ -156,6 +184,16 @@ impl Error {
         self.0.place.as_deref()
     }
 
+    /// Where in the file's JSON.
+    pub fn position(&self) -> Option<Position> {
+        self.0.position
+    }
+
+    /// The option that is wrong, as HTTP and the library name it.
+    pub fn option_name(&self) -> Option<&str> {
+        self.0.option.as_deref()
+    }
+
     /// What is wrong, without the file and the place.
     pub fn reason(&self) -> &str {
         &self.0.cause
@@ -174,7 +212,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for context in [self.file(), self.place()].into_iter().flatten() {
+        let position = self.position().map(|Position { line, column }| format!("line {line} column {column}"));
+        for context in [self.file(), position.as_deref(), self.place()].into_iter().flatten() {
             write!(f, "{}: ", Printable(context))?;
         }
         Printable(self.reason()).fmt(f)

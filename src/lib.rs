@@ -44,7 +44,7 @@ mod text;
 mod warning;
 
 pub use budget::{Budget, Limit, Limits};
-pub use error::{Error, ErrorCode, Remedy, Result};
+pub use error::{Error, ErrorCode, Position, Remedy, Result};
 pub use export::json::entries::{BindLocal, ClipEntry, JointEntry, PartEntry};
 pub use gltf::AlphaMode;
 pub use input::{AnimationType, Kind, NamedFile, Source};

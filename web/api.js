@@ -1,81 +1,93 @@
-// Calls the public API, and shows what it refuses or warns of.
-import { byId, create } from './dom.js';
+// Calls the public API.
 
 /**
- * @typedef {{ name: string, data: Blob }} Upload
+ * @typedef {object} Upload
+ * @property {string} name
+ * @property {Blob} data
+ * @property {string} [id] It differs between files of one name.
+ * @property {string} [field] `file` unless given.
+ * @property {string} [onDisk] What the commands call it, if not `name`.
+ *
  * @typedef {[string, string][]} Options
- * @typedef {{ route: 'bake' | 'btk' | 'inspect', files: Upload[], options: Options }} Call
+ * @typedef {'bake' | 'btk' | 'pack' | 'preview'} Route
+ * @typedef {{ route: Route, files: Upload[], options: Options }} Call
  * @typedef {{ code: string, message: string }} Warning
+ *
+ * @typedef {{ type: string, enum?: string[], default?: unknown }} Schema
+ * @typedef {{ name: string, description: string, schema: Schema, 'x-formats'?: string[] }} Parameter
+ * @typedef {Record<string, Parameter[]>} Description By route.
+ *
+ * @typedef {{ index: number, name: string, pattern: string, under: number | null, vertices: number }} NodeInfo
+ * @typedef {{ name: string, pattern: string, durationSeconds: number }} ClipInfo
+ * @typedef {{ scenes: string[], scene: number | null, nodes: NodeInfo[], clips: ClipInfo[], vertices: number, faces: number,
+ *   frames: number, simplificationError?: number, expectedBytes: number }} ModelInfo
+ * @typedef {{ path: string, jsonPath?: string, summary?: string, model?: string, warnings: Warning[] }} Member
+ * @typedef {{ kind: string, name: string, warnings?: Warning[], members?: Member[] } & Partial<ModelInfo>} Inspection
+ * @typedef {{ firstFace: number, faceCount: number, alphaMode: string, doubleSided: boolean }} Part
+ * @typedef {{ choices: ModelInfo, outputName: string, faces: number[], colors: number[], hasFaceColors: boolean, parts: Part[],
+ *   fps: number, frameCount: number, stride: number, frames: number[][] }} ModelPreview
+ * @typedef {{ inspection: Inspection, json?: string, model?: ModelPreview }} Preview
+ *
+ * @typedef {Record<string, any>} Sampled One record of an animation, with a list of numbers for each track.
+ * @typedef {{ type?: string, loop_mode: number, duration: number } & Record<string, any>} Frames
  */
 
-export const token = byId('token', HTMLInputElement);
-const refusal = byId('refusal', HTMLElement);
-const UNAUTHORIZED = 401;
+/** What a proxy answers for a server that is away, and the server when it is busy. */
+const TRY_AGAIN_STATUSES = [502, 503, 504];
 
-/**
- * Throws the problem's detail if the server refuses.
- * @param {Call} call
- * @param {AbortSignal} signal
- */
-export async function post({ route, files, options }, signal) {
+/** A refusal, or with the code `unreachable` or `busy` a failure that may pass. */
+export class Problem extends Error {
+  /** @param {{ code: string, detail: string, option?: string, file?: string, line?: number, column?: number }} fields */
+  constructor({ code, detail, option, file, line, column }) {
+    super(detail);
+    this.code = code;
+    this.option = option;
+    this.file = file;
+    this.line = line;
+    this.column = column;
+  }
+}
+
+/** Fetching fails with a TypeError, and reading a body that was cut off with a SyntaxError. @param {unknown} error */
+export function asProblem(error) {
+  if (error instanceof Problem) return error;
+  const isOfTheNetwork = error instanceof TypeError || error instanceof SyntaxError;
+  if (isOfTheNetwork) return new Problem({ code: 'unreachable', detail: 'The connection to the server failed.' });
+  return new Problem({ code: 'page', detail: error instanceof Error ? error.message : String(error) });
+}
+
+/** @param {Response} response */
+async function refusalOf(response) {
+  const detail = `The server answered ${response.status}.`;
+  if (TRY_AGAIN_STATUSES.includes(response.status)) return new Problem({ code: 'busy', detail });
+  return new Problem({ code: 'server', detail, ...await response.json().catch(() => ({})) });
+}
+
+/** @param {string} path */
+export async function get(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw await refusalOf(response);
+  return response;
+}
+
+/** @param {Call} call @param {string} token @param {AbortSignal} signal */
+export async function post({ route, files, options }, token, signal) {
   const body = new FormData();
-  for (const { name, data } of files) body.append('file', data, name);
+  for (const { name, data, field = 'file' } of files) body.append(field, data, name);
   for (const [name, value] of options) body.append(name, value);
-  const headers = token.value ? { authorization: `Bearer ${token.value}` } : undefined;
+  // A header holds bytes, and not text.
+  const tokenBytes = String.fromCharCode(...new TextEncoder().encode(token));
+  const headers = token ? { authorization: `Bearer ${tokenBytes}` } : undefined;
   const response = await fetch(route, { method: 'POST', body, headers, signal });
-  byId('token-form', HTMLElement).hidden = response.status !== UNAUTHORIZED;
-  if (response.ok) return response;
-  const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
-  throw new Error(problem.detail, { cause: problem.code });
+  if (!response.ok) throw await refusalOf(response);
+  return response;
+}
+
+/** @returns {Promise<Description>} */
+export async function fetchDescription() {
+  const { paths } = await (await get('openapi.json')).json();
+  return Object.fromEntries(Object.entries(paths).map(([path, methods]) => [path.slice(1), methods.post?.parameters ?? []]));
 }
 
 /** @param {Response} response @returns {Warning[]} */
 export const warningsOf = (response) => JSON.parse(response.headers.get('x-warnings') ?? '[]');
-
-/** @param {Response} response */
-export function fileNameOf(response) {
-  const disposition = response.headers.get('content-disposition') ?? '';
-  const [, plain, escaped] = /filename="(.*?)"(?:.*''(.*))?/.exec(disposition) ?? [];
-  return escaped ? decodeURIComponent(escaped) : plain;
-}
-
-/** @param {Warning[]} warnings */
-export function showWarnings(warnings) {
-  byId('warnings', HTMLElement).replaceChildren(...warnings.map(({ message }) => create('li', {}, message)));
-}
-
-/** Runs one piece of work at a time: a new one cancels the last. A failure is shown until the next success. */
-export class Latest {
-  #controller = new AbortController();
-  /** @type {Latest | undefined} */
-  static #failed;
-
-  cancel() {
-    this.#controller.abort();
-  }
-
-  /**
-   * @param {(signal: AbortSignal) => Promise<void>} work
-   * @param {number} [delay] Milliseconds to wait for more typing.
-   */
-  async run(work, delay = 0) {
-    this.cancel();
-    this.#controller = new AbortController();
-    const { signal } = this.#controller;
-    try {
-      if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
-      signal.throwIfAborted();
-      await work(signal);
-      if (Latest.#failed === this) Latest.clearRefusal();
-    } catch (error) {
-      if (signal.aborted || !(error instanceof Error) || error.name === 'AbortError') return;
-      Latest.#failed = this;
-      refusal.textContent = error.message;
-      refusal.hidden = false;
-    }
-  }
-
-  static clearRefusal() {
-    refusal.hidden = true;
-  }
-}

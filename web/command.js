@@ -1,9 +1,13 @@
-// A call as a curl and as a command line, quoted for a POSIX shell.
+// A download as a curl and as a command line, quoted for a POSIX shell.
 
-/** @typedef {import('./api.js').Call} Call */
+/**
+ * @typedef {import('./api.js').Upload} Upload
+ * @typedef {import('./calls.js').Output} Output
+ */
 
-/** For these, `true` is a name like any other. */
-const PATTERN_OPTIONS = ['clip', 'loop', 'exclude', 'root_motion'];
+/** A result that is named like a game's file goes there, so that it cannot replace the original. */
+const BUILD_FOLDER = 'build/';
+const GLTF_OR_ZIP = /\.(glb|gltf|vrm|vrma|zip)$/i;
 
 /** @param {string} word */
 const quote = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -11,35 +15,53 @@ const quote = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replace
 /** A path that cannot be taken for a flag. @param {string} name */
 const path = (name) => (name.startsWith('-') ? `./${name}` : name);
 
+/** @param {Upload} file */
+const pathOf = (file) => path(file.onDisk ?? file.name);
+
 /** curl gives `;`, `,` and `"` in a form's file name meanings of their own. @param {string} name */
 const curlName = (name) => (/^[\w./-]+$/.test(name) ? name : `"${name.replace(/["\\]/g, '\\$&')}"`);
 
-/** curl sends only the last segment of a path, unless it is told the name. @param {string} name */
-function curlFile(name) {
-  const file = `file=@${curlName(path(name))}`;
-  return name.includes('/') ? `${file};filename=${curlName(name)}` : file;
+/** curl sends only the last segment of a path, unless it is told the name. @param {Upload} file */
+function curlFile(file) {
+  const value = `${file.field ?? 'file'}=@${curlName(pathOf(file))}`;
+  return file.name.includes('/') ? `${value};filename=${curlName(file.name)}` : value;
 }
 
 /** With `-F`, some characters in a value have meanings of their own. @param {string} value */
 const curlFieldFlag = (value) => (/^[\w.-][\w.,-]*$/.test(value) ? '-F' : '--form-string');
 
-/** @param {Call} call @param {string} output @param {boolean} needsToken */
-export function curl({ route, files, options }, output, needsToken) {
+/** @param {Output} output @param {boolean} needsToken */
+export function curl({ call: { route, files, options }, name }, needsToken) {
   const words = [
-    ...files.flatMap(({ name }) => ['-F', curlFile(name)]),
-    ...options.flatMap(([name, value]) => [curlFieldFlag(value), `${name}=${value}`]),
-    new URL(route, location.href).href, '-o', path(output),
+    ...files.flatMap((file) => ['-F', curlFile(file)]),
+    ...options.flatMap(([option, value]) => [curlFieldFlag(value), `${option}=${value}`]),
+    new URL(route, location.href).href,
+    ...route === 'bake' ? ['-o', path(name)] : ['--create-dirs', '-o', BUILD_FOLDER + name],
   ];
   const authorization = needsToken ? '-H "Authorization: Bearer $FRAMEKILN_TOKEN" ' : '';
   return `curl -f ${authorization}${words.map(quote).join(' ')}`;
 }
 
-/** @param {Call} call @param {string} input */
-export function commandLine({ route, options }, input) {
-  const flags = options.flatMap(([name, value]) => {
-    const flag = `--${name.replaceAll('_', '-')}`;
-    if (value === 'true' && !PATTERN_OPTIONS.includes(name)) return [flag];
-    return value === 'false' || value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
-  });
-  return ['framekiln', route, path(input), ...flags].map(quote).join(' ');
+/** @param {string} name @param {string} value @param {boolean} isSwitch */
+function flag(name, value, isSwitch) {
+  const spelt = `--${name.replaceAll('_', '-')}`;
+  if (isSwitch && value === 'true') return [spelt];
+  return isSwitch || value.startsWith('-') ? [`${spelt}=${value}`] : [spelt, value];
+}
+
+/** @param {Output} output @param {string} mainName @param {import('./api.js').Parameter[]} parameters */
+export function commandLine({ call: { route, files, options }, name }, mainName, parameters) {
+  // The command line finds side files by itself.
+  const given = files.filter((file) => !file.field);
+  const main = given.find((file) => file.name.split('/').at(-1) === mainName) ?? given[0];
+  const inputs = route === 'pack' ? given : [main];
+  const attached = files.filter((file) => file.field === 'model' || (file.field && GLTF_OR_ZIP.test(file.name)));
+  const isSwitch = (/** @type {string} */ option) => parameters.some((known) => known.name === option && known.schema.type === 'boolean');
+  const words = [
+    'framekiln', route, ...inputs.map(pathOf),
+    ...attached.flatMap((file) => flag(file.field ?? '', pathOf(file), false)),
+    ...options.flatMap(([option, value]) => flag(option, value, isSwitch(option))),
+    ...route === 'bake' ? [] : ['-o', BUILD_FOLDER + name],
+  ];
+  return words.map(quote).join(' ');
 }

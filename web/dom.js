@@ -25,13 +25,37 @@ export function create(tag, properties, ...children) {
   return element;
 }
 
+/** A message of the server, with what it has between backticks as code. @param {string} message */
+export const messageNodes = (message) => message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? create('code', {}, part) : part));
+
+/** Shows a message, or hides the element if there is none. @param {HTMLElement} element @param {string} [message] */
+export function showMessage(element, message = '') {
+  element.hidden = message === '';
+  // A screen reader announces an alert each time that it is written.
+  if (element.dataset.message === message) return;
+  element.dataset.message = message;
+  element.replaceChildren(...messageNodes(message));
+}
+
+/** Text that stays as it is keeps its selection. @param {HTMLElement} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /**
- * A form's fields that are filled in.
- * @param {HTMLFormElement} form
- * @returns {import('./api.js').Options}
+ * Returns a function that calls `action` only if its arguments are not those of the last time.
+ * @template {unknown[]} T
+ * @param {(...values: T) => void} action
+ * @returns {(...values: T) => void}
  */
-export function filledFields(form) {
-  return [...new FormData(form)].flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+export function whenChanged(action) {
+  /** @type {T | undefined} */
+  let last;
+  return (...values) => {
+    if (last?.every((value, index) => value === values[index])) return;
+    last = values;
+    action(...values);
+  };
 }
 
 const SIZE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];

@@ -1,16 +1,22 @@
 // Files that are dropped or picked, with their paths inside a folder.
-import { byId } from './dom.js';
+import { newId } from './work.js';
 
 /** @typedef {import('./api.js').Upload} Upload */
 
-/** @param {File} file @returns {Upload} */
-const asUpload = (file) => ({ name: file.webkitRelativePath || file.name, data: file });
+/**
+ * The bytes are copied, since a browser can no longer read a file that has changed on disk.
+ * @param {string} name @param {Blob} file @returns {Promise<Upload>}
+ */
+export const asUpload = async (name, file) => ({ id: newId(), name, data: new Blob([await file.arrayBuffer()]) });
+
+/** @param {Iterable<File>} files */
+export const picked = (files) => Promise.all([...files].map((file) => asUpload(file.webkitRelativePath || file.name, file)));
 
 /** @param {FileSystemEntry} entry @returns {Promise<Upload[]>} */
 async function filesUnder(entry) {
   if (entry.isFile) {
     const data = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
-    return [{ name: entry.fullPath.slice(1), data }];
+    return [await asUpload(entry.fullPath.slice(1), data)];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const files = [];
@@ -24,35 +30,10 @@ async function filesUnder(entry) {
 }
 
 /** @param {DataTransfer} transfer */
-async function dropped(transfer) {
+export async function dropped(transfer) {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.every((entry) => entry.isFile)) return [...transfer.files].map(asUpload);
+  if (entries.every((entry) => entry.isFile)) return picked(transfer.files);
   return (await Promise.all(entries.map(filesUnder))).flat();
-}
-
-/** @param {string} name @returns {Promise<Upload[]>} */
-const sample = async (name) => [{ name, data: await (await fetch(`samples/${name}`)).blob() }];
-
-/** @param {(files: Promise<Upload[]>) => void} open */
-export function onFiles(open) {
-  for (const id of ['files', 'folder']) {
-    const input = byId(id, HTMLInputElement);
-    byId(`pick-${id}`, HTMLElement).onclick = () => input.click();
-    input.onchange = () => {
-      open(Promise.resolve([...input.files ?? []].map(asUpload)));
-      input.value = '';
-    };
-  }
-  byId('sample-model', HTMLElement).onclick = () => open(sample('ember.glb'));
-  byId('sample-btk', HTMLElement).onclick = () => open(sample('lava.btk.json'));
-  for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes('Files')) return;
-      event.preventDefault();
-      document.body.classList.toggle('dragging', type === 'dragover');
-      if (type === 'drop') open(dropped(event.dataTransfer));
-    });
-  }
 }
 
 /**

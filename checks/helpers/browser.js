@@ -5,12 +5,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { chromium } from 'playwright-core';
-import { serve } from './product.js';
+import { binary, serve } from './product.js';
 
 /** @typedef {import('playwright-core').Page} Page */
 
 const TIMEOUT_MS = 20_000;
-const DESKTOP = { width: 1360, height: 860 };
+const DESKTOP = { width: 1280, height: 800 };
 const SOFTWARE_WEBGL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const LOCAL_URL = /^(blob:)?http:\/\/127\.0\.0\.1:|^data:/;
 
@@ -54,25 +54,52 @@ export function pageTest(name, use, { skip, ...options } = {}) {
   });
 }
 
-/** Drops a file on the page. @param {Page} page @param {string} name @param {Buffer} bytes */
-export async function drop(page, name, bytes) {
+/** Drops a file on the page, or on a part of it. @param {Page} page @param {string} name @param {Buffer} bytes */
+export async function drop(page, name, bytes, target = 'body') {
   const dataTransfer = await page.evaluateHandle(({ name, base64 }) => {
     const content = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const transfer = new DataTransfer();
     transfer.items.add(new File([content], name));
     return transfer;
   }, { name, base64: bytes.toString('base64') });
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await page.dispatchEvent(target, 'drop', { dataTransfer });
 }
 
-/** Presses Download, and returns the file. @param {Page} page */
-export async function download(page) {
-  const [saved] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
-  return readFileSync(await saved.path());
+/** Presses Download, or another button that saves a file. @param {Page} page */
+export async function download(page, button = '#download') {
+  const [saved] = await Promise.all([page.waitForEvent('download'), page.click(button)]);
+  return { name: saved.suggestedFilename(), bytes: readFileSync(await saved.path()) };
+}
+
+/** Returns a list that gets the route of each upload from now on. @param {Page} page */
+export function recordUploads(page) {
+  /** @type {string[]} */
+  const routes = [];
+  page.on('request', (request) => {
+    if (request.method() === 'POST') routes.push(new URL(request.url()).pathname);
+  });
+  return routes;
+}
+
+/** Waits until what is shown is up to date. @param {Page} page */
+export const settled = (page) => page.locator('#stage:not(.outdated)').waitFor();
+
+/** @param {Page} page */
+export async function picture(page) {
+  await settled(page);
+  return page.locator('.picture').screenshot();
+}
+
+/** Runs a command that the page shows. @param {Page} page @param {'#cli' | '#curl'} selector @param {string} folder */
+export async function runShown(page, selector, folder) {
+  const command = await page.textContent(selector);
+  assert.ok(command, `${selector} is empty`);
+  const script = `framekiln() { "$BINARY" "$@"; }; ${command}`;
+  execFileSync('sh', ['-c', script], { cwd: folder, stdio: 'pipe', env: { PATH: process.env.PATH, BINARY: binary } });
 }
 
 /** Waits for a text, and fails if it never shows. @param {Page} page @param {string} selector @param {string} text */
-export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor();
+export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 /** @param {Page} page @param {string} name */
 export async function screenshot(page, name) {

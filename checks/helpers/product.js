@@ -8,6 +8,7 @@ import { join, resolve } from 'node:path';
 
 export const SAMPLE = 'samples/ember.glb';
 export const BTK_SAMPLE = 'samples/lava.btk.json';
+export const ARCHIVE_SAMPLE = 'samples/pond.szs';
 const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 
 export const binary = resolve(process.env.FRAMEKILN ?? 'target/release/framekiln');
@@ -32,12 +33,18 @@ export function corpusFiles(folder, pattern) {
   return names.sort().map((name) => join(root, name));
 }
 
-/** Starts a server on a free port. @param {...string} flags */
+/** Starts a server, on a free port unless `flags` have an address. @param {...string} flags */
 export async function serve(...flags) {
-  const words = ['serve', '--address', '127.0.0.1:0', '--log', 'off', ...flags];
+  const address = flags.includes('--address') ? [] : ['--address', '127.0.0.1:0'];
+  const words = ['serve', ...address, '--log', 'off', ...flags];
   const server = spawn(binary, words, { stdio: ['ignore', 'pipe', 'inherit'] });
   // The first line ends in the server's URL.
   const [line] = await once(server.stdout, 'data');
   const url = String(line).trim().split(' ').at(-1) ?? '';
-  return { url, stop: () => server.kill('SIGINT') };
+  const exited = once(server, 'exit');
+  function stop() {
+    server.kill('SIGINT');
+    return exited;
+  }
+  return { url, stop };
 }

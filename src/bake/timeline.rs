@@ -143,7 +143,10 @@ fn looped_clips(model: &Model, sampling: &Sampling, budget: &Budget) -> Result<V
             false => names.find("loop", pattern, budget)?,
         };
         if !sampling.is_in_batch && !found.iter().any(|&clip| is_baked[clip]) {
-            return Err(Error::option(format!("`loop` {pattern:?} matches no clip that is baked; add it to `clip`")));
+            return Err(Error::in_option(
+                "loop",
+                format_args!("{pattern:?} matches no clip that is baked; add it to `clip`"),
+            ));
         }
         for clip in found {
             is_looped[clip] = true;

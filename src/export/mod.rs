@@ -121,7 +121,11 @@ pub fn check_options(options: &BakeOptions) -> Result<()> {
     let Some(option) = options.given_format_options().find(|option| !chosen.options.contains(option)) else {
         return Ok(());
     };
-    let others: Vec<_> = FORMATS.iter().filter(|info| info.options.contains(&option)).map(|info| info.name).collect();
-    let cause = format!("`{option}` does not go with `format` {}, only with {}", chosen.name, others.join(", "));
-    Err(Error::option(cause))
+    let others = formats_with(option).join(", ");
+    Err(Error::in_option(option, format_args!("does not go with `format` {}, only with {others}", chosen.name)))
+}
+
+/// The names of the formats that have a place for `option`. Empty for an option that goes with every format.
+pub fn formats_with(option: &str) -> Vec<&'static str> {
+    FORMATS.iter().filter(|info| info.options.contains(&option)).map(|info| info.name).collect()
 }

@@ -152,6 +152,15 @@ impl Bake {
         self.sample(&mut self.sampler(), index).ok()
     }
 
+    /// The frames, and their rate, of the clip that has this index in the file.
+    #[cfg(feature = "server")]
+    pub(super) fn clip_at(&self, index: usize) -> Option<(Range<usize>, f32)> {
+        let plan = self.plan();
+        let position = plan.model.clips.iter().position(|clip| clip.index == index)?;
+        let (_, frames) = self.clips().nth(position)?;
+        Some((frames, ClipEntry::new(plan, position, 0, None).fps as f32))
+    }
+
     fn sample(&self, sampler: &mut Sampler, index: usize) -> Result<Frame> {
         let mut positions = vec![[0; 3]; self.vertex_count()];
         sampler.integer_positions(index, &mut positions)?;

@@ -90,19 +90,30 @@ impl BtkOptions {
         self.format.unwrap_or(if is_binary { BtkFormat::Json } else { BtkFormat::Btk })
     }
 
+    /// The formats in which `option` has an effect on a J3D animation. `None` if it has one in all.
+    #[cfg(feature = "server")]
+    pub(crate) fn formats_with(option: &str) -> Option<Vec<&'static str>> {
+        match option {
+            "ndigits" => Some(vec!["json", "frames"]),
+            "fps" => Some(vec!["gltf"]),
+            "clip" | "slot" => Some(Vec::new()),
+            _ => None,
+        }
+    }
+
     /// Refuses an option that would have no effect on an input of this kind.
     fn check_for(&self, input: Kind) -> Result<()> {
         if input.animation_type().is_none() && !input.is_compressed() {
             return Ok(());
         }
         if self.fps.is_some() && self.format != Some(BtkFormat::Gltf) {
-            return Err(Error::option("`fps` goes only with a glTF input or `format` gltf"));
+            return Err(Error::in_option("fps", "goes only with a glTF input or `format` gltf"));
         }
         if self.clip.is_some() {
-            return Err(Error::option("`clip` goes only with a glTF input"));
+            return Err(Error::in_option("clip", "goes only with a glTF input"));
         }
         if self.slot.is_some() {
-            return Err(Error::option("`slot` goes only with a glTF input"));
+            return Err(Error::in_option("slot", "goes only with a glTF input"));
         }
         Ok(())
     }
@@ -119,7 +130,7 @@ impl BtkOptions {
 
 fn check_range(option: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<()> {
     let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
-    Err(Error::option(format_args!("`{option}` is {value:?}; it must be from {} to {}", range.start(), range.end())))
+    Err(Error::in_option(option, format_args!("is {value:?}; it must be from {} to {}", range.start(), range.end())))
 }
 
 impl BtkFormat {
@@ -164,7 +175,14 @@ impl BtkFormat {
 /// ```
 pub fn convert_btk(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Prepared> {
     options.check()?;
-    prepare(source, options, budget).map_err(|error| error.in_file(source.name()))
+    prepare(source, options, budget).map_err(|error| in_source(error, source))
+}
+
+/// Names the file, and in an animation's JSON the line and the column.
+pub(super) fn in_source(error: Error, source: &Source) -> Error {
+    let is_animation_json = source.kind() == Kind::Json || source.kind().json_animation_type().is_some();
+    let located = if is_animation_json { crate::json::with_position(error, source.bytes()) } else { error };
+    located.in_file(source.name())
 }
 
 /// Reads any input that can give an animation, changes its speed, and checks it. What it holds is added to `memory`.
@@ -175,7 +193,7 @@ pub(super) fn load(
     memory: &mut Reservation,
 ) -> Result<(AnimationFile, Vec<Warning>)> {
     if !source.clip_sources().is_empty() {
-        return Err(Error::option("`clips_from` goes with a model that is baked, and not with a J3D animation"));
+        return Err(Error::in_option("clips_from", "goes with a model that is baked, and not with a J3D animation"));
     }
     let (mut animation, mut warnings) = read(source, options, budget, memory)?;
     if let Some(speed) = options.speed {
@@ -183,7 +201,7 @@ pub(super) fn load(
     }
     warnings.extend(animation.warnings());
     if let Some(model) = source.j3d_model() {
-        warnings.extend(check_against(model, &animation, source.file_name(), budget)?);
+        warnings.extend(check_against(model, &animation, source.name(), budget)?);
     }
     Ok((animation, warnings))
 }
@@ -211,8 +229,8 @@ fn read(
     }
 }
 
-fn check_against(model: &Source, animation: &AnimationFile, file_name: &str, budget: &Budget) -> Result<Vec<Warning>> {
-    let name = animation.animation_type().binary_name(file_name);
+fn check_against(model: &Source, animation: &AnimationFile, path: &str, budget: &Budget) -> Result<Vec<Warning>> {
+    let name = animation.animation_type().binary_name(&path.replace('\\', "/"));
     match Models::given(model, budget)?.check(animation, &name, budget)? {
         Some(checked) => Ok(checked.warnings),
         None => {
@@ -262,10 +280,10 @@ fn output_file(
             OutputFile::in_memory(name, to_gltf(btk, options.fps.unwrap_or(DEFAULT_FPS), budget, memory)?)
         }
         (BtkFormat::Gltf, _) => {
-            return Err(Error::option(format_args!(
-                "`format` gltf is for a BTK, and not a {}",
-                animation.animation_type()
-            )));
+            return Err(Error::in_option(
+                "format",
+                format_args!("gltf is for a BTK, and not a {}", animation.animation_type()),
+            ));
         }
     })
 }

@@ -11,6 +11,8 @@ mod j3d_models;
 mod load;
 #[cfg(feature = "cli")]
 mod patterns;
+#[cfg(feature = "server")]
+mod preview;
 mod sampler;
 mod settings;
 
@@ -22,12 +24,14 @@ pub use inspect::inspect;
 pub use load::LoadedModel;
 #[cfg(feature = "cli")]
 pub use patterns::UnmatchedPatterns;
+#[cfg(feature = "server")]
+pub use preview::{Preview, PreviewOptions, preview};
 pub use sampler::Sampler;
 
 /// What the server publishes about the results, and needs to know of their memory.
 #[cfg(feature = "server")]
 pub use crate::{
     btk::json::SampledFrames,
-    export::{batch_memory, json::BakedDocument},
+    export::{batch_memory, formats_with, json::BakedDocument},
     j3d::json_schema,
 };

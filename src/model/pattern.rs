@@ -39,7 +39,8 @@ impl Catalog {
             none if none.is_empty() => "the file has none".into(),
             names => format!("the nearest names are {}", quoted_list(names)),
         };
-        Err(Error::new(ErrorCode::NoMatch, format_args!("`{option}` {pattern:?} matches no {}; {hint}", self.noun)))
+        let cause = format!("`{option}` {pattern:?} matches no {}; {hint}", self.noun);
+        Err(Error::new(ErrorCode::NoMatch, cause).about_option(option))
     }
 
     /// What `pattern` matches, which may be nothing. The order is that of its alternatives, and else the file's.
@@ -96,12 +97,15 @@ impl Catalog {
     pub fn find_one(&self, option: &str, pattern: &str, budget: &Budget) -> Result<usize> {
         match self.find(option, pattern, budget)?[..] {
             [index] => Ok(index),
-            ref several => Err(Error::option(format_args!(
-                "`{option}` {pattern:?} matches more than one {}: {}; give one name, or an index such as {}",
-                self.noun,
-                quoted_list(several.iter().map(|&index| self.names[index].as_str())),
-                several[0],
-            ))),
+            ref several => Err(Error::in_option(
+                option,
+                format_args!(
+                    "{pattern:?} matches more than one {}: {}; give one name, or an index such as {}",
+                    self.noun,
+                    quoted_list(several.iter().map(|&index| self.names[index].as_str())),
+                    several[0],
+                ),
+            )),
         }
     }
 

@@ -70,7 +70,7 @@ impl Selection {
             let found = names.find(option, pattern, budget)?;
             if !found.iter().any(|&node| holds_a_mesh[node]) {
                 let cause = format!("`{option}` {pattern:?} has no mesh of the scene at or under it");
-                return Err(Error::new(ErrorCode::NoMatch, cause));
+                return Err(Error::new(ErrorCode::NoMatch, cause).about_option(option));
             }
             Ok(found)
         };
@@ -93,7 +93,7 @@ impl Selection {
         let had_meshes = !nodes.is_empty();
         nodes.retain(|&node| is_chosen[node] && !is_excluded[node]);
         if nodes.is_empty() && had_meshes {
-            return Err(Error::option("`exclude` leaves no mesh to bake"));
+            return Err(Error::in_option("exclude", "leaves no mesh to bake"));
         }
         Ok(())
     }

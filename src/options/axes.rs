@@ -53,7 +53,7 @@ impl FromStr for Axes {
         {
             return Ok(Self([x, y, z]));
         }
-        Err(Error::option(format_args!("`axes` is {text:?}; it must name x, y and z once each, such as x,-y,-z")))
+        Err(Error::in_option("axes", format_args!("is {text:?}; it must name x, y and z once each, such as x,-y,-z")))
     }
 }
 

@@ -248,30 +248,30 @@ impl BakeOptions {
     /// Refuses values out of range, whatever the format.
     pub(crate) fn check_values(&self) -> Result<()> {
         if !(self.fps > 0.0 && self.fps <= HIGHEST_FPS) {
-            return Err(Error::option(format_args!(
-                "`fps` is {:?}; it must be above 0, up to {HIGHEST_FPS}",
-                self.fps
-            )));
+            return Err(Error::in_option(
+                "fps",
+                format_args!("is {:?}; it must be above 0, up to {HIGHEST_FPS}", self.fps),
+            ));
         }
         for (name, value) in [("target", self.target), ("scale", self.scale)] {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
-                return Err(Error::option(format_args!("`{name}` is {value:?}; it must be a finite number above 0")));
+                return Err(Error::in_option(name, format_args!("is {value:?}; it must be a finite number above 0")));
             }
         }
         if self.target.is_some() && self.scale.is_some() {
-            return Err(Error::option("`target` and `scale` both set the size; give one of them"));
+            return Err(Error::in_option("target", "and `scale` both set the size; give one of them"));
         }
         if let Some(bits) = self.bits.filter(|bits| ![16, 32].contains(bits)) {
-            return Err(Error::option(format_args!("`bits` is {bits}; it must be 16 or 32")));
+            return Err(Error::in_option("bits", format_args!("is {bits}; it must be 16 or 32")));
         }
         if self.max_faces == Some(0) {
-            return Err(Error::option("`max_faces` is 0; it must be at least 1"));
+            return Err(Error::in_option("max_faces", "is 0; it must be at least 1"));
         }
         let ranged = [("size", self.size, PICTURE_SIZES), ("max_width", self.max_width, TEXTURE_WIDTHS)];
         for (name, value, range) in ranged {
             if let Some(value) = value.filter(|value| !range.contains(value)) {
                 let (least, most) = range.into_inner();
-                return Err(Error::option(format_args!("`{name}` is {value}; it must be from {least} to {most}")));
+                return Err(Error::in_option(name, format_args!("is {value}; it must be from {least} to {most}")));
             }
         }
         Ok(())

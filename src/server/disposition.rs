@@ -15,7 +15,12 @@ const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').
 pub fn file_name(part: &Field) -> Option<String> {
     let header = part.headers().get(header::CONTENT_DISPOSITION)?;
     let extended = header.to_str().ok().and_then(extended_name);
-    extended.or_else(|| part.file_name().map(|plain| encoded_word(plain).unwrap_or_else(|| plain.into())))
+    extended.or_else(|| part.file_name().map(|plain| encoded_word(plain).unwrap_or_else(|| with_quotes(plain))))
+}
+
+/// Browsers and curl escape the double quote, and leave every other `%` as it is.
+fn with_quotes(name: &str) -> String {
+    name.replace("%22", "\"")
 }
 
 /// RFC 8187: `filename*=utf-8''%E6%A8%A1.glb`.

@@ -25,6 +25,7 @@ mod openapi;
 mod options;
 mod page;
 mod problem;
+mod reference;
 mod routes;
 mod settings;
 mod stream;
@@ -77,7 +78,7 @@ pub fn router(settings: Settings) -> io::Result<Router> {
 
 /// The API, its descriptions and the page.
 fn all_routes() -> Router<Arc<App>> {
-    Router::from(routes::api()).merge(openapi::routes()).merge(page::routes())
+    Router::from(routes::api()).merge(openapi::routes()).merge(reference::routes()).merge(page::routes())
 }
 
 fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router> {

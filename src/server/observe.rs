@@ -14,7 +14,7 @@ use super::problem::Problem;
 use super::{App, headers};
 use crate::parallel::lock;
 
-const JOB_ROUTES: [&str; 5] = ["/bake", "/btk", "/unpack", "/pack", "/inspect"];
+const JOB_ROUTES: [&str; 6] = ["/bake", "/btk", "/unpack", "/pack", "/inspect", "/preview"];
 pub const PROBE_ROUTES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 /// nginx's status for a client that left before its answer.
 const CLIENT_LEFT: u16 = 499;

@@ -3,26 +3,88 @@
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use utoipa::PartialSchema;
 use utoipa::openapi::schema::{Object, SchemaType};
 use utoipa::openapi::{RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
 
+use crate::job::{self, PreviewOptions};
 use crate::text::nearest;
 use crate::{BakeOptions, BtkOptions, Error, PackOptions, Result, UnpackOptions};
 
-pub static BAKE: LazyLock<Object> = LazyLock::new(described::<BakeOptions>);
-pub static BTK: LazyLock<Object> = LazyLock::new(described::<BtkOptions>);
-pub static UNPACK: LazyLock<Object> = LazyLock::new(described::<UnpackOptions>);
-pub static PACK: LazyLock<Object> = LazyLock::new(described::<PackOptions>);
+/// Names and values, from the query and the form.
+pub type Fields = [(String, String)];
 
-/// The options of `O` by name, as the API description has them.
-fn described<O: PartialSchema>() -> Object {
+/// The options of one route.
+pub trait RouteOptions: Sized + Send + Sync + 'static {
+    /// By name, as the API description has them.
+    fn described() -> &'static Object;
+
+    fn from_fields(fields: &Fields) -> Result<Self>;
+
+    /// The formats that have a place for `option`. `None` if all have.
+    fn formats_with(_option: &str) -> Option<Vec<&'static str>> {
+        None
+    }
+}
+
+/// For a struct that serde reads and utoipa describes. A static cannot be generic, so this is a macro.
+macro_rules! derived_options {
+    ($options:ty $(, $formats_with:expr)?) => {
+        impl RouteOptions for $options {
+            fn described() -> &'static Object {
+                static DESCRIBED: LazyLock<Object> = LazyLock::new(describe::<$options>);
+                &DESCRIBED
+            }
+
+            fn from_fields(fields: &Fields) -> Result<Self> {
+                parse(fields, Self::described())
+            }
+
+            $(fn formats_with(option: &str) -> Option<Vec<&'static str>> {
+                $formats_with(option)
+            })?
+        }
+    };
+}
+
+derived_options!(BakeOptions, |option| Some(job::formats_with(option)).filter(|formats| !formats.is_empty()));
+derived_options!(BtkOptions, BtkOptions::formats_with);
+derived_options!(UnpackOptions);
+derived_options!(PackOptions);
+
+/// What `/preview` takes beside the options of a bake.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default)]
+struct Shown {
+    /// Which of a model's clips, or of an archive's animations, counting from 0.
+    shown: u16,
+}
+
+impl RouteOptions for PreviewOptions {
+    fn described() -> &'static Object {
+        static DESCRIBED: LazyLock<Object> = LazyLock::new(|| {
+            let mut described = describe::<Shown>();
+            described.properties.extend(BakeOptions::described().properties.clone());
+            described
+        });
+        &DESCRIBED
+    }
+
+    fn from_fields(fields: &Fields) -> Result<Self> {
+        let (own, of_the_bake): (Vec<_>, Vec<_>) = fields.iter().cloned().partition(|(name, _)| name == "shown");
+        let Shown { shown } = parse(&own, Self::described())?;
+        Ok(Self { bake: BakeOptions::from_fields(&of_the_bake)?, shown: shown.into() })
+    }
+}
+
+fn describe<O: PartialSchema>() -> Object {
     if let RefOr::T(Schema::Object(object)) = O::schema() { object } else { Object::new() }
 }
 
 /// Reads the options from names and values. An empty value, as a blank form field sends, counts as absent.
-pub fn parse<O: DeserializeOwned>(fields: &[(String, String)], described: &Object) -> Result<O> {
+fn parse<O: DeserializeOwned>(fields: &Fields, described: &Object) -> Result<O> {
     // The checked fields are encoded as a form again, which serde then reads.
     let mut form = form_urlencoded::Serializer::new(String::new());
     let mut single_values = HashMap::default();
@@ -39,7 +101,7 @@ pub fn parse<O: DeserializeOwned>(fields: &[(String, String)], described: &Objec
             }
             Some(earlier) if earlier == value => {}
             Some(earlier) => {
-                return Err(Error::option(format_args!("`{name}` is given twice, as {earlier:?} and {value:?}")));
+                return Err(Error::in_option(name, format_args!("is given twice, as {earlier:?} and {value:?}")));
             }
         }
     }
@@ -49,8 +111,24 @@ pub fn parse<O: DeserializeOwned>(fields: &[(String, String)], described: &Objec
     serde_path_to_error::deserialize(deserializer).map_err(|error| {
         let name = error.path().to_string();
         let value = single_values.get(&name).unwrap_or(&"");
-        Error::option(format_args!("`{name}` cannot be {value:?}: {}", error.inner()))
+        let cause = error.inner().to_string();
+        // A type of our own, such as that of `axes`, has said it all already.
+        if cause.starts_with(&format!("`{name}`")) {
+            return Error::option(cause).about_option(&name);
+        }
+        let expected = described.properties.get(&name).and_then(expected_number).unwrap_or(cause);
+        Error::in_option(&name, format_args!("cannot be {value:?}: {expected}"))
     })
+}
+
+/// In place of the parser's words, such as "invalid float literal".
+fn expected_number(schema: &RefOr<Schema>) -> Option<String> {
+    let RefOr::T(Schema::Object(object)) = schema else { return None };
+    match object.schema_type {
+        SchemaType::Type(Type::Number) => Some("it is a number, such as 30 or 0.5".into()),
+        SchemaType::Type(Type::Integer) => Some("it is a whole number within its range".into()),
+        _ => None,
+    }
 }
 
 fn unknown_option(name: &str, described: &Object) -> Error {
@@ -72,6 +150,6 @@ fn parse_boolean(name: &str, value: &str) -> Result<&'static str> {
     match value.to_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Ok("true"),
         "false" | "off" | "no" | "0" => Ok("false"),
-        _ => Err(Error::option(format_args!("`{name}` cannot be {value:?}: it is true or false"))),
+        _ => Err(Error::in_option(name, format_args!("cannot be {value:?}: it is true or false"))),
     }
 }

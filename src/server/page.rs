@@ -29,12 +29,17 @@ macro_rules! embed {
 
 const FILES: &[EmbeddedFile] = embed! {
     "text/html; charset=utf-8": "/web/index.html";
-    "text/css; charset=utf-8": "/web/style.css";
+    "text/css; charset=utf-8": "/web/style.css", "/web/reference/style.css";
     "image/svg+xml": "/web/icon.svg";
     "text/javascript; charset=utf-8":
-        "/web/api.js", "/web/btk.js", "/web/command.js", "/web/dom.js", "/web/files.js", "/web/loop.js", "/web/main.js",
-        "/web/model.js", "/web/output.js", "/web/player.js", "/web/plot.js", "/web/texture.js", "/web/viewer.js",
-        "/web/three/player.js";
+        "/web/api.js", "/web/calls.js", "/web/command.js", "/web/dom.js", "/web/download.js", "/web/files.js",
+        "/web/load.js", "/web/main.js", "/web/opening.js", "/web/state.js", "/web/storage.js", "/web/work.js",
+        "/web/stage/camera.js", "/web/stage/loop.js", "/web/stage/mesh.js", "/web/stage/plot.js",
+        "/web/stage/texture.js", "/web/stage/tiles.js", "/web/stage/transport.js", "/web/stage/viewer.js",
+        "/web/views/choices.js", "/web/views/editor.js", "/web/views/members.js", "/web/views/options.js",
+        "/web/views/output.js", "/web/views/shell.js", "/web/views/stage.js", "/web/views/view.js",
+        "/web/reference/main.js", "/web/three/player.js";
+    "application/octet-stream": "/samples/pond.szs";
     "model/gltf-binary": "/samples/ember.glb";
     "application/json": "/samples/lava.btk.json";
 };

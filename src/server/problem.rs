@@ -23,6 +23,29 @@ pub struct Problem {
     pub code: &'static str,
     /// The file, the place and the cause, and what to do.
     detail: String,
+    #[serde(flatten)]
+    subject: Box<Subject>,
+}
+
+/// What a problem is about, for a program that wants to point at it. Each is there only if it is known.
+#[derive(Clone, Debug, Default, Serialize, utoipa::ToSchema)]
+struct Subject {
+    /// The option that is wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    option: Option<String>,
+    /// The name of the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    file: Option<String>,
+    /// The line of its JSON, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    line: Option<usize>,
+    /// The character in that line, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    column: Option<usize>,
 }
 
 impl Problem {
@@ -32,6 +55,7 @@ impl Problem {
             status: status.as_u16(),
             code,
             detail: detail.to_string(),
+            subject: Box::default(),
         }
     }
 
@@ -72,7 +96,13 @@ impl From<Error> for Problem {
         if error.memory_wanted().is_some() {
             detail += "; a job can have about half of --max-memory";
         }
-        Self::new(status, error.code().name(), detail)
+        let subject = Subject {
+            option: error.option_name().map(String::from),
+            file: error.file().map(String::from),
+            line: error.position().map(|position| position.line),
+            column: error.position().map(|position| position.column),
+        };
+        Self { subject: Box::new(subject), ..Self::new(status, error.code().name(), detail) }
     }
 }
 

@@ -12,8 +12,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::problem::Problem;
-use super::{App, openapi, options, work};
-use crate::job::BakedDocument;
+use super::{App, openapi, work};
+use crate::job::{self, BakedDocument, Preview};
 use crate::{AnimationType, Bake, Inspection};
 
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -26,6 +26,7 @@ pub fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(unpack))
         .routes(routes!(pack))
         .routes(routes!(inspect))
+        .routes(routes!(preview))
         .routes(routes!(healthz))
         .routes(routes!(readyz))
         .routes(routes!(metrics))
@@ -57,7 +58,7 @@ impl PartialSchema for BtkResult {
         (Binary = "image/png"), (Binary = "image/gif"))),
 ))]
 async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BAKE, |files, options, budget| {
+    work::serve(app, request, |files, options, budget| {
         Bake::new(&files.into_source(budget)?, options, budget).map(Bake::into_prepared)
     })
     .await
@@ -69,10 +70,8 @@ async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response,
         (BtkResult = "application/json"), (Binary = "application/octet-stream"), (Binary = "model/gltf-binary"))),
 ))]
 async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BTK, |files, options, budget| {
-        crate::convert_btk(&files.into_source(budget)?, options, budget)
-    })
-    .await
+    work::serve(app, request, |files, options, budget| crate::convert_btk(&files.into_source(budget)?, options, budget))
+        .await
 }
 
 /// Take the animations out of an archive, as JSON
@@ -80,10 +79,8 @@ async fn btk(State(app): State<Arc<App>>, request: Request) -> Result<Response, 
     (status = OK, description = "A zip with each file at its path.", body = Binary, content_type = "application/zip"),
 ))]
 async fn unpack(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::UNPACK, |files, options, budget| {
-        crate::unpack(&files.into_source(budget)?, options, budget)
-    })
-    .await
+    work::serve(app, request, |files, options, budget| crate::unpack(&files.into_source(budget)?, options, budget))
+        .await
 }
 
 /// Put files into an archive
@@ -91,7 +88,7 @@ async fn unpack(State(app): State<Arc<App>>, request: Request) -> Result<Respons
     (status = OK, description = "The new archive.", body = Binary, content_type = "application/octet-stream"),
 ))]
 async fn pack(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::PACK, |files, options, budget| {
+    work::serve(app, request, |files, options, budget| {
         crate::pack(&files.into_archive_with_replacements(budget)?, options, budget)
     })
     .await
@@ -102,10 +99,18 @@ async fn pack(State(app): State<Arc<App>>, request: Request) -> Result<Response,
     (status = OK, description = "What the file holds; for a model, as the options would bake it.", body = Inspection),
 ))]
 async fn inspect(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, &options::BAKE, |files, options, budget| {
+    work::serve(app, request, |files, options, budget| {
         crate::inspect(&files.into_source(budget)?, options, budget).map(Inspection::into_prepared)
     })
     .await
+}
+
+/// Describe a file and give the part of it that the page shows
+#[utoipa::path(post, path = "/preview", tag = "convert", responses(
+    (status = OK, description = "What `/inspect` gives, with one clip's frames or one animation's JSON.", body = Preview),
+))]
+async fn preview(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
+    work::serve(app, request, |files, options, budget| job::preview(&files.into_source(budget)?, options, budget)).await
 }
 
 /// Whether the process is alive

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
-use serde::de::DeserializeOwned;
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::{Instant, timeout_at};
-use utoipa::openapi::schema::Object;
 
 use super::admission::{Attempt, JobPermit};
 use super::files::Files;
 use super::observe::{Record, Stage};
+use super::options::RouteOptions;
 use super::problem::Problem;
-use super::{App, auth, gzip, headers, options, stream, upload};
+use super::{App, auth, gzip, headers, stream, upload};
 use crate::{Budget, Error, Limits, Prepared, Result, job, parallel};
 
 /// What writing any output needs, however short it is.
@@ -46,15 +45,7 @@ enum Outcome {
     TryAgain(Attempt),
 }
 
-pub async fn serve<O>(
-    app: Arc<App>,
-    request: Request,
-    described: &Object,
-    prepare: Prepare<O>,
-) -> Result<Response, Problem>
-where
-    O: DeserializeOwned + Send + Sync + 'static,
-{
+pub async fn serve<O: RouteOptions>(app: Arc<App>, request: Request, prepare: Prepare<O>) -> Result<Response, Problem> {
     auth::check(app.token.as_deref(), request.headers())?;
     let record = request.extensions().get::<Arc<Record>>().cloned().ok_or_else(Problem::internal)?;
     let accepts_gzip = gzip::is_accepted(request.headers());
@@ -63,7 +54,7 @@ where
     let answer = async {
         let upload = upload::read(&app, request).await?;
         record.received(upload.size);
-        let options = options::parse(&upload.fields, described)?;
+        let options = O::from_fields(&upload.fields)?;
         let job = Arc::new(Job { app, record, options, prepare, accepts_gzip, deadline });
         job.answer(upload.files, upload.first_attempt).await
     };
@@ -198,8 +189,7 @@ mod tests {
 
     #[test]
     fn a_job_that_panics_never_looks_whole_and_the_next_request_works() {
-        let route =
-            |prepare: Prepare<BtkOptions>| post(move |State(app), request| serve(app, request, &options::BTK, prepare));
+        let route = |prepare: Prepare<BtkOptions>| post(move |State(app), request| serve(app, request, prepare));
         let routes = all_routes()
             .route("/early", route(|_, _, _| panic!("on purpose")))
             .route("/late", route(panics_while_writing));

@@ -6,7 +6,7 @@ use super::j3d_kind;
 use super::matching::Placed;
 use crate::j3d::AnimationFile;
 use crate::j3d::rarc::{Rarc, Target};
-use crate::{Budget, Error, ErrorCode, Kind, Result, Warning, compression};
+use crate::{AnimationType, Budget, Error, ErrorCode, Kind, Result, Warning, compression, json};
 
 /// What one file asks for.
 pub struct Converted<'a> {
@@ -21,10 +21,7 @@ pub fn convert<'a>(placed: &'a Placed, archive: &Rarc, budget: &Budget) -> Resul
     let given = &placed.file.bytes;
     let (binary, warnings) = match placed.json_type {
         Some(animation_type) => {
-            let mut memory = budget.reservation();
-            let (animation, warnings) = AnimationFile::from_json(animation_type, given, budget, &mut memory)?;
-            let binary = animation.to_binary(budget)?;
-            (budget.reserve(binary.len(), 1, "its binary form")?.attach(binary), warnings)
+            from_json(animation_type, given, budget).map_err(|error| json::with_position(error, given))?
         }
         None => (given.clone(), Vec::new()),
     };
@@ -33,6 +30,13 @@ pub fn convert<'a>(placed: &'a Placed, archive: &Rarc, budget: &Budget) -> Resul
         Target::New(_) => Some(binary),
     };
     Ok(Converted { placed, change, warnings })
+}
+
+fn from_json(animation_type: AnimationType, text: &[u8], budget: &Budget) -> Result<(Bytes, Vec<Warning>)> {
+    let mut memory = budget.reservation();
+    let (animation, warnings) = AnimationFile::from_json(animation_type, text, budget, &mut memory)?;
+    let binary = animation.to_binary(budget)?;
+    Ok((budget.reserve(binary.len(), 1, "its binary form")?.attach(binary), warnings))
 }
 
 /// `new`, compressed as `stored` is, since the member's flags stay. `None` if the two hold the same.

@@ -16,7 +16,7 @@ use crate::{AnimationType, Budget, Error, ErrorCode, Kind, Result, Source, Warni
 /// Reads a source that must be an archive, compressed or not.
 pub fn open(source: &Source, budget: &Budget) -> Result<Rarc> {
     if !source.clip_sources().is_empty() {
-        return Err(Error::option("`clips_from` goes with a model that is baked, and not with an archive"));
+        return Err(Error::in_option("clips_from", "goes with a model that is baked, and not with an archive"));
     }
     match source.unpacked_kind() {
         Kind::Rarc | Kind::Yaz0 | Kind::Yay0 => Rarc::read(&compression::unpack(source.bytes(), budget)?, budget),

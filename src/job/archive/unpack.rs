@@ -56,7 +56,7 @@ pub fn unpack(source: &Source, options: &UnpackOptions, budget: &Budget) -> Resu
 
 fn prepare(source: &Source, options: &UnpackOptions, budget: &Budget) -> Result<Prepared> {
     if source.j3d_model().is_some() {
-        return Err(Error::option("`model` goes with `inspect` and `pack`, which check the animations"));
+        return Err(Error::in_option("model", "goes with `inspect` and `pack`, which check the animations"));
     }
     let archive = super::open(source, budget)?;
     let chosen = choose(&archive, &options.member, budget)?;

@@ -3,6 +3,8 @@
 mod j3d;
 mod model;
 
+pub(super) use model::describe_model;
+
 use super::inspection::Inspection;
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, Budget, Error, Kind, Result, Source};
@@ -26,17 +28,17 @@ pub fn inspect(source: &Source, options: &BakeOptions, budget: &Budget) -> Resul
         refuse_if_strict(options.strict, inspection.warnings())?;
         Ok(inspection)
     });
-    inspection.map_err(|error| error.in_file(source.name()))
+    inspection.map_err(|error| super::btk::in_source(error, source))
 }
 
 fn describe(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Inspection> {
     let kind = source.unpacked_kind();
     let takes_a_model = kind.animation_type().is_some() || kind.is_compressed() || kind == Kind::Rarc;
     if source.j3d_model().is_some() && !takes_a_model {
-        return Err(Error::option("`model` goes with a J3D animation or an archive"));
+        return Err(Error::in_option("model", "goes with a J3D animation or an archive"));
     }
     if kind.is_model() || kind == Kind::Json {
-        return model::describe_model(source, options, budget).map(Inspection::Model);
+        return describe_model(source, options, budget).map(Inspection::Model);
     }
     if !takes_a_model && kind != Kind::J3dModel {
         return Err(kind.refuse("a model, a J3D animation or an archive"));

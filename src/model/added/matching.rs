@@ -43,12 +43,12 @@ impl BoneMap {
         }
         let names: Vec<_> = files.flat_map(|file| Names::read(file).nodes.names().to_vec()).collect();
         if names.is_empty() {
-            return Err(Error::option("`bone_map` is for the clips of other files; give them with `clips_from`"));
+            return Err(Error::in_option("bone_map", "is for the clips of other files; give them with `clips_from`"));
         }
         let sources = Catalog::new("node of the clips' files", names);
         for entry in entries {
             let Some((from, to)) = entry.split_once('=') else {
-                return Err(Error::option(format_args!("`bone_map` is {entry:?}; it must be FROM=TO")));
+                return Err(Error::in_option("bone_map", format_args!("is {entry:?}; it must be FROM=TO")));
             };
             let target = model.find_one("bone_map", to, budget)?;
             for source in sources.find("bone_map", from, budget)? {

@@ -6,10 +6,15 @@ use super::get;
 
 #[test]
 fn every_file_of_the_page_is_served_under_a_strict_policy() {
-    assert!(get("/player.js").body == fs::read("web/three/player.js").unwrap());
-    for entry in fs::read_dir("web").unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
-        let name = entry.file_name().into_string().unwrap();
-        let answer = if name == "index.html" { get("/") } else { get(&format!("/web/{name}")) };
+    for entry in walkdir::WalkDir::new("web").into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+        let name = entry.path().to_str().unwrap().replace('\\', "/");
+        let answer = match name.as_str() {
+            "web/index.html" => get("/"),
+            "web/three/player.js" => get("/player.js"),
+            // Swagger UI needs inline styles.
+            "web/reference/index.html" => continue,
+            _ => get(&format!("/{name}")),
+        };
         assert!(answer.body == fs::read(entry.path()).unwrap(), "{name}");
 
         let policy = answer.headers["content-security-policy"].to_str().unwrap();

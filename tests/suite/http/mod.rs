@@ -4,6 +4,7 @@ mod access;
 mod archives;
 mod embedded;
 mod headers;
+mod preview;
 mod problems;
 mod uploads;
 

@@ -5,7 +5,7 @@ use bytesize::ByteSize;
 use framekiln::server::Settings;
 
 use super::{Part, call, call_with, form_body, form_request, get, upload};
-use crate::support::{EMBER, LAVA};
+use crate::support::{EMBER, LAVA, parse};
 
 fn ember() -> Part {
     Part::file("a.glb", EMBER)
@@ -65,4 +65,17 @@ fn a_chunked_upload_that_grows_too_large_is_refused() {
 fn a_form_with_too_many_parts_is_refused() {
     let body = form_body(&vec![Part::file("a", b"1"); 3]);
     call_with(&small_limits(), form_request("/bake"), body).assert_problem(413, "upload_too_large", &["--max-parts"]);
+}
+
+#[test]
+fn a_problem_names_its_option_or_its_line_and_column() {
+    let problem = |uri: &str, file: &[u8]| parse(&upload(uri, &[Part::file("a.json", file)]).body);
+    for (query, option) in
+        [("fps=30-", "fps"), ("axes=x", "axes"), ("clip=Swim", "clip"), ("format=pc2&pretty=1", "pretty")]
+    {
+        assert_eq!(problem(&format!("/bake?{query}"), EMBER)["option"], option);
+    }
+    let mistake = problem("/btk", "{\"é\": 1,\n \"é2\": 2, \"duration\": -1}".as_bytes());
+    assert_eq!(mistake["file"], "a.json");
+    assert_eq!([&mistake["line"], &mistake["column"]], [2, 23]);
 }

@@ -77,7 +77,7 @@ fn a_key_typed_as_rotation_is_told_the_one_that_games_play() {
 }
 
 #[test]
-fn a_refusal_has_the_place_and_no_line_that_counts_from_a_part() {
+fn a_refusal_has_the_place_and_the_remedy() {
     let cases = [
         (bpk(json!({"red": 0.5})), "material_colors[0].red[0]: the value 0.5", "0 to 255"),
         (bpk(json!({"red": [[0, 0], [1.5, 9]]})), "material_colors[0].red[1]: frame 1.5", "whole"),
@@ -97,10 +97,27 @@ fn a_refusal_has_the_place_and_no_line_that_counts_from_a_part() {
     ];
     for (json, place, remedy) in cases {
         let message = try_binary(&json).err().unwrap().to_string();
-        assert!(message.contains(place) && message.contains(remedy) && !message.contains("line"), "{message}");
+        assert!(message.contains(place) && message.contains(remedy), "{message}");
     }
     let twice = br#"{"type": "bva", "duration": 1, "shapes": [{"visible": 0, "visible": 1}]}"#;
     assert_refused(convert(twice), &["shapes[0]", "\"visible\" is there twice"]);
+}
+
+#[test]
+fn a_refusal_has_the_line_and_the_column_in_characters() {
+    let position = |text: &str| convert(text.as_bytes()).err().unwrap().position().map(|at| [at.line, at.column]);
+    let bpk = |red: &str| {
+        format!(
+            "{{\"type\": \"bpk\", \"duration\": 1,\r\n\"material_colors\": [\n{{\"material_name\": \"水\", {red}}}]}}"
+        )
+    };
+    // The record's second key starts at character 24 of line 3.
+    assert_eq!(position(&bpk("'red': 1")), Some([3, 24]));
+    assert_eq!(position(&bpk("\"red\": \"x\"")), Some([3, 31]));
+    assert_eq!(position(&bpk("\"red\": [[0, 0], [1, 0.5]]")), Some([3, 40]));
+    assert_eq!(position(&bpk("\"rde\": 1")), Some([3, 31]));
+    assert_eq!(position("{\"duration\": 1, \"animations\": [\n {}]}"), Some([2, 2]));
+    assert_eq!(position("{\"animations\": [],\n\"duration\": 1.5}"), Some([2, 13]));
 }
 
 #[test]

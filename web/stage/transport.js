@@ -1,5 +1,5 @@
-// The play button and the scrubber, for models and BTKs alike.
-import { byId } from './dom.js';
+// The play button and the scrubber, for models and animations alike.
+import { byId } from '../dom.js';
 
 /**
  * @typedef {object} Playable
@@ -55,10 +55,17 @@ function advance(time) {
 export function play(next) {
   playable = next;
   shown = NO_FRAME;
-  if (!next) return;
+  if (!next) return byId('frame', HTMLElement).replaceChildren();
   const frame = playing ? next.frameAt(Math.floor(tick)) : Math.min(next.lastFrame, scrub.valueAsNumber);
   scrub.max = String(next.lastFrame);
   show(frame);
+}
+
+/** From the first frame, and playing unless the user prefers less motion. */
+export function restart() {
+  tick = 0;
+  scrub.value = '0';
+  setPlaying(!matchMedia('(prefers-reduced-motion: reduce)').matches);
 }
 
 button.onclick = () => setPlaying(!playing);
@@ -67,5 +74,4 @@ scrub.oninput = () => {
   tick = scrub.valueAsNumber;
   show(tick);
 };
-setPlaying(!matchMedia('(prefers-reduced-motion: reduce)').matches);
 requestAnimationFrame(advance);

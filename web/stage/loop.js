@@ -1,4 +1,4 @@
-// How a game's frame controller runs through a BTK in each loop mode.
+// How a game's frame controller runs through a J3D animation in each loop mode.
 
 const ONCE_AND_RESET = 1;
 const REPEAT = 2;
@@ -8,7 +8,7 @@ const MIRRORED_REPEAT = 4;
 /**
  * @param {number} mode
  * @param {number} duration
- * @returns {Pick<import('./player.js').Playable, 'frameAt' | 'length'>}
+ * @returns {Pick<import('./transport.js').Playable, 'frameAt' | 'length'>}
  */
 export function loopMode(mode, duration) {
   const period = Math.max(1, duration);

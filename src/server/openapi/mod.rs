@@ -1,4 +1,6 @@
-//! The OpenAPI description, the animations' JSON Schemas, and the offline reference at `/docs`.
+//! The OpenAPI description, and the animations' JSON Schemas.
+
+mod parameters;
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,43 +11,17 @@ use axum::routing::get;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa::openapi::Ref;
-use utoipa::openapi::schema::Object;
-use utoipa_swagger_ui::{Config, SwaggerUi};
 use yaml_serde::to_value as to_yaml;
 
-use super::files::{CLIPS_FIELD, MODEL_FIELD};
+use super::options::RouteOptions;
 use super::problem::{self, Problem};
-use super::{App, options, routes};
-use crate::AnimationType;
-use crate::job::{self, SampledFrames};
+use super::{App, routes};
+use crate::job::{self, PreviewOptions, SampledFrames};
+use crate::{AnimationType, BakeOptions, BtkOptions, PackOptions, UnpackOptions};
+use parameters::{ANIMATION, ANY_FILE, ARCHIVE, ARCHIVE_AND_FILES, CLIPS, FileField, GLTF, J3D_MODEL};
 
 /// The name of the schema for the sampled frames of the types other than BTK.
 pub const OTHER_FRAMES: &str = "OtherSampledFrames";
-
-/// A field of the form that takes files.
-struct FileField {
-    name: &'static str,
-    description: &'static str,
-}
-
-const GLTF: FileField = FileField { name: "file", description: "The model, and any side files; or a zip of them." };
-const ANIMATION: FileField =
-    FileField { name: "file", description: "The animation, its JSON, or a glTF with any side files." };
-const ARCHIVE: FileField = FileField { name: "file", description: "The RARC archive." };
-const ARCHIVE_AND_FILES: FileField = FileField {
-    name: "file",
-    description: "The RARC archive, and then the JSON or binary files to put into it, or a zip of them.",
-};
-const ANY_FILE: FileField =
-    FileField { name: "file", description: "The model, animation or archive, and any side files." };
-const CLIPS: FileField = FileField {
-    name: CLIPS_FIELD,
-    description: "glTFs or .vrma files whose clips are added, with any side files; or zips of them.",
-};
-const J3D_MODEL: FileField = FileField {
-    name: MODEL_FIELD,
-    description: "A BMD, BDL or BMT, or an archive with some, to check J3D animations against.",
-};
 
 /// The status and the description of each refusal that any job can give.
 const REFUSALS: [(&str, &str); 7] = [
@@ -62,27 +38,30 @@ const REFUSALS: [(&str, &str); 7] = [
 #[openapi(
     info(title = "framekiln", license(name = "MIT", identifier = "MIT")),
     tags(
-        (name = "convert", description = "Send one model, animation or archive. Options are form fields or query parameters."),
+        (name = "convert", description = "Send one model, animation or archive. Each option may also be a field of the form."),
         (name = "operate", description = "For balancers and monitoring."),
     ),
     components(schemas(Problem, SampledFrames))
 )]
 struct Overview;
 
-static DESCRIPTION: LazyLock<String> = LazyLock::new(|| describe().unwrap_or_default());
+static DESCRIPTION: LazyLock<yaml_serde::Value> = LazyLock::new(|| describe().unwrap_or_default());
 
 pub fn routes() -> Router<Arc<App>> {
-    let config = Config::from("../openapi.yaml").validator_url("none").use_base_layout();
-    let mut router = Router::new().route("/openapi.yaml", get(openapi_yaml));
+    let mut router = Router::new().route("/openapi.yaml", get(openapi_yaml)).route("/openapi.json", get(openapi_json));
     for animation_type in AnimationType::ALL {
         let path = format!("/{}.schema.json", animation_type.name());
         router = router.route(&path, get(async move || json_schema(animation_type)));
     }
-    router.merge(SwaggerUi::new("/docs").config(config))
+    router
 }
 
 async fn openapi_yaml() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/yaml")], DESCRIPTION.as_str())
+    ([(header::CONTENT_TYPE, "application/yaml")], yaml_serde::to_string(&*DESCRIPTION).unwrap_or_default())
+}
+
+async fn openapi_json() -> impl IntoResponse {
+    axum::Json(&*DESCRIPTION)
 }
 
 fn json_schema(animation_type: AnimationType) -> impl IntoResponse {
@@ -95,15 +74,17 @@ pub fn json_schema_name(animation_type: AnimationType) -> String {
     format!("{}{rest}Json", first.to_uppercase())
 }
 
-/// The description as YAML. Unlike a JSON value, a YAML value keeps its keys in the order in which they were added.
-fn describe() -> Result<String, yaml_serde::Error> {
+/// Unlike a JSON value, a YAML value keeps its keys in the order in which they were added.
+fn describe() -> Result<yaml_serde::Value, yaml_serde::Error> {
     let from_handlers = Overview::openapi().merge_from(routes::api().into_openapi());
     let mut api = to_yaml(from_handlers)?;
-    describe_job(&mut api["paths"]["/bake"]["post"], &options::BAKE, &[GLTF, CLIPS])?;
-    describe_job(&mut api["paths"]["/btk"]["post"], &options::BTK, &[ANIMATION, J3D_MODEL])?;
-    describe_job(&mut api["paths"]["/unpack"]["post"], &options::UNPACK, &[ARCHIVE])?;
-    describe_job(&mut api["paths"]["/pack"]["post"], &options::PACK, &[ARCHIVE_AND_FILES, J3D_MODEL])?;
-    describe_job(&mut api["paths"]["/inspect"]["post"], &options::BAKE, &[ANY_FILE, CLIPS, J3D_MODEL])?;
+    let paths = &mut api["paths"];
+    describe_job::<BakeOptions>(&mut paths["/bake"]["post"], &[GLTF, CLIPS])?;
+    describe_job::<BtkOptions>(&mut paths["/btk"]["post"], &[ANIMATION, J3D_MODEL])?;
+    describe_job::<UnpackOptions>(&mut paths["/unpack"]["post"], &[ARCHIVE])?;
+    describe_job::<PackOptions>(&mut paths["/pack"]["post"], &[ARCHIVE_AND_FILES, J3D_MODEL])?;
+    describe_job::<BakeOptions>(&mut paths["/inspect"]["post"], &[ANY_FILE, CLIPS, J3D_MODEL])?;
+    describe_job::<PreviewOptions>(&mut paths["/preview"]["post"], &[ANY_FILE, CLIPS, J3D_MODEL])?;
     let schemas = &mut api["components"]["schemas"];
     for animation_type in AnimationType::ALL {
         schemas[json_schema_name(animation_type)] = to_yaml(job::json_schema(animation_type))?;
@@ -115,17 +96,16 @@ fn describe() -> Result<String, yaml_serde::Error> {
         "required": ["type", "format"],
     }))?;
     api["components"]["securitySchemes"]["token"] = to_yaml(json!({"type": "http", "scheme": "bearer"}))?;
-    yaml_serde::to_string(&api)
+    Ok(api)
 }
 
 /// Adds what the jobs have in common. Each handler describes only its own result.
-fn describe_job(
+fn describe_job<O: RouteOptions>(
     operation: &mut yaml_serde::Value,
-    options: &Object,
     files: &[FileField],
 ) -> Result<(), yaml_serde::Error> {
-    operation["parameters"] = to_yaml(query_parameters(options))?;
-    operation["requestBody"] = to_yaml(request_body(options, files))?;
+    operation["parameters"] = to_yaml(parameters::query_parameters::<O>())?;
+    operation["requestBody"] = to_yaml(parameters::request_body(files))?;
     // The empty alternative says that a service may have no token.
     operation["security"] = to_yaml(json!([{}, {"token": []}]))?;
 
@@ -137,31 +117,6 @@ fn describe_job(
     }
     responses["503"]["headers"] = to_yaml(json!({"Retry-After": {"required": true, "schema": {"type": "integer"}}}))?;
     Ok(())
-}
-
-fn query_parameters(options: &Object) -> Vec<Value> {
-    let mut parameters = Vec::new();
-    for (name, schema) in &options.properties {
-        // The description moves from the schema to the parameter.
-        let mut schema = json!(schema);
-        let description = schema.as_object_mut().and_then(|schema| schema.remove("description"));
-        let description = description.unwrap_or_else(|| "".into());
-        parameters.push(json!({"name": name, "in": "query", "description": description, "schema": schema}));
-    }
-    parameters
-}
-
-fn request_body(options: &Object, files: &[FileField]) -> Value {
-    let binary = json!({"type": "string", "format": "binary"});
-    let mut fields = json!(options.properties);
-    for FileField { name, description } in files {
-        fields[name] = json!({"description": description, "type": "array", "items": binary});
-    }
-    fields["file"]["minItems"] = 1.into();
-    json!({"required": true, "content": {
-        "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": fields}},
-        "application/octet-stream": {"schema": binary},
-    }})
 }
 
 fn result_headers() -> Value {
