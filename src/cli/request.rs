@@ -11,7 +11,7 @@ use crate::{AnimationType, BtkFormat, Error, Kind, Result};
 
 /// An `--out` with one of these, or with an animation's, is meant as a file.
 /// Any other, as in `out.v2`, may be part of a folder's name.
-const FILE_EXTENSIONS: [&str; 6] = ["json", "zip", "glb", "gltf", "png", "gif"];
+const FILE_EXTENSIONS: [&str; 7] = ["json", "gz", "zip", "glb", "gltf", "png", "gif"];
 const BATCH_NEEDS_FOLDER: &str = "many inputs, or a folder of them, need files to read and --out DIR to write to";
 
 pub struct Request {

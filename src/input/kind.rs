@@ -60,7 +60,7 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"Kaydara FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
     (b"; FBX", Kind::Other("an FBX file (export it as glTF 2.0)")),
     (b"BLENDER", Kind::Other("a Blender project (export it as glTF 2.0)")),
-    (b"\x1f\x8b", Kind::Other("a gzip file (unpack it first)")),
+    (b"\x1f\x8b", Kind::GZIP),
     (b"\x28\xb5\x2f\xfd", Kind::Other("a Zstandard-compressed file (unpack it first)")),
     (b"GIF8", Kind::Other("a GIF image")),
     (b"\x89PNG", Kind::Other("a PNG image")),
@@ -72,6 +72,7 @@ const LEADING_SPACE_BYTES: usize = 4096;
 
 impl Kind {
     pub(crate) const EMPTY: Self = Self::Other("an empty file");
+    pub(crate) const GZIP: Self = Self::Other("a gzip file (unpack it first)");
     pub(crate) const UNKNOWN: Self = Self::Other("a file of an unknown kind");
 
     /// Looks at the start of `bytes`; for JSON, at its top-level keys until one tells.

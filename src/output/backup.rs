@@ -17,6 +17,7 @@ impl Prepared {
     pub(crate) fn save_with_backups(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<Vec<PathBuf>> {
         let drafts = self.write_drafts(path, progress)?;
         let files = match &self.content {
+            Content::File(_) if self.is_gzipped_at(path) => &[],
             Content::File(file) => std::slice::from_ref(file),
             Content::Bundle { .. } => self.files_in_folder(path).unwrap_or_default(),
         };

@@ -5,6 +5,7 @@ mod backup;
 mod cancel;
 mod draft;
 mod file_kind;
+pub(crate) mod gzip;
 mod member;
 pub(crate) mod names;
 mod replace;
@@ -171,10 +172,16 @@ impl Prepared {
         matches!(self.content, Content::Bundle { .. })
     }
 
-    /// Whether gzip would repay its time. The floats in a bundle shrink too little, and a picture not at all.
+    /// Whether gzip would repay its time. The floats in a bake's bundle shrink too little, and a picture not at all.
     #[cfg(feature = "server")]
     pub(crate) fn is_compressible(&self) -> bool {
-        !self.is_bundle() && !self.media_type.starts_with("image/")
+        match &self.content {
+            Content::File(file) => {
+                let is_compressed = file.bytes.as_ref().is_some_and(|bytes| crate::Kind::of(bytes).is_compressed());
+                !is_compressed && !self.media_type.starts_with("image/")
+            }
+            Content::Bundle { files, .. } => files.iter().all(|file| file.name.ends_with(".json")),
+        }
     }
 
     /// About how many bytes will be written.

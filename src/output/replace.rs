@@ -40,6 +40,9 @@ impl Prepared {
             return files.iter().try_for_each(|file| check_file(file, &path.join(&file.name)));
         }
         match &self.content {
+            Content::File(_) if self.is_gzipped_at(path) => check(path, |existing| {
+                matches!(existing, FileKind::Other(Kind::GZIP) | FileKind::Json | FileKind::Unknown)
+            }),
             Content::File(file) => check_file(file, path),
             Content::Bundle { .. } => check(path, |existing| may_replace(FileKind::Other(Kind::Zip), existing)),
         }

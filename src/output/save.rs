@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, DraftLock};
-use super::{Content, OutputFile, Prepared, Sink};
+use super::{Content, OutputFile, Prepared, Sink, gzip};
 use crate::{Error, Result};
 
 /// Names for files that this process has open, which a rename would cut it off from.
@@ -14,7 +14,8 @@ const DESCRIPTOR_PATHS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/
 impl Prepared {
     /// Writes the output to `path`, making its folder if need be. A failure leaves what was there.
     ///
-    /// A bundle becomes files in the folder `path`, or a zip if `path` ends in `.zip`.
+    /// A bundle becomes files in the folder `path`, or a zip if `path` ends in `.zip`. One file is compressed
+    /// with gzip if `path` ends in `.gz`.
     pub fn save(&self, path: &Path) -> Result<()> {
         self.write_drafts(path, &|_| {})?.publish()
     }
@@ -30,8 +31,11 @@ impl Prepared {
     /// The files of a bundle, if `path` is the folder for them. `None` if `path` is the one file that is written.
     pub(super) fn files_in_folder(&self, path: &Path) -> Option<&[OutputFile]> {
         let Content::Bundle { files, .. } = &self.content else { return None };
-        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        if is_zip || is_stream(path) { None } else { Some(files) }
+        if has_extension(path, "zip") || is_stream(path) { None } else { Some(files) }
+    }
+
+    pub(super) fn is_gzipped_at(&self, path: &Path) -> bool {
+        !self.is_bundle() && has_extension(path, "gz")
     }
 
     /// The first half of [`Prepared::save`], which replaces nothing. `progress` is told the size of each piece written.
@@ -43,6 +47,7 @@ impl Prepared {
                     drafts.write(&path.join(&file.name), &file.write, progress)?;
                 }
             }
+            None if self.is_gzipped_at(path) => drafts.write(path, &|sink| gzip::write(self, sink), progress)?,
             None => drafts.write(path, &|sink| self.write_to_sink(sink), progress)?,
         }
         Ok(drafts)
@@ -81,6 +86,10 @@ impl Drafts {
         }
         Ok(())
     }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Whether `path` is a device, a pipe or an open descriptor.

@@ -10,9 +10,7 @@ use rayon::prelude::*;
 
 #[cfg(feature = "server")]
 pub use pool::with_pool;
-#[cfg(feature = "server")]
-pub use queue::OrderedQueue;
-pub use queue::{LEAST_AHEAD, ahead_for, in_order};
+pub use queue::{LEAST_AHEAD, OrderedQueue, ahead_for, in_order};
 
 use crate::Result;
 

@@ -14,8 +14,8 @@ mod admission;
 mod auth;
 mod connections;
 mod disposition;
+mod encoding;
 mod files;
-mod gzip;
 mod headers;
 mod keep_alive;
 mod listen;
@@ -45,6 +45,7 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 use tower_http::request_id::{PropagateRequestIdLayer, SetRequestIdLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
+pub use encoding::Gzip;
 pub use listen::Server;
 #[cfg(feature = "cli")]
 pub(crate) use metrics::DROPPED_LOG_LINES;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use humantime::Duration;
 
+use super::Gzip;
 use crate::Limits;
 
 // The defaults, which clap and `Default` share.
@@ -65,6 +66,9 @@ pub struct Settings {
     /// How long after SIGTERM what still runs is broken off.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = DRAIN_TIMEOUT))]
     pub drain_timeout: Duration,
+    /// When a client that accepts gzip gets it.
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_GZIP", value_name = "WHEN", value_enum, default_value_t))]
+    pub gzip: Gzip,
     /// The bearer token that the POST routes need. Prefer the variable or the file: others can see a command line.
     #[cfg_attr(
         feature = "cli",
@@ -100,6 +104,7 @@ impl Default for Settings {
             request_timeout: REQUEST_TIMEOUT,
             drain_delay: DRAIN_DELAY,
             drain_timeout: DRAIN_TIMEOUT,
+            gzip: Gzip::default(),
             token: None,
             token_file: None,
             cors_origin: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::body::BodyDataStream;
 use axum::extract::Request;
@@ -27,6 +28,8 @@ pub struct Upload {
     /// The query's parameters, then the form's fields.
     pub fields: Vec<(String, String)>,
     pub size: u64,
+    /// How long the client kept the server waiting, from its first piece on.
+    pub waited: Duration,
     pub first_attempt: Attempt,
 }
 
@@ -49,7 +52,8 @@ pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
     let content_type = header_text(header::CONTENT_TYPE).unwrap_or_default();
 
     let mut permit = app.admission.start_upload(stated_length)?;
-    let mut chunks = Box::pin(admitted_chunks(app, body.into_data_stream(), &mut permit));
+    let mut waited = Duration::ZERO;
+    let mut chunks = Box::pin(admitted_chunks(app, body.into_data_stream(), &mut permit, &mut waited));
     let form = match content_type.to_ascii_lowercase().starts_with("multipart/form-data") {
         true => read_multipart(app, content_type, &mut chunks).await?,
         false => read_plain(&mut chunks).await?,
@@ -62,6 +66,7 @@ pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
     Ok(Upload {
         fields: query.into_owned().chain(form.fields).collect(),
         size: permit.bytes(),
+        waited,
         first_attempt: Attempt::first(&permit),
         files: keeping_permit(form.files, permit),
     })
@@ -72,16 +77,21 @@ fn admitted_chunks(
     app: &App,
     body: BodyDataStream,
     permit: &mut UploadPermit,
+    waited: &mut Duration,
 ) -> impl Stream<Item = Result<Bytes, Problem>> + Send {
     let patience = app.settings.stall_timeout;
-    stream::try_unfold((body, permit), move |(mut body, permit)| async move {
+    stream::try_unfold((body, permit, waited), move |(mut body, permit, waited)| async move {
+        let asked = Instant::now();
         let arrived = timeout(*patience, body.try_next()).await;
+        if permit.bytes() > 0 {
+            *waited += asked.elapsed();
+        }
         let arrived =
             arrived.map_err(|_| Problem::timeout(format!("the upload stalled for {patience}; send it again")))?;
         let chunk = arrived.map_err(|error| Problem::bad_request(format!("the upload broke off: {error}")))?;
         let Some(chunk) = chunk else { return Ok(None) };
         permit.receive(chunk.len() as u64).await?;
-        Ok(Some((chunk, (body, permit))))
+        Ok(Some((chunk, (body, permit, waited))))
     })
 }
 

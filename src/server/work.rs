@@ -8,11 +8,13 @@ use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::admission::{Attempt, JobPermit};
+use super::encoding::{Accepted, Compressed};
 use super::files::Files;
 use super::observe::{Record, Stage};
 use super::options::RouteOptions;
 use super::problem::Problem;
-use super::{App, auth, gzip, headers, stream, upload};
+use super::{App, auth, headers, stream, upload};
+use crate::output::gzip;
 use crate::{Budget, Error, Limits, Prepared, Result, job, parallel};
 
 /// What writing any output needs, however short it is.
@@ -26,7 +28,7 @@ struct Job<O> {
     record: Arc<Record>,
     options: O,
     prepare: Prepare<O>,
-    accepts_gzip: bool,
+    compressed: Compressed,
     deadline: Instant,
 }
 
@@ -48,14 +50,15 @@ enum Outcome {
 pub async fn serve<O: RouteOptions>(app: Arc<App>, request: Request, prepare: Prepare<O>) -> Result<Response, Problem> {
     auth::check(app.token.as_deref(), request.headers())?;
     let record = request.extensions().get::<Arc<Record>>().cloned().ok_or_else(Problem::internal)?;
-    let accepts_gzip = gzip::is_accepted(request.headers());
+    let accepted = Accepted::of(request.headers());
     let time_limit = app.settings.request_timeout;
     let deadline = Instant::now() + *time_limit;
     let answer = async {
         let upload = upload::read(&app, request).await?;
         record.received(upload.size);
         let options = O::from_fields(&upload.fields)?;
-        let job = Arc::new(Job { app, record, options, prepare, accepts_gzip, deadline });
+        let compressed = accepted.choose(app.settings.gzip, upload.size, upload.waited);
+        let job = Arc::new(Job { app, record, options, prepare, compressed, deadline });
         job.answer(upload.files, upload.first_attempt).await
     };
     timeout_at(deadline, answer).await.map_err(|_| {
@@ -87,7 +90,7 @@ impl<O: Send + Sync + 'static> Job<O> {
         let (permit, turn) = self.app.admission.admit(attempt).await?;
         self.record.finished(Stage::Wait);
         let permit = Arc::new(permit);
-        let limits = self.app.admission.limits(attempt, most_buffer_bytes(self.accepts_gzip));
+        let limits = self.app.admission.limits(attempt, most_buffer_bytes(self.compressed != Compressed::Nothing));
         let budget = Budget::sharing(limits, Some(permit.clone()));
         Ok(Admitted { attempt, limits, budget, permit, turn })
     }
@@ -111,7 +114,7 @@ impl<O: Send + Sync + 'static> Job<O> {
             }
         };
 
-        let compress = self.accepts_gzip && prepared.is_compressible();
+        let compress = self.compressed.includes(&prepared);
         let size = prepared.expected_size();
         let buffers = most_buffer_bytes(compress).min(size.saturating_mul(2).saturating_add(LEAST_BUFFER_BYTES));
         let threads = match admission.start_writing(&permit, budget.memory_held() + buffers, size) {

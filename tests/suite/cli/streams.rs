@@ -1,8 +1,9 @@
 //! Standard input and output.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::Stdio;
 
+use flate2::read::GzDecoder;
 use serde_json::json;
 
 use super::*;
@@ -16,6 +17,18 @@ fn the_bytes_are_the_librarys_with_any_threads_and_any_simd() {
         let mut command = folder.command(&format!("bake a.glb -o - --normals --legacy=false --threads {threads}"));
         let output = command.env("FRAMEKILN_SIMD", simd).output().unwrap();
         assert!(output.stdout == expected, "{threads} threads, {simd}");
+    }
+}
+
+#[test]
+fn an_output_named_gz_is_compressed_and_can_be_baked_again() {
+    let folder = Folder::with(&[("a.glb", EMBER)]);
+    for fps in [8, 9] {
+        let output = folder.command(&format!("bake a.glb -o a.json.gz --fps {fps}")).output().unwrap();
+        assert!(output.status.success());
+        let mut decompressed = Vec::new();
+        GzDecoder::new(&folder.read("a.json.gz")[..]).read_to_end(&mut decompressed).unwrap();
+        assert!(decompressed == bytes_of(prepare(EMBER, json!({"fps": fps}))));
     }
 }
 

@@ -53,12 +53,13 @@ fn a_long_warning_is_shortened() {
 }
 
 #[test]
-fn gzip_follows_accept_encoding() {
+fn a_client_on_a_fast_link_gets_gzip_only_if_it_insists() {
     let accepting = |encodings: &str| call(Request::post("/bake?fps=8").header("accept-encoding", encodings), EMBER);
-    let plain = accepting("br, gzip;q=0, *");
-    let compressed = accepting("deflate, GZIP;q=0.5");
+    let plain = accepting("gzip, deflate");
+    assert!(!plain.headers.contains_key("content-encoding"));
+    let compressed = accepting("deflate, GZIP;q=0.5, identity;q=0");
     assert_eq!(compressed.headers["content-encoding"], "gzip");
-    assert!(compressed.body.len() < plain.body.len() * 2 / 3);
+    assert!(compressed.body.len() < plain.body.len() / 2);
 
     let mut decompressed = Vec::new();
     GzDecoder::new(&compressed.body[..]).read_to_end(&mut decompressed).unwrap();

@@ -1,40 +1,23 @@
-//! Compresses a response inside its job, chunk by chunk on the pool, into one gzip member.
+//! Compresses an output as it is made, chunk by chunk on the pool, into one gzip member.
 
 use std::io::{self, Write};
 
-use axum::http::{HeaderMap, header};
 use bytes::Bytes;
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 
-use crate::Prepared;
-use crate::output::Sink;
+use super::{Prepared, Sink};
 use crate::parallel::{self, OrderedQueue};
 
 /// Deflate, no name, no time, an unknown system.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 /// An empty block that is marked as the last.
 const LAST_BLOCK: [u8; 2] = [3, 0];
-/// The fastest level is the only one that outruns a 1 Gbit/s link on few cores.
-const LEVEL: Compression = Compression::new(1);
+/// It leaves 30% of a bake. Level 1 leaves 45%, and on two cores is no faster over a 1 Gbit/s link.
+const LEVEL: Compression = Compression::new(2);
 /// Smaller chunks are compressed on the job's own thread, sooner than the pool could wake.
 const LEAST_FOR_THE_POOL: usize = 64 << 10;
 const MOST_CHUNKS_HELD: usize = 16;
-
-pub fn is_accepted(headers: &HeaderMap) -> bool {
-    let weight = weight_of("gzip", headers).or_else(|| weight_of("*", headers));
-    weight.is_some_and(|weight| weight > 0.0)
-}
-
-/// The q-value that `Accept-Encoding` gives a coding, if it lists it.
-fn weight_of(coding: &str, headers: &HeaderMap) -> Option<f32> {
-    let lists = headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|value| value.to_str().ok());
-    let mut offers =
-        lists.flat_map(|list| list.split(',')).map(|offer| offer.split_once(';').unwrap_or((offer, "q=1")));
-    let (_, parameter) = offers.find(|(name, _)| name.trim().eq_ignore_ascii_case(coding))?;
-    let (_, weight) = parameter.split_once('=')?;
-    weight.trim().parse().ok()
-}
 
 /// How many chunks are being compressed at most.
 pub fn chunks_held() -> usize {
@@ -61,7 +44,7 @@ struct Deflated {
 fn deflate(chunk: &[u8]) -> io::Result<Deflated> {
     let mut checksum = Crc::new();
     checksum.update(chunk);
-    let mut encoder = DeflateEncoder::new(Vec::with_capacity(chunk.len() * 3 / 4), LEVEL);
+    let mut encoder = DeflateEncoder::new(Vec::with_capacity(chunk.len() / 2), LEVEL);
     encoder.write_all(chunk)?;
     encoder.flush()?;
     Ok(Deflated { bytes: std::mem::take(encoder.get_mut()).into(), checksum })

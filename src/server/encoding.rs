@@ -1,0 +1,114 @@
+//! Decides whether a result is sent as gzip.
+//!
+//! Most clients accept gzip without being asked to. It saves two thirds of the time on a slow link, and on a fast one
+//! it makes a bake several times slower. The peer's address says nothing of that behind a proxy, but how long its
+//! upload kept us waiting does.
+
+use std::time::Duration;
+
+use axum::http::{HeaderMap, header};
+
+use crate::Prepared;
+
+/// Two cores compress about this fast, so a faster link gains nothing.
+const FAST_BYTES_PER_SECOND: f64 = 200e6;
+/// Even a client on the same machine pauses for this long.
+const USUAL_PAUSES: Duration = Duration::from_millis(5);
+
+/// When a client that accepts gzip gets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Gzip {
+    /// If its upload came slowly, or if it prefers gzip to `identity`.
+    #[default]
+    Auto,
+    /// Unless it prefers `identity`.
+    Always,
+    /// Never.
+    Never,
+}
+
+/// Which results of a request are compressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compressed {
+    Nothing,
+    /// Not zips and pictures, which would hardly shrink.
+    WhatShrinks,
+    Everything,
+}
+
+impl Compressed {
+    pub fn includes(self, prepared: &Prepared) -> bool {
+        self == Self::Everything || (self == Self::WhatShrinks && prepared.is_compressible())
+    }
+}
+
+/// The q-values of `Accept-Encoding`.
+#[derive(Clone, Copy)]
+pub struct Accepted {
+    gzip: f32,
+    /// `None` if it is not mentioned, and so acceptable.
+    identity: Option<f32>,
+}
+
+impl Accepted {
+    pub fn of(headers: &HeaderMap) -> Self {
+        let weight = |coding| weight_of(coding, headers).or_else(|| weight_of("*", headers));
+        Self { gzip: weight("gzip").unwrap_or(0.0), identity: weight("identity") }
+    }
+
+    /// `waited` is how long the server waited for an upload of `upload_bytes`, from its first piece on.
+    pub fn choose(self, setting: Gzip, upload_bytes: u64, waited: Duration) -> Compressed {
+        let on_a_fast_link = USUAL_PAUSES + Duration::from_secs_f64(upload_bytes as f64 / FAST_BYTES_PER_SECOND);
+        match self.identity {
+            _ if setting == Gzip::Never || self.gzip <= 0.0 => Compressed::Nothing,
+            Some(0.0) => Compressed::Everything,
+            Some(identity) if identity > self.gzip => Compressed::Nothing,
+            Some(identity) if identity < self.gzip => Compressed::WhatShrinks,
+            _ if setting == Gzip::Always || waited > on_a_fast_link => Compressed::WhatShrinks,
+            _ => Compressed::Nothing,
+        }
+    }
+}
+
+/// The q-value that `Accept-Encoding` gives a coding, if it lists it.
+fn weight_of(coding: &str, headers: &HeaderMap) -> Option<f32> {
+    let lists = headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|value| value.to_str().ok());
+    let mut offers =
+        lists.flat_map(|list| list.split(',')).map(|offer| offer.split_once(';').unwrap_or((offer, "q=1")));
+    let (_, parameter) = offers.find(|(name, _)| name.trim().eq_ignore_ascii_case(coding))?;
+    let (_, weight) = parameter.split_once('=')?;
+    weight.trim().parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_compressed(accept_encoding: &str, setting: Gzip, megabytes_per_second: f64) -> bool {
+        let headers = HeaderMap::from_iter([(header::ACCEPT_ENCODING, accept_encoding.parse().unwrap())]);
+        let waited = Duration::from_secs_f64(4.0 / megabytes_per_second);
+        Accepted::of(&headers).choose(setting, 4_000_000, waited) != Compressed::Nothing
+    }
+
+    #[test]
+    fn a_client_without_a_preference_gets_gzip_only_on_a_slow_link() {
+        for accepted in ["gzip, deflate", "*", "identity, GZIP", "br;q=1, gzip;q=0.5"] {
+            assert!(is_compressed(accepted, Gzip::Auto, 12.5), "{accepted}");
+            assert!(is_compressed(accepted, Gzip::Auto, 110.0), "{accepted}");
+            assert!(!is_compressed(accepted, Gzip::Auto, 500.0), "{accepted}");
+            assert!(is_compressed(accepted, Gzip::Always, 500.0), "{accepted}");
+        }
+    }
+
+    #[test]
+    fn a_preference_counts_on_any_link_unless_gzip_is_switched_off() {
+        for accepted in ["gzip, identity;q=0", "gzip, *;q=0", "gzip;q=0.9, identity;q=0.1"] {
+            assert!(is_compressed(accepted, Gzip::Auto, 500.0), "{accepted}");
+            assert!(!is_compressed(accepted, Gzip::Never, 12.5), "{accepted}");
+        }
+        for accepted in ["", "identity", "br", "gzip;q=0", "*, gzip;q=0", "gzip;q=0.5, identity"] {
+            assert!(!is_compressed(accepted, Gzip::Always, 12.5), "{accepted}");
+        }
+    }
+}
