@@ -136,21 +136,23 @@ fn deform_part<S: Simd, T: Coordinate>(
     for run in &layout.runs {
         let target = part.first_block + run.blocks.start..part.first_block + run.blocks.end;
         let weights = &layout.weights[run.first_weight..];
-        let skinning = Skinning { blocks: &blocks[run.blocks.clone()], weights, palette, scale: request.scale };
+        let skinning = Skinning { blocks: &blocks[run.blocks.clone()], weights, scale: request.scale };
         let joints = &run.joints[..];
         if request.attribute == Attribute::Normal {
-            skinning.normals(simd, joints, out.blocks.each_mut().map(|blocks| &mut blocks[target.clone()]));
+            let rows = [0, 1, 2].map(|axis| rows_of(joints, palette, axis));
+            skinning.normals(simd, rows, out.blocks.each_mut().map(|blocks| &mut blocks[target.clone()]));
             continue;
         }
         for axis in request.axes.clone() {
             let lanes = &mut out.blocks[axis][target.clone()];
-            // The same code each time; but with a known length, the joints' rows stay in registers.
-            match joints.len() {
-                1 => skinning.positions(simd, &joints[..1], axis, lanes),
-                2 => skinning.positions(simd, &joints[..2], axis, lanes),
-                3 => skinning.positions(simd, &joints[..3], axis, lanes),
-                4 => skinning.positions(simd, &joints[..4], axis, lanes),
-                _ => skinning.positions(simd, joints, axis, lanes),
+            // The same code each time; but copied into an array, the joints' rows stay in registers.
+            let row = |joint: u32| palette[joint as usize][axis];
+            match *joints {
+                [a] => skinning.positions(simd, [row(a)].iter().copied(), lanes),
+                [a, b] => skinning.positions(simd, [row(a), row(b)].iter().copied(), lanes),
+                [a, b, c] => skinning.positions(simd, [row(a), row(b), row(c)].iter().copied(), lanes),
+                [a, b, c, d] => skinning.positions(simd, [row(a), row(b), row(c), row(d)].iter().copied(), lanes),
+                _ => skinning.positions(simd, rows_of(joints, palette, axis), lanes),
             }
         }
     }
@@ -162,41 +164,56 @@ fn is_axis_needed(axis: usize, layout: &SkinningLayout, palette: &[Rows], reques
     joints.any(|&joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[axis] != 0.0))
 }
 
+/// Targets that move every block are added together, so that each block is loaded and stored once for all of them.
 #[inline(always)]
 fn add_morphs<S: Simd>(simd: S, layout: &SkinningLayout, weights: &[f64], axis: usize, blocks: &mut [Block]) {
-    for morph in layout.morphs.iter().filter(|morph| weights[morph.target] != 0.0) {
-        let weight = weights[morph.target];
-        for BlockDeltas { block, lanes: deltas } in &morph.deltas[axis] {
+    let weighted = layout.morphs.iter().map(|morph| (&morph.deltas[axis][..], weights[morph.target]));
+    let at_work: Vec<_> = weighted.filter(|&(_, weight)| weight != 0.0).collect();
+    let is_dense = |deltas: &[BlockDeltas]| deltas.len() == layout.blocks.len();
+    for group in at_work.chunk_by(|(before, _), (after, _)| is_dense(before) && is_dense(after)) {
+        let (first_deltas, _) = group[0];
+        for (index, BlockDeltas { block, .. }) in first_deltas.iter().enumerate() {
             let Lanes(lanes) = &mut blocks[*block as usize][axis];
-            let moved = f64x8::from_slice(simd, lanes) + f64x8::from_slice(simd, &deltas.map(f64::from)) * weight;
+            let mut moved = f64x8::from_slice(simd, lanes);
+            for &(deltas, weight) in group {
+                moved += f64x8::from_slice(simd, &deltas[index].lanes.map(f64::from)) * weight;
+            }
             moved.store_slice(lanes);
         }
     }
+}
+
+/// For each joint of a run, the row of its matrix that gives one axis.
+trait JointRows: ExactSizeIterator<Item = [f64; 4]> + Clone {}
+
+impl<I: ExactSizeIterator<Item = [f64; 4]> + Clone> JointRows for I {}
+
+#[inline(always)]
+fn rows_of(joints: &[u32], palette: &[Rows], axis: usize) -> impl JointRows {
+    joints.iter().map(move |&joint| palette[joint as usize][axis])
 }
 
 /// One run of blocks.
 struct Skinning<'a> {
     blocks: &'a [Block],
     weights: &'a [Lanes],
-    /// The matrices of the part's joints.
-    palette: &'a [Rows],
     scale: f64,
 }
 
 impl Skinning<'_> {
     #[inline(always)]
-    fn positions<S: Simd, T: Coordinate>(&self, simd: S, joints: &[u32], axis: usize, out: &mut [[T; LANES]]) {
-        for ((block, weights), lanes) in self.blocks.iter().zip(self.weights.chunks_exact(joints.len())).zip(out) {
-            store(self.blend(simd, block, joints, weights, axis) * self.scale, lanes);
+    fn positions<S: Simd, T: Coordinate>(&self, simd: S, rows: impl JointRows, out: &mut [[T; LANES]]) {
+        for (index, (block, lanes)) in self.blocks.iter().zip(out).enumerate() {
+            store(self.blend(simd, index, block, rows.clone()) * self.scale, lanes);
         }
     }
 
     #[inline(always)]
-    fn normals<S: Simd, T: Coordinate>(&self, simd: S, joints: &[u32], mut out: [&mut [[T; LANES]]; 3]) {
-        for (index, (block, weights)) in self.blocks.iter().zip(self.weights.chunks_exact(joints.len())).enumerate() {
-            let x = self.blend(simd, block, joints, weights, 0);
-            let y = self.blend(simd, block, joints, weights, 1);
-            let z = self.blend(simd, block, joints, weights, 2);
+    fn normals<S: Simd, T: Coordinate>(&self, simd: S, rows: [impl JointRows; 3], mut out: [&mut [[T; LANES]]; 3]) {
+        for (index, block) in self.blocks.iter().enumerate() {
+            let x = self.blend(simd, index, block, rows[0].clone());
+            let y = self.blend(simd, index, block, rows[1].clone());
+            let z = self.blend(simd, index, block, rows[2].clone());
             // The tiny term keeps a normal of no length from becoming NaN.
             let stretch = f64x8::splat(simd, self.scale) / (x * x + y * y + z * z + f64::MIN_POSITIVE).sqrt();
             for (lanes, axis) in out.iter_mut().zip([x, y, z]) {
@@ -205,18 +222,21 @@ impl Skinning<'_> {
         }
     }
 
-    /// One axis of a block, moved by each joint and summed by weight.
+    /// One axis of the run's block at `index`, moved by each joint and summed by weight.
     #[inline(always)]
-    fn blend<S: Simd>(&self, simd: S, [x, y, z]: &Block, joints: &[u32], weights: &[Lanes], axis: usize) -> f64x8<S> {
+    fn blend<S: Simd>(&self, simd: S, index: usize, [x, y, z]: &Block, rows: impl JointRows) -> f64x8<S> {
         let x = f64x8::from_slice(simd, &x.0);
         let y = f64x8::from_slice(simd, &y.0);
         let z = f64x8::from_slice(simd, &z.0);
+        let joint_count = rows.len();
         let mut sum = f64x8::splat(simd, 0.0);
-        for (&joint, weights) in joints.iter().zip(weights) {
-            let row = &self.palette[joint as usize][axis];
+        for (joint, row) in rows.enumerate() {
             let moved = (x * row[0] + y * row[1]) + (z * row[2] + row[3]);
             // A lone joint has all the weight.
-            sum = if joints.len() == 1 { moved } else { sum + f64x8::from_slice(simd, &weights.0) * moved };
+            if joint_count == 1 {
+                return moved;
+            }
+            sum += f64x8::from_slice(simd, &self.weights[index * joint_count + joint].0) * moved;
         }
         sum
     }

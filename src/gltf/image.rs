@@ -1,5 +1,7 @@
 //! PNG, JPEG, WebP and KTX2 images. An image's size is known from its header before any pixel is decoded.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt::Display;
 use std::io::Cursor;
 
@@ -7,6 +9,7 @@ use bytes::Bytes;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 use memchr::memmem;
 
+use super::texels::{TexelPlace, Texels};
 use super::{Document, ktx2, lookup, missing};
 use crate::error::At;
 use crate::{Budget, ErrorCode, Kind, Result, Source};
@@ -17,10 +20,15 @@ const LARGEST_KEPT_FILE: usize = 1 << 20;
 /// Why an image counts as white. Unlike an [`Error`](crate::Error), it does not end the job.
 pub type Unusable = String;
 
+/// The images whose headers have been read, by their index in the file.
+pub type ImagesByIndex = BTreeMap<usize, Result<EncodedImage, Unusable>>;
+
 /// An image whose header is sound. It does not need its [`Document`].
 pub struct EncodedImage {
     index: usize,
     cost: DecodingCost,
+    /// The width and the height, if it is a PNG.
+    png_size: Option<[u32; 2]>,
     file_size: usize,
     data: ImageData,
 }
@@ -41,11 +49,28 @@ pub struct DecodingCost {
     pub memory: u64,
 }
 
-pub struct Pixels(DynamicImage);
+pub enum Pixels {
+    All(DynamicImage),
+    Chosen(Texels),
+}
 
 impl Document<'_> {
+    /// Reads the headers of a texture's images into `images`, up to the first that can be used, and gives its index.
+    pub fn first_usable_image(&self, choices: &[usize], images: &mut ImagesByIndex) -> Result<Option<usize>> {
+        for &index in choices {
+            let image = match images.entry(index) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.image(index)?),
+            };
+            if image.is_ok() {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
     /// Reads an image's header.
-    pub fn image(&self, index: usize) -> Result<Result<EncodedImage, Unusable>> {
+    fn image(&self, index: usize) -> Result<Result<EncodedImage, Unusable>> {
         let image = lookup(&self.root.images, index, "images")?;
         let place = format_args!("images[{index}]");
         let (bytes, uri) = match (image.buffer_view, &image.uri) {
@@ -55,12 +80,13 @@ impl Document<'_> {
         };
         Ok(bytes.and_then(|bytes| {
             let cost = decoding_cost(&bytes)?;
+            let png_size = png_size(&bytes);
             let file_size = bytes.len();
             let data = match uri.filter(|uri| bytes.len() > LARGEST_KEPT_FILE && !uri.starts_with("data:")) {
                 Some(uri) => ImageData::SideFile { source: self.source.clone(), uri: uri.clone() },
                 None => ImageData::InMemory(bytes),
             };
-            Ok(EncodedImage { index, cost, file_size, data })
+            Ok(EncodedImage { index, cost, png_size, file_size, data })
         }))
     }
 }
@@ -84,6 +110,10 @@ impl EncodedImage {
         self.cost
     }
 
+    pub fn png_size(&self) -> Option<[u32; 2]> {
+        self.png_size
+    }
+
     pub fn file_size(&self) -> usize {
         self.file_size
     }
@@ -102,10 +132,20 @@ impl EncodedImage {
     }
 
     /// This reserves nothing for the pixels: how many images fit at once is for the caller to decide, by their cost.
-    pub fn decode(&self, budget: &Budget) -> Result<Result<Pixels, Unusable>> {
+    ///
+    /// With `wanted`, no other texel may be asked for later.
+    pub fn decode(&self, wanted: Option<Vec<TexelPlace>>, budget: &Budget) -> Result<Result<Pixels, Unusable>> {
         budget.check_cancelled()?;
-        Ok(self.bytes(budget)?.and_then(|bytes| decode(&bytes)))
+        Ok(self.bytes(budget)?.and_then(|bytes| match wanted.and_then(|places| Texels::decode(&bytes, places)) {
+            Some(texels) => Ok(Pixels::Chosen(texels)),
+            None => decode(&bytes),
+        }))
     }
+}
+
+fn png_size(bytes: &[u8]) -> Option<[u32; 2]> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    Some(decoder.read_header_info().ok()?.size().into())
 }
 
 pub(super) fn undecodable(cause: impl Display) -> Unusable {
@@ -143,7 +183,7 @@ fn decode(bytes: &[u8]) -> Result<Pixels, Unusable> {
     if image.width() == 0 || image.height() == 0 {
         return Err(undecodable("it has no pixels"));
     }
-    let pixels = Pixels(image);
+    let pixels = Pixels::All(image);
     if is_cut_off_jpeg(bytes, &pixels) {
         return Err(undecodable("it is cut off"));
     }
@@ -164,11 +204,17 @@ fn is_cut_off_jpeg(bytes: &[u8], pixels: &Pixels) -> bool {
 impl Pixels {
     /// The width and the height.
     pub fn size(&self) -> [u32; 2] {
-        self.0.dimensions().into()
+        match self {
+            Self::All(image) => image.dimensions().into(),
+            Self::Chosen(texels) => texels.size(),
+        }
     }
 
     /// In sRGB, with alpha.
     pub fn get(&self, x: u32, y: u32) -> [u8; 4] {
-        self.0.get_pixel(x, y).0
+        match self {
+            Self::All(image) => image.get_pixel(x, y).0,
+            Self::Chosen(texels) => texels.get([y, x]).unwrap_or_default(),
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! Materials with their textures and images, whole, to be carried into another glTF.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 use super::material_json::{self, for_each_extension_list, retain_texture_uses, take_uv_set, texture_index};
-use super::{Document, EncodedImage, GlbWriter, Unusable, ktx2, lookup};
+use super::{Document, EncodedImage, GlbWriter, ImagesByIndex, Unusable, ktx2, lookup};
 use crate::budget::Reservation;
 use crate::{Budget, Error, Result};
 
@@ -16,7 +15,7 @@ pub struct MaterialSet {
     materials: BTreeMap<usize, Value>,
     /// Only those that have an image that can be used.
     textures: BTreeMap<usize, Texture>,
-    images: BTreeMap<usize, Result<EncodedImage, Unusable>>,
+    images: ImagesByIndex,
 }
 
 struct Texture {
@@ -54,28 +53,11 @@ impl Document<'_> {
             set.materials.insert(index, material);
         }
         for texture in textures {
-            if let Some(image) = self.first_usable_image(texture, &mut set.images)? {
+            if let Some(image) = self.first_usable_image(&self.images_of(texture), &mut set.images)? {
                 set.textures.insert(texture, Texture { image, sampler: self.sampler_json(texture) });
             }
         }
         Ok(set)
-    }
-
-    fn first_usable_image(
-        &self,
-        texture: usize,
-        images: &mut BTreeMap<usize, Result<EncodedImage, Unusable>>,
-    ) -> Result<Option<usize>> {
-        for index in self.images_of(texture) {
-            let image = match images.entry(index) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(self.image(index)?),
-            };
-            if image.is_ok() {
-                return Ok(Some(index));
-            }
-        }
-        Ok(None)
     }
 
     /// `None` for the default sampler, which also stands in for one that is missing or not valid.

@@ -20,6 +20,7 @@ mod material_set;
 mod meshopt;
 mod primitive;
 pub mod schema;
+mod texels;
 mod vrm;
 mod writer;
 
@@ -31,11 +32,12 @@ use serde_json::Value;
 pub use accessor::SparseVectors;
 pub use animation::{Property, Target};
 pub use curve::{Curve, Interpolation, KeyPosition, unit_rotation};
-pub use image::{DecodingCost, EncodedImage, Pixels, Unusable};
+pub use image::{DecodingCost, EncodedImage, ImagesByIndex, Pixels, Unusable};
 pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
 pub use material_json::LAST_UV_SET;
 pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, MaterialSet};
 pub use primitive::PrimitiveReader;
+pub use texels::TexelPlace;
 pub use writer::GlbWriter;
 
 use crate::budget::Reservation;

@@ -1,28 +1,16 @@
 //! The images that a model's textures use, still encoded. They may hold on to the whole input.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-
 use crate::Result;
-use crate::gltf::{Document, EncodedImage, TextureUse, Unusable};
+use crate::gltf::{Document, EncodedImage, ImagesByIndex, TextureUse, Unusable};
 
-/// By their index in the file.
-pub struct Images(BTreeMap<usize, Result<EncodedImage, Unusable>>);
+pub struct Images(ImagesByIndex);
 
 impl Images {
     /// Of each texture, reads the headers up to the first image that can be used.
     pub(super) fn read<'a>(document: &Document, textures: impl Iterator<Item = &'a TextureUse>) -> Result<Self> {
-        let mut images = BTreeMap::new();
+        let mut images = ImagesByIndex::new();
         for texture in textures {
-            for &index in &texture.images {
-                let image = match images.entry(index) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(document.image(index)?),
-                };
-                if image.is_ok() {
-                    break;
-                }
-            }
+            document.first_usable_image(&texture.images, &mut images)?;
         }
         Ok(Self(images))
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::digits::{self, GROUP, Window};
+use super::digits::{self, GROUP, Token, Window};
 use super::floats::FloatTexts;
 
 /// Like a `Vec<u8>`, but its spare capacity is initialized, so that safe code can write past the end.
@@ -80,26 +80,40 @@ impl Buffer {
     /// Appends an integer and a comma for each item.
     #[inline]
     pub fn integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i32) {
-        self.tokens(items, |window, at, item| digits::put(window, at, integer(item)));
-    }
-
-    /// The same, with no branch for each number.
-    #[inline]
-    pub fn short_integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i16) {
-        self.tokens(items, |window, at, item| digits::put_short(window, at, integer(item)));
-    }
-
-    /// `put` writes an item at a place in a window, and returns where it ends.
-    #[inline(always)]
-    fn tokens<T>(&mut self, items: &[T], put: impl Fn(&mut Window, usize, &T) -> usize) {
-        let spare = self.spare(digits::LONGEST * items.len() + size_of::<Window>());
+        let spare = self.spare_for_integers(items.len());
         let (groups, rest) = items.as_chunks::<GROUP>();
         let mut written = 0;
         for group in groups {
-            written += put_group(&mut spare[written..], group, &put);
+            written += put_group(&mut spare[written..], group, &integer);
         }
-        written += put_group(&mut spare[written..], rest, &put);
+        written += put_group(&mut spare[written..], rest, &integer);
         self.len += written;
+    }
+
+    /// The same, with no branch for each number.
+    ///
+    /// Each group is looked up before the one in front of it is stored. On CPUs that let no load pass a store whose
+    /// address is still unknown, as on many virtual machines, that takes a third less time.
+    #[inline]
+    pub fn short_integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i16) {
+        let token = |item| Token::of(integer(item));
+        let mut free = self.spare_for_integers(items.len());
+        let free_at_first = free.len();
+        let (groups, rest) = items.as_chunks();
+        let mut waiting = Default::default();
+        for [first, second, third, fourth] in groups {
+            let next = [token(first), token(second), token(third), token(fourth)];
+            free = digits::put_tokens(free, waiting);
+            waiting = next;
+        }
+        let free_at_last = digits::put_tokens(free, waiting).len();
+        self.len += free_at_first - free_at_last;
+        self.integers(rest, |item| integer(item).into());
+    }
+
+    #[inline]
+    fn spare_for_integers(&mut self, count: usize) -> &mut [u8] {
+        self.spare(digits::LONGEST * count + size_of::<Window>())
     }
 
     /// Appends a finite float, as the shortest text that reads back the same, and a comma.
@@ -137,8 +151,9 @@ impl Buffer {
 
 /// Returns the bytes written. `spare` is longer than a window.
 #[inline(always)]
-fn put_group<T>(spare: &mut [u8], group: &[T], put: &impl Fn(&mut Window, usize, &T) -> usize) -> usize {
-    spare.first_chunk_mut().map_or(0, |window| group.iter().fold(0, |at, item| put(window, at, item)))
+fn put_group<T>(spare: &mut [u8], group: &[T], integer: &impl Fn(&T) -> i32) -> usize {
+    let put_all = |window: &mut Window| group.iter().fold(0, |at, item| digits::put(window, at, integer(item)));
+    spare.first_chunk_mut().map_or(0, put_all)
 }
 
 impl io::Write for Buffer {
@@ -169,5 +184,16 @@ mod tests {
         let mut buffer = Buffer::default();
         buffer.integers(&values, |&value| value);
         assert!(buffer.as_bytes() == values.iter().map(|value| format!("{value},")).collect::<String>().as_bytes());
+    }
+
+    #[test]
+    fn short_integers_read_the_same_in_lists_of_any_length() {
+        let values: Vec<_> = (i16::MIN..=i16::MAX).collect();
+        for length in (0..10).chain([values.len()]) {
+            let mut buffer = Buffer::default();
+            buffer.short_integers(&values[..length], |&value| value);
+            let expected: String = values[..length].iter().map(|value| format!("{value},")).collect();
+            assert!(buffer.as_bytes() == expected.as_bytes(), "{length}");
+        }
     }
 }

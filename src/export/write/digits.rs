@@ -7,8 +7,8 @@ pub const GROUP: usize = 16;
 pub type Window = [u8; GROUP * LONGEST + size_of::<Token>()];
 
 /// Up to seven bytes of text that end in a comma, the first in the lowest byte. The top three bits are their number.
-#[derive(Clone, Copy)]
-struct Token(u64);
+#[derive(Clone, Copy, Default)]
+pub struct Token(u64);
 
 const LENGTH_SHIFT: u32 = 61;
 /// Longer integers are written in groups of four digits.
@@ -53,7 +53,7 @@ impl Token {
     }
 
     #[inline(always)]
-    fn of(value: i16) -> Self {
+    pub fn of(value: i16) -> Self {
         TOKENS[usize::from(value as u16)]
     }
 
@@ -77,24 +77,26 @@ impl Token {
     }
 }
 
-/// Writes an integer and a comma at `at`, and returns where they end.
+/// Writes tokens at the start of `free`, which is longer than a window. Returns what is still free.
 #[inline(always)]
-pub fn put_short(window: &mut Window, at: usize, value: i16) -> usize {
-    Token::of(value).put(window, at)
+pub fn put_tokens(free: &mut [u8], tokens: [Token; 4]) -> &mut [u8] {
+    let put_all = |window: &mut Window| tokens.iter().fold(0, |at, token| token.put(window, at));
+    let end = free.first_chunk_mut().map_or(0, put_all);
+    &mut free[end..]
 }
 
-/// The same for any size.
+/// Writes an integer and a comma at `at`, and returns where they end.
 #[inline(always)]
 pub fn put(window: &mut Window, at: usize, value: i32) -> usize {
     if let Ok(short) = value.try_into() {
-        return put_short(window, at, short);
+        return Token::of(short).put(window, at);
     }
     let magnitude = value.unsigned_abs();
     let leading = value / FOUR_DIGITS as i32;
     let end = match leading.try_into() {
-        Ok(short) => put_short(window, at, short),
+        Ok(short) => Token::of(short).put(window, at),
         Err(_) => {
-            let end = put_short(window, at, (leading / FOUR_DIGITS as i32) as i16);
+            let end = Token::of((leading / FOUR_DIGITS as i32) as i16).put(window, at);
             Token::last_four(magnitude / FOUR_DIGITS).append(window, end)
         }
     };

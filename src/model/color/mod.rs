@@ -4,6 +4,7 @@ mod shader;
 mod srgb;
 mod texture;
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -15,11 +16,15 @@ use super::geometry::MappedTexture;
 use super::{Geometry, Images};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{DecodingCost, Material, Pixels, Unusable};
+use crate::gltf::{AlphaMode, DecodingCost, EncodedImage, Pixels, TexelPlace, Unusable};
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode, parallel};
 use shader::Shader;
-use texture::TextureSampler;
+use texture::Image;
+
+/// Finding out which texels are shown pays if an image has at least so many for each sample that is taken.
+const LEAST_TEXELS_PER_SAMPLE: u64 = 256;
+const WHITE: [u8; 4] = [u8::MAX; 4];
 
 #[derive(Clone, Copy)]
 pub struct ColorOptions {
@@ -144,20 +149,16 @@ impl Pass<'_> {
 
     fn run(&self, task: &Task) -> Result<Sampled> {
         let mut sampled = Sampled::default();
-        let default_material = Material::default();
-        let base = self.decode(task.base_image, &mut sampled)?;
+        let base = self.decode(task, task.base_image, &mut sampled)?;
         for (&emissive_image, geometries) in &task.geometries_by_emissive_image {
             let is_the_base = emissive_image == task.base_image;
-            let other = if is_the_base { None } else { self.decode(emissive_image, &mut sampled)? };
+            let other = if is_the_base { None } else { self.decode(task, emissive_image, &mut sampled)? };
             let emissive = if is_the_base { &base } else { &other };
+            let [base_texel, emissive_texel] = [&base, emissive].map(texel_of);
+            let base = base.as_ref().map(|pixels| Image { size: pixels.size(), texel: &base_texel });
+            let emissive = emissive.as_ref().map(|pixels| Image { size: pixels.size(), texel: &emissive_texel });
             for &index in geometries {
-                let geometry = &self.geometries[index];
-                let shader = Shader {
-                    geometry,
-                    material: geometry.material.as_deref().unwrap_or(&default_material),
-                    base_texture: sampler(base.as_ref(), geometry.base_texture()),
-                    emissive_texture: sampler(emissive.as_ref(), geometry.emissive_texture()),
-                };
+                let shader = Shader::new(&self.geometries[index], base, emissive);
                 sampled.colors.insert(index, shader.colors(self.options.faces, self.budget)?);
             }
         }
@@ -165,17 +166,50 @@ impl Pass<'_> {
     }
 
     /// `None` if the image counts as white.
-    fn decode(&self, image: Option<usize>, sampled: &mut Sampled) -> Result<Option<Pixels>> {
+    fn decode(&self, task: &Task, image: Option<usize>, sampled: &mut Sampled) -> Result<Option<Pixels>> {
         let Some(index) = image else { return Ok(None) };
         let decoded = match self.images.get(index) {
-            Ok(image) if self.options.decode_textures => image.decode(self.budget)?,
-            Ok(_) => return Ok(None),
+            Ok(_) if !self.options.decode_textures => return Ok(None),
+            Ok(encoded) => encoded.decode(self.shown_texels(task, index, encoded)?, self.budget)?,
             Err(cause) => Err(cause.clone()),
         };
         Ok(decoded.map_err(|cause| sampled.unusable.insert(index, cause)).ok())
     }
+
+    /// Finds the texels of a PNG that a task will ask for, by shading with an image that only notes them.
+    ///
+    /// `None` if they are many, or if a material is not opaque, since then they depend on their alphas.
+    fn shown_texels(&self, task: &Task, index: usize, encoded: &EncodedImage) -> Result<Option<Vec<TexelPlace>>> {
+        let Some(size) = encoded.png_size() else { return Ok(None) };
+        let is_base = task.base_image == Some(index);
+        let mut users = Vec::new();
+        for (&emissive_image, geometries) in &task.geometries_by_emissive_image {
+            let is_emissive = emissive_image == Some(index);
+            if is_base || is_emissive {
+                users.extend(geometries.iter().map(|&geometry| (&self.geometries[geometry], is_emissive)));
+            }
+        }
+        let face_samples = |geometry: &Geometry| if self.options.faces { geometry.faces.len() } else { 0 };
+        let samples: usize = users.iter().map(|(geometry, _)| geometry.vertex_count() + face_samples(geometry)).sum();
+        let are_few = samples as u64 <= encoded.cost().pixels / LEAST_TEXELS_PER_SAMPLE;
+        if !are_few || users.iter().any(|(geometry, _)| geometry.alpha_mode() != AlphaMode::Opaque) {
+            return Ok(None);
+        }
+
+        let places = RefCell::new(Vec::new());
+        let note = |x, y| {
+            places.borrow_mut().push([y, x]);
+            WHITE
+        };
+        let image = Image { size, texel: &note };
+        for (geometry, is_emissive) in users {
+            let shader = Shader::new(geometry, is_base.then_some(image), is_emissive.then_some(image));
+            shader.colors(self.options.faces, self.budget)?;
+        }
+        Ok(Some(places.into_inner()))
+    }
 }
 
-fn sampler<'a>(pixels: Option<&'a Pixels>, mapped: Option<MappedTexture<'a>>) -> Option<TextureSampler<'a>> {
-    Some(TextureSampler::new(pixels?, mapped?))
+fn texel_of(pixels: &Option<Pixels>) -> impl Fn(u32, u32) -> [u8; 4] {
+    move |x, y| pixels.as_ref().map_or(WHITE, |pixels| pixels.get(x, y))
 }

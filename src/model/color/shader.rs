@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{DVec3, Vec3, Vec4};
 
 use super::Colors;
-use super::texture::TextureSampler;
+use super::texture::{Image, TextureSampler};
 use crate::gltf::{AlphaMode, Material};
 use crate::model::Geometry;
 use crate::{Budget, Result};
@@ -31,13 +31,24 @@ static FACE_SAMPLES: LazyLock<Vec<DVec3>> = LazyLock::new(|| {
 
 /// A texture that is absent, or cannot be used, counts as white.
 pub struct Shader<'a> {
-    pub geometry: &'a Geometry,
-    pub material: &'a Material,
-    pub base_texture: Option<TextureSampler<'a>>,
-    pub emissive_texture: Option<TextureSampler<'a>>,
+    geometry: &'a Geometry,
+    material: &'a Material,
+    base_texture: Option<TextureSampler<'a>>,
+    emissive_texture: Option<TextureSampler<'a>>,
 }
 
-impl Shader<'_> {
+impl<'a> Shader<'a> {
+    pub fn new(geometry: &'a Geometry, base: Option<Image<'a>>, emissive: Option<Image<'a>>) -> Self {
+        static DEFAULT_MATERIAL: LazyLock<Material> = LazyLock::new(Material::default);
+        let sampler = |image: Option<Image<'a>>, mapped: Option<_>| Some(TextureSampler::new(image?, mapped?));
+        Self {
+            geometry,
+            material: geometry.material.as_deref().unwrap_or(&DEFAULT_MATERIAL),
+            base_texture: sampler(base, geometry.base_texture()),
+            emissive_texture: sampler(emissive, geometry.emissive_texture()),
+        }
+    }
+
     pub fn colors(&self, with_faces: bool, budget: &Budget) -> Result<Colors> {
         let faces = &self.geometry.faces;
         let colored_faces = if with_faces { faces.len() } else { 0 };

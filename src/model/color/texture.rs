@@ -3,15 +3,23 @@
 use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use super::from_srgb_byte;
-use crate::gltf::{Pixels, Wrap};
+use crate::gltf::Wrap;
 use crate::model::geometry::MappedTexture;
 
 /// How far a vertex's UV moves into its face, in texels, so that the border of a palette cell takes its own cell.
 const NUDGE_TEXELS: f64 = 0.125;
 
-/// A decoded image, and how one geometry maps onto it. Texels are the nearest ones, in linear light.
+#[derive(Clone, Copy)]
+pub struct Image<'a> {
+    /// The width and the height.
+    pub size: [u32; 2],
+    /// The sRGB colour and the alpha at a column and a row.
+    pub texel: &'a dyn Fn(u32, u32) -> [u8; 4],
+}
+
+/// An image, and how one geometry maps onto it. Texels are the nearest ones, in linear light.
 pub struct TextureSampler<'a> {
-    pixels: &'a Pixels,
+    image: Image<'a>,
     size: DVec2,
     wrap: [Wrap; 2],
     /// `None` if the geometry has no coordinates, and so shows the texel at `origin` all over.
@@ -20,10 +28,10 @@ pub struct TextureSampler<'a> {
 }
 
 impl<'a> TextureSampler<'a> {
-    pub fn new(pixels: &'a Pixels, MappedTexture { texture, uvs }: MappedTexture<'a>) -> Self {
-        let size = DVec2::from(pixels.size().map(f64::from));
+    pub fn new(image: Image<'a>, MappedTexture { texture, uvs }: MappedTexture<'a>) -> Self {
+        let size = DVec2::from(image.size.map(f64::from));
         let origin = texture.transform.map_or(DVec2::ZERO, |transform| transform.offset);
-        Self { pixels, size, wrap: texture.wrap, uvs, origin }
+        Self { image, size, wrap: texture.wrap, uvs, origin }
     }
 
     /// A vertex's texel, on the side of its first face.
@@ -54,7 +62,7 @@ impl<'a> TextureSampler<'a> {
 
     fn nearest(&self, point: DVec2) -> Vec4 {
         let [x, y] = [0, 1].map(|axis| wrapped(point[axis], self.size[axis] as i64, self.wrap[axis]));
-        let [red, green, blue, alpha] = self.pixels.get(x, y);
+        let [red, green, blue, alpha] = (self.image.texel)(x, y);
         Vec4::new(from_srgb_byte(red), from_srgb_byte(green), from_srgb_byte(blue), f32::from(alpha) / 255.0)
     }
 }

@@ -103,7 +103,7 @@ pub fn best_fit(vertices: &Vertices, collapse: &Collapse, vertex: u32, enough: f
     }
     let mut best = Fit { vertex, face: None, distance_squared: limit, cost: limit };
     for &target in &collapse.targets {
-        best = fit(vertices, target, vertex, best.cost).unwrap_or(best);
+        best = fit(vertices, target, vertex, enough, best.cost).unwrap_or(best);
         if best.cost <= enough {
             break;
         }
@@ -118,8 +118,8 @@ fn lost(vertices: &Vertices, vertex: u32, last: u32) -> Fit {
     Fit { vertex, face: None, distance_squared, cost: distance_squared }
 }
 
-/// `None` if it costs `limit` or more.
-fn fit(vertices: &Vertices, NewFace { face, corners }: NewFace, vertex: u32, limit: f32) -> Option<Fit> {
+/// `None` if it costs `limit` or more. A cost that is no more than `enough` may be given too low.
+fn fit(vertices: &Vertices, NewFace { face, corners }: NewFace, vertex: u32, enough: f32, limit: f32) -> Option<Fit> {
     let nearest_in = |pose| triangle::nearest(vertices.position(vertex, pose), vertices.triangle(corners, pose));
     let nearest = nearest_in(0);
     if nearest.distance_squared >= limit {
@@ -137,7 +137,12 @@ fn fit(vertices: &Vertices, NewFace { face, corners }: NewFace, vertex: u32, lim
         if distance_squared + of_appearance >= limit {
             return None;
         }
-        distance_squared = distance_squared.max(nearest_in(pose).distance_squared);
+        // The nearest point is no farther than the one that was nearest at rest, which is far quicker to find.
+        let same_point = triangle::point_at(nearest.weights, vertices.triangle(corners, pose));
+        let at_most = vertices.position(vertex, pose).distance_squared(same_point);
+        if at_most > distance_squared && at_most + of_appearance > enough {
+            distance_squared = distance_squared.max(nearest_in(pose).distance_squared);
+        }
     }
     let cost = distance_squared + of_appearance;
     (cost < limit).then_some(Fit { vertex, face: Some(face), distance_squared, cost })

@@ -23,8 +23,13 @@ pub fn distance_squared_to_segment(point: Vec3, start: Vec3, end: Vec3) -> f32 {
     point.distance_squared(start + along * fraction((point - start).dot(along), along.length_squared()))
 }
 
+/// The point that has these `weights` of the corners.
+pub fn point_at(weights: [f32; 3], [a, b, c]: [Vec3; 3]) -> Vec3 {
+    a + (b - a) * weights[1] + (c - a) * weights[2]
+}
+
 /// A triangle without area is allowed.
-#[inline]
+#[inline(always)]
 pub fn nearest(point: Vec3, [a, b, c]: [Vec3; 3]) -> Nearest {
     let to_b = b - a;
     let to_c = c - a;
@@ -35,7 +40,7 @@ pub fn nearest(point: Vec3, [a, b, c]: [Vec3; 3]) -> Nearest {
 }
 
 /// The weights of corners b and c, with corner a at the origin. From Ericson, Real-Time Collision Detection, 5.1.5.
-#[inline]
+#[inline(always)]
 fn nearest_weights(point: Vec3, b: Vec3, c: Vec3) -> [f32; 2] {
     let d1 = b.dot(point);
     let d2 = c.dot(point);

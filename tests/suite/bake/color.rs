@@ -183,3 +183,39 @@ fn what_is_not_baked_gets_one_warning_a_kind() {
     let codes: Vec<_> = warning_codes(&document).into_iter().filter(|&code| code != "empty_clip").collect();
     assert_eq!(codes, ["morphed_color", "morphed_uv", "animated_color", "animated_uv", "animated_visibility"]);
 }
+
+/// Large enough that only the texels that are shown are kept. Each texel has its column, its row and 7.
+fn large_image() -> image::DynamicImage {
+    image::RgbImage::from_fn(200, 100, |x, y| image::Rgb([x as u8, y as u8, 7])).into()
+}
+
+fn png_of(image: &image::DynamicImage) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, Png).unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_large_png_gives_the_same_texels_in_every_colour_type() {
+    let image = large_image();
+    let uvs = [[199.5 / 200.0, 99.5 / 100.0], [10.5 / 200.0, 0.5 / 100.0], [40.5 / 200.0, 50.5 / 100.0]];
+    let places = [[199, 99], [10, 0], [40, 50]];
+    let bake = |image| Model::triangle().textured(png_of(&image), &uvs).bake_with(json!({"face_colors": true}));
+    for colored in [image.clone(), image.to_rgba8().into(), image.to_rgb16().into()] {
+        let document = bake(colored);
+        assert_eq!(colors(&document), places.map(|[x, y]| [x, y, 7]));
+        assert_eq!(document["fcol"], json!({"r": [83], "g": [50], "b": [7]}));
+    }
+    let greys = places.map(|[x, y]| [i32::from(image.to_luma8()[(x as u32, y as u32)].0[0]); 3]);
+    for grey in [image.to_luma8().into(), image.to_luma_alpha8().into()] {
+        assert_eq!(colors(&bake(grey)), greys);
+    }
+}
+
+#[test]
+fn a_large_png_that_is_cut_off_below_the_texels_shown_counts_as_white() {
+    let png = png_of(&large_image());
+    let document = Model::triangle().textured(png[..png.len() * 3 / 4].to_vec(), &[[0.0; 2]; 3]).bake();
+    assert_eq!(colors(&document), [WHITE; 3]);
+    assert_eq!(warning_codes(&document), ["texture_unusable"]);
+}
