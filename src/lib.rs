@@ -33,6 +33,7 @@ mod job;
 mod json;
 mod math;
 mod model;
+mod names;
 mod options;
 mod output;
 mod parallel;

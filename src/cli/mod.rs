@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod convert;
+mod dropped;
 mod heap;
 mod implied;
 mod inputs;
@@ -36,13 +37,17 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(usage) => terminal::exit_with_usage(&usage),
     };
-    match run(arguments) {
+    let code = match run(arguments) {
         Ok(code) => code,
         Err(error) => {
             terminal::say(format_args!("error: {}", terminal::error_message(&error)));
             if error.code() == ErrorCode::InvalidOption { WRONG_USAGE.into() } else { ExitCode::FAILURE }
         }
+    };
+    if code != ExitCode::SUCCESS {
+        dropped::wait_for_the_reader();
     }
+    code
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {

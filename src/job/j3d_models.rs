@@ -9,6 +9,7 @@ use super::archive;
 use crate::error::At;
 use crate::input::folded;
 use crate::j3d::{AnimationFile, J3dModel, NamedModel};
+use crate::names::split_name;
 use crate::{Budget, Error, ErrorCode, Kind, Result, Source, Warning};
 
 /// The models that animations may be checked against.
@@ -96,10 +97,10 @@ impl Models {
 }
 
 fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_name(path).0
 }
 
 fn folded_stem(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let (_, name) = split_name(path);
     folded(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }

@@ -1,8 +1,8 @@
 //! File names made from users' text.
 
-use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::names::DistinctNames;
 use crate::text::is_display_control;
 
 /// Follows a model's stem in the name of its bake, if that is one file.
@@ -21,11 +21,12 @@ pub fn with_suffix(input_name: &str, suffix: &str) -> String {
 }
 
 /// Hands out stems that are safe, and distinct from each other, on Windows, macOS and Linux.
-#[derive(Default)]
-pub struct FileNames {
-    taken: HashSet<String>,
-    /// The last number that each repeated name was given.
-    last_numbers: HashMap<String, usize>,
+pub struct FileNames(DistinctNames);
+
+impl Default for FileNames {
+    fn default() -> Self {
+        Self(DistinctNames::new(comparison_key, &[]))
+    }
 }
 
 impl FileNames {
@@ -35,13 +36,7 @@ impl FileNames {
 
     /// `name`, with `_2` or the next free number after it if it is taken.
     pub fn distinct(&mut self, name: &str) -> String {
-        let mut candidate = name.to_owned();
-        while !self.taken.insert(comparison_key(&candidate)) {
-            let number = self.last_numbers.entry(comparison_key(name)).or_insert(1);
-            *number += 1;
-            candidate = format!("{name}_{number}");
-        }
-        candidate
+        self.0.take(name)
     }
 }
 

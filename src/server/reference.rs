@@ -1,27 +1,36 @@
 //! The API reference at `/docs`: Swagger UI's files, under a page of our own.
 
-use std::sync::Arc;
+use std::io::{Cursor, Read};
+use std::sync::{Arc, LazyLock};
 
 use axum::Router;
-use axum::extract::Path;
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::http::header;
+use axum::response::{Html, Redirect};
 use axum::routing::get;
-use utoipa_swagger_ui::Config;
+use zip::ZipArchive;
+use zip::result::{ZipError, ZipResult};
 
 use super::App;
 
+static SCRIPT: LazyLock<Vec<u8>> = LazyLock::new(|| swagger_file("swagger-ui-bundle.js").unwrap_or_default());
+static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger_file("swagger-ui.css").unwrap_or_default());
+
 pub fn routes() -> Router<Arc<App>> {
+    let typed = |media_type, bytes: &'static [u8]| ([(header::CONTENT_TYPE, media_type)], bytes);
     Router::new()
         // It is relative, so that it holds behind a proxy that adds a prefix.
         .route("/docs", get(async || Redirect::to("docs/")))
         .route("/docs/", get(async || Html(include_str!("../../web/reference/index.html"))))
-        .route("/docs/{*name}", get(swagger_file))
+        .route("/docs/swagger-ui-bundle.js", get(async move || typed("text/javascript", &SCRIPT)))
+        .route("/docs/swagger-ui.css", get(async move || typed("text/css", &STYLE)))
 }
 
-async fn swagger_file(Path(name): Path<String>) -> Response {
-    match utoipa_swagger_ui::serve(&name, Arc::new(Config::from("../openapi.json"))) {
-        Ok(Some(file)) => ([(header::CONTENT_TYPE, file.content_type)], file.bytes).into_response(),
-        _ => StatusCode::NOT_FOUND.into_response(),
-    }
+/// One of the built files in the zip of Swagger UI's release.
+fn swagger_file(name: &str) -> ZipResult<Vec<u8>> {
+    let mut release = ZipArchive::new(Cursor::new(utoipa_swagger_ui_vendored::SWAGGER_UI_VENDORED))?;
+    let ending = format!("/dist/{name}");
+    let index = release.file_names().position(|path| path.is_ok_and(|path| path.ends_with(&ending)));
+    let mut bytes = Vec::new();
+    release.by_index(index.ok_or(ZipError::FileNotFound)?)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::compression::Compression;
 use crate::input::folded;
 use crate::j3d::{does_not_fit, names};
+use crate::names::split_name;
 
 const FOLDER_ID: u16 = 0xFFFF;
 /// What a folder's entry has in place of a length.
@@ -62,7 +63,7 @@ impl Directory {
         if self.next_free_id == FOLDER_ID {
             return Err(does_not_fit("the archive has no free file id"));
         }
-        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let (folder, name) = split_name(path);
         let node = self.node_for(folder)?;
         let name = self.add_name(name)?;
         let compression_flags = match Compression::of(content) {
@@ -85,7 +86,7 @@ impl Directory {
         if self.file_paths.contains(&folded(path)) {
             return Err(does_not_fit(format_args!("{path:?} is a file in the archive, and cannot be a folder too")));
         }
-        let (parent_path, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let (parent_path, name) = split_name(path);
         let parent = self.node_for(parent_path)?;
         let node = self.add_folder(parent, name)?;
         self.nodes_by_path.insert(folded(&format!("{path}/")), node);

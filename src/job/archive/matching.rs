@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::unpacked_paths;
 use crate::input::{Replacement, Replacements, folded};
 use crate::j3d::rarc::{Rarc, Target};
+use crate::names::split_name;
 use crate::text::{nearest, quoted_list};
 use crate::{AnimationType, Error, ErrorCode, Kind, Result};
 
@@ -165,10 +166,6 @@ fn json_type(file: &Replacement) -> Option<AnimationType> {
 }
 
 /// The folders, with their last slash, and the name.
-fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
 fn is_passed_over(path: &str) -> bool {
     let path = path.to_lowercase();
     let is_hidden = path.split('/').any(|segment| segment.starts_with('.') || SYSTEM_NAMES.contains(&segment));

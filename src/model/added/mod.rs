@@ -12,13 +12,14 @@ mod rig;
 mod roles;
 mod same_rig;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 pub use report::{BoneMatch, ClipFileInfo, MatchedBy};
 
 use super::clip::{self, Clip};
 use super::{Catalog, Hierarchy, Names};
 use crate::gltf::{Document, Property};
+use crate::names::DistinctNames;
 use crate::text::{nearest, quoted_list};
 use crate::warning::Warnings;
 use crate::{Budget, Error, ErrorCode, Result, Source, WarningCode, parallel};
@@ -49,23 +50,24 @@ struct Added {
 impl<'a> ClipFiles<'a> {
     /// `own` are the names of the model's own clips.
     pub fn open(source: &'a Source, own: &Catalog, budget: &'a Budget) -> Result<Self> {
-        let mut names = DistinctNames::after(own.names());
+        let mut names = own.names().to_vec();
+        let mut distinct = DistinctNames::new(str::to_owned, &names);
         let mut files = Vec::new();
         for source in source.clip_sources() {
             let document = Document::open(source, budget).map_err(|error| error.in_file(source.name()))?;
-            let first_clip = names.all.len();
+            let first_clip = names.len();
             match Names::read(&document).clips.names() {
                 // Exporters give every lone clip the same name.
-                [_] => names.push(source.stem()),
-                several => several.iter().for_each(|name| names.push(name)),
+                [_] => names.push(distinct.take(source.stem())),
+                several => names.extend(several.iter().map(|name| distinct.take(name))),
             }
             files.push(ClipFile { source, document, first_clip });
         }
-        if !files.is_empty() && names.all.len() == own.len() {
+        if !files.is_empty() && names.len() == own.len() {
             let files = quoted_list(files.iter().map(|file| file.source.name()));
             return Err(Error::new(ErrorCode::WrongFiles, format_args!("`clips_from` has no clip in {files}")));
         }
-        Ok(Self { files, names: names.all })
+        Ok(Self { files, names })
     }
 
     /// Those of the `selected` clips that are in these files, by file, and how each file was matched.
@@ -177,28 +179,4 @@ fn moves_nothing(name: &str, original: &Clip, matching: &Matching) -> Error {
     let bone = matching.source.names.name(track.node);
     let nearest = quoted_list(nearest(bone, matching.target.names.names().iter().map(String::as_str), 5));
     refusal.with_hint(format_args!("for its {bone:?}, the nearest names are {nearest}; match them with `bone_map`"))
-}
-
-struct DistinctNames {
-    all: Vec<String>,
-    /// For each name that is taken, the last number that was put after it.
-    last_numbers: HashMap<String, usize>,
-}
-
-impl DistinctNames {
-    fn after(names: &[String]) -> Self {
-        Self { all: names.to_vec(), last_numbers: names.iter().map(|name| (name.clone(), 1)).collect() }
-    }
-
-    /// With `_2` or the next free number after it, if it is taken.
-    fn push(&mut self, name: &str) {
-        let mut candidate = name.to_owned();
-        while self.last_numbers.contains_key(&candidate) {
-            let number = self.last_numbers.entry(name.into()).or_insert(1);
-            *number += 1;
-            candidate = format!("{name}_{number}");
-        }
-        self.last_numbers.insert(candidate.clone(), 1);
-        self.all.push(candidate);
-    }
 }
