@@ -25,6 +25,26 @@ jobs:
       - run: cargo clippy --locked --no-default-features -- -D warnings
       - run: cargo fmt --check
 
+  checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    # The checks install Debian's Blender and Chromium, and buildah mounts the image's root.
+    container:
+      image: rust:1.95-bookworm
+      options: --privileged --shm-size 2g
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # `cargo install --git` cannot clone a shallow repository.
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+      - run: git config --global --add safe.directory '*'
+      - run: rustup component add clippy rustfmt
+      - run: .ci/run
+
   image:
     runs-on: ubuntu-latest
     timeout-minutes: 30

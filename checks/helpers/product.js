@@ -13,6 +13,7 @@ const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 
 export const binary = resolve(process.env.FRAMEKILN ?? 'target/release/framekiln');
 export const corpus = existsSync('../shared/corpus') ? resolve('../shared/corpus') : undefined;
+if (!corpus) console.log('There is no corpus: this check runs on the samples alone.');
 /** A folder that is removed when the process ends. */
 export const scratch = mkdtempSync(join(tmpdir(), 'framekiln-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));

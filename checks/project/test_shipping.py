@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from helpers.manual import run_examples
 from helpers.product import BINARY, BTK_SAMPLE, ROOT, SAMPLE, framekiln, python_tool, serving
 
 
@@ -34,11 +35,12 @@ def test_cargo_install_gives_a_binary_that_works_anywhere(
         run("cargo", "package", "--quiet", "--no-verify", "--allow-dirty", "--target-dir", tmp_path)
         run("tar", "xf", next(tmp_path.glob("package/*.crate")), cwd=tmp_path)
         source = ["--path", next(tmp_path.glob("framekiln-*"))]
-    # The debug profile, in a folder that is kept, spares a second and a third optimized build.
-    quick_build = ("--debug", "--target-dir", ROOT / "target/installs")
+    # The debug profile, in the folder of `cargo test`, spares building most dependencies again.
+    quick_build = ("--debug", "--target-dir", ROOT / "target")
     run("cargo", "install", "--quiet", "--locked", "--root", tmp_path, *quick_build, *source)
     monkeypatch.chdir(tmp_path)
     assert_it_works(tmp_path / "bin/framekiln")
+    run_examples(ROOT / "docs/recipes.md", tmp_path / "bin/framekiln", tmp_path / "recipes")
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="buildah and chroot need root")
