@@ -93,7 +93,8 @@ impl Buffer {
     /// The same, with no branch for each number.
     ///
     /// Each group is looked up before the one in front of it is stored. On CPUs that let no load pass a store whose
-    /// address is still unknown, as on many virtual machines, that takes a third less time.
+    /// address is still unknown, as on many virtual machines, that is faster. Two larger groups would not fit the
+    /// registers.
     #[inline]
     pub fn short_integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i16) {
         let token = |item| Token::of(integer(item));
@@ -101,8 +102,8 @@ impl Buffer {
         let free_at_first = free.len();
         let (groups, rest) = items.as_chunks();
         let mut waiting = Default::default();
-        for [first, second, third, fourth] in groups {
-            let next = [token(first), token(second), token(third), token(fourth)];
+        for [first, second, third] in groups {
+            let next = [token(first), token(second), token(third)];
             free = digits::put_tokens(free, waiting);
             waiting = next;
         }
