@@ -107,7 +107,7 @@ impl Curve {
     /// For a translation or a scale.
     #[inline]
     pub fn vector(&self, at: KeyPosition) -> DVec3 {
-        [0, 1, 2].map(|component| self.interpolate(at, component)).into()
+        DVec3::new(self.interpolate(at, 0), self.interpolate(at, 1), self.interpolate(at, 2))
     }
 
     /// The keys of a translation or a scale.
@@ -116,9 +116,10 @@ impl Curve {
     }
 
     /// A rotation's key, of unit length.
-    #[inline]
+    #[inline(always)]
     pub fn rotation_key(&self, key: usize) -> DQuat {
-        unit_rotation(DQuat::from_array([0, 1, 2, 3].map(|component| self.value(key, component))))
+        let value = |component| self.value(key, component);
+        unit_rotation(DQuat::from_xyzw(value(0), value(1), value(2), value(3)))
     }
 
     /// Of unit length.
