@@ -102,9 +102,11 @@ def scaling(inputs: Inputs) -> None:
         "nodes": {"nodes": 1000, "joints": 0, "vertices": 8},
     }
     for name, sizes in cases.items():
+        # Thousands of nodes in one place are past the limits of most other jobs.
+        fields = ["format=json"] if name == "nodes" else ["format=json", *JOBS]
         small = inputs.make_worm("small", **sizes)
         large = inputs.make_worm("large", **(sizes | {name: 10 * sizes[name]}))
-        row(name, *(growth(small, large, as_flag(field)) for field in ["format=json", *JOBS]))
+        row(name, *(growth(small, large, as_flag(field)) for field in fields))
 
 
 def growth(small: Path, large: Path, flag: str) -> float | str:
