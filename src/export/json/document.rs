@@ -214,7 +214,7 @@ fn write_axis(out: &mut Buffer, frame: &Deformed<i32>, axis: usize) {
     let values = frame.vectors.axis(axis);
     out.push("[");
     if frame.vectors.fits_i16(axis) {
-        out.short_integers(frame.slots, |&slot| values[slot as usize] as i16);
+        out.short_integers(values, frame.slots);
     } else {
         out.integers(frame.slots, |&slot| values[slot as usize]);
     }

@@ -3,7 +3,10 @@
 use std::io;
 
 use super::digits::{self, GROUP, Token, Window};
-use super::floats::FloatTexts;
+use super::floats::{FloatText, FloatTexts};
+
+/// More tokens than this would not stay in a core's cache.
+const MOST_SHARED_TOKENS: usize = 32 << 10;
 
 /// Like a `Vec<u8>`, but its spare capacity is initialized, so that safe code can write past the end.
 #[derive(Default)]
@@ -11,6 +14,8 @@ pub struct Buffer {
     bytes: Vec<u8>,
     len: usize,
     floats: FloatTexts,
+    /// Scratch for [`Buffer::short_integers`].
+    tokens: Vec<Token>,
 }
 
 impl Buffer {
@@ -90,26 +95,42 @@ impl Buffer {
         self.len += written;
     }
 
-    /// The same, with no branch for each number.
-    ///
+    /// Appends the value at each of `indices`, which must fit an i16, with no branch for each number.
+    #[inline]
+    pub fn short_integers(&mut self, values: &[i32], indices: &[u32]) {
+        let token_of = |value: i32| Token::of(value as i16);
+        if values.len() > MOST_SHARED_TOKENS {
+            return self.tokens_at(indices, |index| token_of(values[index]));
+        }
+        // A value is usually written several times, so its token is looked up once for all of them.
+        let mut tokens = std::mem::take(&mut self.tokens);
+        tokens.clear();
+        tokens.extend(values.iter().copied().map(token_of));
+        self.tokens_at(indices, |index| tokens[index]);
+        self.tokens = tokens;
+    }
+
     /// Each group is looked up before the one in front of it is stored. On CPUs that let no load pass a store whose
     /// address is still unknown, as on many virtual machines, that is faster. Two larger groups would not fit the
     /// registers.
-    #[inline]
-    pub fn short_integers<T>(&mut self, items: &[T], integer: impl Fn(&T) -> i16) {
-        let token = |item| Token::of(integer(item));
-        let mut free = self.spare_for_integers(items.len());
+    #[inline(always)]
+    fn tokens_at(&mut self, indices: &[u32], token_at: impl Fn(usize) -> Token) {
+        let token = |&index: &u32| token_at(index as usize);
+        let mut free = self.spare_for_integers(indices.len());
         let free_at_first = free.len();
-        let (groups, rest) = items.as_chunks();
-        let mut waiting = Default::default();
-        for [first, second, third] in groups {
-            let next = [token(first), token(second), token(third)];
+        let (groups, rest) = indices.as_chunks();
+        let mut waiting = [Token::default(); 4];
+        for [first, second, third, fourth] in groups {
+            let next = [token(first), token(second), token(third), token(fourth)];
             free = digits::put_tokens(free, waiting);
             waiting = next;
         }
-        let free_at_last = digits::put_tokens(free, waiting).len();
+        free = digits::put_tokens(free, waiting);
+        for index in rest {
+            free = digits::put_tokens(free, [token(index)]);
+        }
+        let free_at_last = free.len();
         self.len += free_at_first - free_at_last;
-        self.integers(rest, |item| integer(item).into());
     }
 
     #[inline]
@@ -118,22 +139,22 @@ impl Buffer {
     }
 
     /// Appends a finite float, as the shortest text that reads back the same, and a comma.
-    #[inline(always)]
+    #[inline]
     pub fn float(&mut self, value: f32) {
-        let text = *self.floats.get(value);
-        self.spare(text.bytes.len())[..text.bytes.len()].copy_from_slice(&text.bytes);
-        self.len += usize::from(text.len);
+        self.floats(&[value]);
     }
 
-    /// The same for several. All texts are made before any is copied, because reading what was just stored stalls.
+    /// The same for several.
     #[inline]
     pub fn floats(&mut self, values: &[f32]) {
+        self.spare(values.len() * FloatText::BYTES);
+        let mut end = self.len;
         for &value in values {
-            self.floats.get(value);
+            let text = self.floats.get(value);
+            self.bytes[end..][..FloatText::BYTES].copy_from_slice(&text.bytes);
+            end += usize::from(text.len);
         }
-        for &value in values {
-            self.float(value);
-        }
+        self.len = end;
     }
 
     pub fn replace_last(&mut self, byte: u8) {
@@ -170,7 +191,7 @@ impl io::Write for Buffer {
 
 #[cfg(test)]
 mod tests {
-    use super::Buffer;
+    use super::{Buffer, MOST_SHARED_TOKENS};
 
     #[test]
     fn integers_read_as_the_standard_library_writes_them() {
@@ -189,12 +210,16 @@ mod tests {
 
     #[test]
     fn short_integers_read_the_same_in_lists_of_any_length() {
-        let values: Vec<_> = (i16::MIN..=i16::MAX).collect();
-        for length in (0..10).chain([values.len()]) {
-            let mut buffer = Buffer::default();
-            buffer.short_integers(&values[..length], |&value| value);
-            let expected: String = values[..length].iter().map(|value| format!("{value},")).collect();
-            assert!(buffer.as_bytes() == expected.as_bytes(), "{length}");
+        let every_short: Vec<_> = (i16::MIN..=i16::MAX).map(i32::from).collect();
+        for values in [&every_short[..], &every_short[..MOST_SHARED_TOKENS]] {
+            let backwards: Vec<_> = (0..values.len() as u32).rev().collect();
+            for length in (0..10).chain([values.len()]) {
+                let indices = &backwards[..length];
+                let mut buffer = Buffer::default();
+                buffer.short_integers(values, indices);
+                let expected: String = indices.iter().map(|&index| format!("{},", values[index as usize])).collect();
+                assert!(buffer.as_bytes() == expected.as_bytes(), "{length}");
+            }
         }
     }
 }

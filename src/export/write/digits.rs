@@ -79,7 +79,7 @@ impl Token {
 
 /// Writes tokens at the start of `free`, which is longer than a window. Returns what is still free.
 #[inline(always)]
-pub fn put_tokens(free: &mut [u8], tokens: [Token; 3]) -> &mut [u8] {
+pub fn put_tokens<const N: usize>(free: &mut [u8], tokens: [Token; N]) -> &mut [u8] {
     let put_all = |window: &mut Window| tokens.iter().fold(0, |at, token| token.put(window, at));
     let end = free.first_chunk_mut().map_or(0, put_all);
     &mut free[end..]

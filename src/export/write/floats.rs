@@ -10,7 +10,7 @@ const WORD: usize = size_of::<u64>();
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct FloatText {
-    pub bytes: [u8; 24],
+    pub bytes: [u8; Self::BYTES],
     pub len: u8,
     /// Of the float.
     bits: u32,
@@ -19,6 +19,9 @@ pub struct FloatText {
 const ZERO: FloatText = FloatText { bytes: *b"0.0,                    ", len: 4, bits: 0 };
 
 impl FloatText {
+    /// More than the longest text has.
+    pub const BYTES: usize = 24;
+
     #[inline(never)]
     fn set(&mut self, bits: u32) {
         let mut formatter = zmij::Buffer::new();
