@@ -1,4 +1,4 @@
-//! The inner loops of morphing and skinning, with the widest SIMD that the CPU has.
+//! Morphs and skins blocks of vertices, with the widest SIMD that the CPU has.
 //!
 //! It works in doubles, so that a model far from its origin or a large scale loses nothing, and with plain
 //! multiplies and adds, which give the same bits at every SIMD level.
@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 
-use super::layout::{Block, BlockDeltas, LANES, Lanes, PlacedLayout, SkinningLayout};
+use super::layout::{Block, LANES, Lanes, PlacedLayout, SkinningLayout};
+use super::morphing::add_morphs;
 use super::rig::{Pose, Rows};
 use crate::model::Attribute;
 
@@ -129,7 +130,7 @@ fn deform_part<S: Simd, T: Coordinate>(
     if layout.morphs.iter().any(|morph| morph_weights[morph.target] != 0.0) {
         out.morphed.clone_from(&layout.blocks);
         for axis in (0..3).filter(|&axis| is_axis_needed(axis, layout, palette, request)) {
-            add_morphs(simd, layout, morph_weights, axis, &mut out.morphed);
+            add_morphs(simd, &layout.morphs, morph_weights, axis, &mut out.morphed);
         }
         blocks = &out.morphed;
     }
@@ -145,14 +146,14 @@ fn deform_part<S: Simd, T: Coordinate>(
         }
         for axis in request.axes.clone() {
             let lanes = &mut out.blocks[axis][target.clone()];
+            let rows = rows_of(joints, palette, axis);
             // The same code each time; but copied into an array, the joints' rows stay in registers.
-            let row = |joint: u32| palette[joint as usize][axis];
-            match *joints {
-                [a] => skinning.positions(simd, [row(a)].iter().copied(), lanes),
-                [a, b] => skinning.positions(simd, [row(a), row(b)].iter().copied(), lanes),
-                [a, b, c] => skinning.positions(simd, [row(a), row(b), row(c)].iter().copied(), lanes),
-                [a, b, c, d] => skinning.positions(simd, [row(a), row(b), row(c), row(d)].iter().copied(), lanes),
-                _ => skinning.positions(simd, rows_of(joints, palette, axis), lanes),
+            match joints.len() {
+                1 => skinning.positions(simd, copied::<1>(rows).iter().copied(), lanes),
+                2 => skinning.positions(simd, copied::<2>(rows).iter().copied(), lanes),
+                3 => skinning.positions(simd, copied::<3>(rows).iter().copied(), lanes),
+                4 => skinning.positions(simd, copied::<4>(rows).iter().copied(), lanes),
+                _ => skinning.positions(simd, rows, lanes),
             }
         }
     }
@@ -164,25 +165,6 @@ fn is_axis_needed(axis: usize, layout: &SkinningLayout, palette: &[Rows], reques
     joints.any(|&joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[axis] != 0.0))
 }
 
-/// Targets that move every block are added together, so that each block is loaded and stored once for all of them.
-#[inline(always)]
-fn add_morphs<S: Simd>(simd: S, layout: &SkinningLayout, weights: &[f64], axis: usize, blocks: &mut [Block]) {
-    let weighted = layout.morphs.iter().map(|morph| (&morph.deltas[axis][..], weights[morph.target]));
-    let at_work: Vec<_> = weighted.filter(|&(_, weight)| weight != 0.0).collect();
-    let is_dense = |deltas: &[BlockDeltas]| deltas.len() == layout.blocks.len();
-    for group in at_work.chunk_by(|(before, _), (after, _)| is_dense(before) && is_dense(after)) {
-        let (first_deltas, _) = group[0];
-        for (index, BlockDeltas { block, .. }) in first_deltas.iter().enumerate() {
-            let Lanes(lanes) = &mut blocks[*block as usize][axis];
-            let mut moved = f64x8::from_slice(simd, lanes);
-            for &(deltas, weight) in group {
-                moved += f64x8::from_slice(simd, &deltas[index].lanes.map(f64::from)) * weight;
-            }
-            moved.store_slice(lanes);
-        }
-    }
-}
-
 /// For each joint of a run, the row of its matrix that gives one axis.
 trait JointRows: ExactSizeIterator<Item = [f64; 4]> + Clone {}
 
@@ -191,6 +173,15 @@ impl<I: ExactSizeIterator<Item = [f64; 4]> + Clone> JointRows for I {}
 #[inline(always)]
 fn rows_of(joints: &[u32], palette: &[Rows], axis: usize) -> impl JointRows {
     joints.iter().map(move |&joint| palette[joint as usize][axis])
+}
+
+#[inline(always)]
+fn copied<const N: usize>(rows: impl JointRows) -> [[f64; 4]; N] {
+    let mut copies = [[0.0; 4]; N];
+    for (copy, row) in copies.iter_mut().zip(rows) {
+        *copy = row;
+    }
+    copies
 }
 
 /// One run of blocks.

@@ -56,17 +56,22 @@ pub struct Run {
 
 pub struct Morph {
     pub target: usize,
-    /// For each axis, only the blocks that the target moves along it.
-    pub deltas: [Vec<BlockDeltas>; 3],
+    pub deltas: [AxisDeltas; 3],
     /// The most that it moves any coordinate.
     pub reach: f64,
 }
 
-/// What a morph target adds to one axis of one block.
-pub struct BlockDeltas {
-    pub block: u32,
-    pub lanes: [f32; LANES],
+/// What a morph target adds to one axis.
+#[derive(Default)]
+pub struct AxisDeltas {
+    /// Only those that it moves along this axis, in rising order.
+    pub blocks: Vec<u32>,
+    /// For each of `blocks`.
+    pub lanes: Vec<[f32; LANES]>,
 }
+
+/// One entry of each list of an [`AxisDeltas`].
+const DELTAS_BYTES: usize = size_of::<(u32, [f32; LANES])>();
 
 /// The vertex in each slot of a block.
 type BlockVertices = [u32; LANES];
@@ -120,7 +125,7 @@ impl SkinningLayout {
 
     /// A block counts once for each of its joints and morph targets.
     pub fn steps(&self) -> usize {
-        let of_morph = |morph: &Morph| morph.deltas.iter().map(Vec::len).sum::<usize>() / 3 + 1;
+        let of_morph = |morph: &Morph| morph.deltas.iter().map(|axis| axis.blocks.len()).sum::<usize>() / 3 + 1;
         self.weights.len() + self.morphs.iter().map(of_morph).sum::<usize>()
     }
 }
@@ -168,7 +173,6 @@ fn morphs_by_block(
     budget: &Budget,
     memory: &mut Reservation,
 ) -> Result<Vec<Morph>> {
-    const BYTES_PER_BLOCK: usize = 3 * size_of::<BlockDeltas>();
     let target_count = morphs.target_count();
     memory.add(target_count, size_of::<Morph>(), "the morph targets")?;
     let mut by_target: Vec<_> =
@@ -180,14 +184,14 @@ fn morphs_by_block(
         budget.check_cancelled()?;
         let of_vertices = vertices.map(|vertex| morphs.of(vertex as usize));
         let most_targets = of_vertices.iter().map(|(targets, _)| targets.len()).sum::<usize>().min(target_count);
-        memory.add(most_targets, BYTES_PER_BLOCK, "the morph targets")?;
+        memory.add(3 * most_targets, DELTAS_BYTES, "the morph targets")?;
         let mut unused_entries = 3 * most_targets;
         for (lane, (targets, deltas)) in of_vertices.into_iter().enumerate() {
             for (&target, &delta) in targets.iter().zip(deltas) {
                 unused_entries -= by_target[target as usize].set(block, lane, axes * Vec3::from(delta));
             }
         }
-        memory.release(unused_entries, size_of::<BlockDeltas>());
+        memory.release(unused_entries, DELTAS_BYTES);
     }
     by_target.retain(|morph| morph.reach > 0.0);
     Ok(by_target)
@@ -198,17 +202,16 @@ impl Morph {
     fn set(&mut self, block: u32, lane: usize, delta: Vec3) -> usize {
         self.reach = self.reach.max(delta.abs().max_element().into());
         let mut added = 0;
-        for (entries, along_axis) in self.deltas.iter_mut().zip(delta.to_array()) {
-            match entries.last_mut() {
-                _ if along_axis == 0.0 => {}
-                Some(entry) if entry.block == block => entry.lanes[lane] = along_axis,
-                _ => {
-                    let mut lanes = [0.0; LANES];
-                    lanes[lane] = along_axis;
-                    entries.push(BlockDeltas { block, lanes });
-                    added += 1;
-                }
+        for (AxisDeltas { blocks, lanes }, along_axis) in self.deltas.iter_mut().zip(delta.to_array()) {
+            if along_axis == 0.0 {
+                continue;
             }
+            if blocks.last() != Some(&block) {
+                blocks.push(block);
+                lanes.push([0.0; LANES]);
+                added += 1;
+            }
+            lanes[blocks.len() - 1][lane] = along_axis;
         }
         added
     }

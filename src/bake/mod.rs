@@ -11,6 +11,7 @@ mod kernel;
 mod layout;
 pub mod measure;
 mod mesh;
+mod morphing;
 mod plan;
 pub mod poses;
 mod rig;
