@@ -167,7 +167,7 @@ impl Rig {
     }
 
     /// A matrix of glTF's space, as it acts in the output's axes.
-    #[inline]
+    #[inline(always)]
     pub fn output_rows(&self, mut matrix: DAffine3) -> Rows {
         if let Some(axes) = self.axes {
             matrix.matrix3 = axes * matrix.matrix3 * axes.transpose();

@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
-use glam::DAffine3;
+use foldhash::HashMap;
+use glam::{DAffine3, DQuat};
 
-use crate::gltf::Property;
+use crate::gltf::{KeyPosition, Property};
 use crate::model::{Model, Track, Trs};
+
+/// Rotations are interpolated so many at a time.
+const ROTATION_BATCH: usize = 16;
 
 /// Some of a model's nodes with all their ancestors, parents first.
 pub struct Skeleton {
     bones: Vec<Bone>,
     /// Each node's index in `bones`; meaningless for a node that is not there.
     bone_of: Vec<usize>,
-    /// For each clip, the tracks that move these nodes.
-    tracks: Vec<Vec<usize>>,
+    clips: Vec<BoundClip>,
     rest_weights: Vec<f64>,
 }
 
@@ -26,9 +29,28 @@ struct Bone {
     weights: Range<usize>,
 }
 
+/// The tracks of a clip that move the skeleton.
+#[derive(Default)]
+struct BoundClip {
+    /// The first track with each list of key times. Most tracks share theirs, so a time is looked up once for all.
+    timings: Vec<usize>,
+    rotations: Vec<BoundTrack>,
+    others: Vec<BoundTrack>,
+}
+
+struct BoundTrack {
+    /// Its index in the clip.
+    track: usize,
+    bone: usize,
+    /// An index into [`BoundClip::timings`].
+    timing: usize,
+}
+
 /// The result of [`Skeleton::play`]. It is reused from frame to frame, to spare the allocations.
 #[derive(Default)]
 pub struct PoseScratch {
+    /// For each of the clip's timings.
+    key_positions: Vec<KeyPosition>,
     /// `None` for a bone that the clip leaves at rest.
     locals: Vec<Option<Trs>>,
     worlds: Vec<DAffine3>,
@@ -55,15 +77,15 @@ impl Skeleton {
                 weights: first_weight..rest_weights.len(),
             });
         }
-        let needed_tracks =
-            |tracks: &[Track]| (0..tracks.len()).filter(|&track| is_needed[tracks[track].node]).collect();
-        let tracks = model.clips.iter().map(|clip| needed_tracks(&clip.tracks)).collect();
-        Self { bones, bone_of, tracks, rest_weights }
+        let bind = |tracks| BoundClip::new(tracks, |node| is_needed[node].then_some(bone_of[node]));
+        let clips = model.clips.iter().map(|clip| bind(&clip.tracks)).collect();
+        Self { bones, bone_of, clips, rest_weights }
     }
 
     /// The work of one [`Skeleton::play`] of a clip.
     pub fn steps(&self, clip: Option<usize>) -> usize {
-        self.bones.len() + self.weight_count() + clip.map_or(0, |clip| self.tracks[clip].len())
+        let track_count = |clip: usize| self.clips[clip].rotations.len() + self.clips[clip].others.len();
+        self.bones.len() + self.weight_count() + clip.map_or(0, track_count)
     }
 
     /// The bytes of a [`PoseScratch`].
@@ -90,8 +112,14 @@ impl Skeleton {
         self.reset(pose);
         if let Some(clip) = clip {
             let tracks = &model.clips[clip].tracks;
-            for &track in &self.tracks[clip] {
-                self.apply(&tracks[track], time, pose);
+            let BoundClip { timings, rotations, others } = &self.clips[clip];
+            pose.key_positions.clear();
+            pose.key_positions.extend(timings.iter().map(|&track| tracks[track].curve.locate(time)));
+            for batch in rotations.chunks(ROTATION_BATCH) {
+                self.rotate(tracks, batch, pose);
+            }
+            for bound in others {
+                self.apply(&tracks[bound.track], bound, pose);
             }
         }
         self.update_worlds(pose);
@@ -121,13 +149,25 @@ impl Skeleton {
         }
     }
 
+    /// One rotation is a long chain of steps that wait on each other. In two short loops, the CPU overlaps several.
     #[inline]
-    fn apply(&self, track: &Track, time: f32, pose: &mut PoseScratch) {
-        let Track { node, property, curve } = track;
-        let index = self.bone_of[*node];
-        let bone = &self.bones[index];
-        let local = &mut pose.locals[index];
-        let at = curve.locate(time);
+    fn rotate(&self, tracks: &[Track], batch: &[BoundTrack], pose: &mut PoseScratch) {
+        let mut keys = [[DQuat::IDENTITY; 2]; ROTATION_BATCH];
+        for (bound, keys) in batch.iter().zip(&mut keys) {
+            *keys = tracks[bound.track].curve.rotation_keys_around(pose.key_positions[bound.timing]);
+        }
+        for (bound, &keys) in batch.iter().zip(&keys) {
+            let local = pose.locals[bound.bone].get_or_insert_with(|| self.bones[bound.bone].rest);
+            local.rotation = tracks[bound.track].curve.rotation_between(keys, pose.key_positions[bound.timing]);
+        }
+    }
+
+    #[inline]
+    fn apply(&self, track: &Track, bound: &BoundTrack, pose: &mut PoseScratch) {
+        let Track { property, curve, .. } = track;
+        let bone = &self.bones[bound.bone];
+        let local = &mut pose.locals[bound.bone];
+        let at = pose.key_positions[bound.timing];
         match *property {
             Property::Translation | Property::Rotation | Property::Scale => {
                 track.apply(at, local.get_or_insert(bone.rest))
@@ -139,5 +179,23 @@ impl Skeleton {
                 }
             }
         }
+    }
+}
+
+impl BoundClip {
+    /// `bone_of` gives `None` for a node that is not in the skeleton.
+    fn new(tracks: &[Track], bone_of: impl Fn(usize) -> Option<usize>) -> Self {
+        let mut clip = Self::default();
+        let mut timing_indices = HashMap::default();
+        for (track, Track { node, property, curve }) in tracks.iter().enumerate() {
+            let Some(bone) = bone_of(*node) else { continue };
+            let timing = *timing_indices.entry(curve.timing()).or_insert(clip.timings.len());
+            if timing == clip.timings.len() {
+                clip.timings.push(track);
+            }
+            let list = if *property == Property::Rotation { &mut clip.rotations } else { &mut clip.others };
+            list.push(BoundTrack { track, bone, timing });
+        }
+        clip
     }
 }

@@ -52,6 +52,11 @@ impl Curve {
         KeyPosition { key, fraction: (f64::from(time) - f64::from(self.times[key])) / self.seconds_after(key) }
     }
 
+    /// Curves for which this is equal [locate](Curve::locate) every time alike.
+    pub fn timing(&self) -> (&[u32], bool) {
+        (bytemuck::cast_slice(&self.times), self.interpolation == Interpolation::Step)
+    }
+
     /// The time from `key` to the next.
     fn seconds_after(&self, key: usize) -> f64 {
         f64::from(self.times[key + 1]) - f64::from(self.times[key])
@@ -125,11 +130,23 @@ impl Curve {
     /// Of unit length.
     #[inline]
     pub fn rotation(&self, at: KeyPosition) -> DQuat {
+        self.rotation_between(self.rotation_keys_around(at), at)
+    }
+
+    /// The first half of [`Curve::rotation`]. On a key, both are that key.
+    #[inline(always)]
+    pub fn rotation_keys_around(&self, at: KeyPosition) -> [DQuat; 2] {
         let from = self.rotation_key(at.key);
+        let to = if at.fraction == 0.0 { from } else { self.rotation_key(at.key + 1) };
+        [from, to]
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn rotation_between(&self, [from, to]: [DQuat; 2], at: KeyPosition) -> DQuat {
         if at.fraction == 0.0 {
             return from;
         }
-        let to = self.rotation_key(at.key + 1);
         if self.interpolation != Interpolation::CubicSpline {
             return unit_rotation(slerp(from, to, at.fraction));
         }
@@ -139,7 +156,7 @@ impl Curve {
 }
 
 /// A rotation of no length is no rotation.
-#[inline]
+#[inline(always)]
 pub fn unit_rotation(rotation: DQuat) -> DQuat {
     DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }
@@ -147,7 +164,7 @@ pub fn unit_rotation(rotation: DQuat) -> DQuat {
 /// Interpolates by the short way. The result is not yet of unit length.
 ///
 /// Keys are usually close together. Then Taylor series take the place of all trigonometry, and are good to 1e-9.
-#[inline]
+#[inline(always)]
 fn slerp(from: DQuat, to: DQuat, t: f64) -> DQuat {
     /// The squared distance between two quaternions that are a turn of 23° apart.
     const SERIES_LIMIT: f64 = 0.04;
