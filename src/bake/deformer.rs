@@ -105,11 +105,9 @@ impl Deformer {
     pub(super) fn joint_boxes(&self, joint_count: usize) -> Vec<Bounds> {
         let mut boxes = vec![Bounds::EMPTY; joint_count];
         for part in &self.parts {
-            for run in &self.layouts[part.layout].runs {
-                for &joint in &run.joints {
-                    let bounds = &mut boxes[part.binding.first_joint + joint as usize];
-                    *bounds = bounds.union(run.bounds);
-                }
+            for &(joint, own) in &self.layouts[part.layout].joint_bounds {
+                let bounds = &mut boxes[part.binding.first_joint + joint as usize];
+                *bounds = bounds.union(own);
             }
         }
         boxes

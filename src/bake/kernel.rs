@@ -6,11 +6,13 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::layout::{Block, LANES, Lanes, PlacedLayout, SkinningLayout};
+use super::ALL_AXES;
+use super::layout::{Block, LANES, PlacedLayout, SkinningLayout};
 use super::morphing::add_morphs;
 use super::rig::{Pose, Rows};
+use super::skinning::Skinning;
 use crate::model::Attribute;
 
 /// 1.5 × 2⁵². Adding it to a double pushes the fraction out, rounding half to even, and leaves the integer in the
@@ -135,107 +137,32 @@ fn deform_part<S: Simd, T: Coordinate>(
         blocks = &out.morphed;
     }
     for run in &layout.runs {
+        let skinning = Skinning {
+            blocks: &blocks[run.blocks.clone()],
+            joint_count: run.joint_count,
+            joints: &layout.joints[run.first_joint..],
+            weights: &layout.weights[run.first_joint..],
+            palette,
+            scale: request.scale,
+        };
         let target = part.first_block + run.blocks.start..part.first_block + run.blocks.end;
-        let weights = &layout.weights[run.first_weight..];
-        let skinning = Skinning { blocks: &blocks[run.blocks.clone()], weights, scale: request.scale };
-        let joints = &run.joints[..];
-        if request.attribute == Attribute::Normal {
-            let rows = [0, 1, 2].map(|axis| rows_of(joints, palette, axis));
-            skinning.normals(simd, rows, out.blocks.each_mut().map(|blocks| &mut blocks[target.clone()]));
+        let [x, y, z] = &mut out.blocks;
+        if request.axes != ALL_AXES {
+            for axis in request.axes.clone() {
+                skinning.positions(simd, axis, [&mut out.blocks[axis][target.clone()]]);
+            }
             continue;
         }
-        for axis in request.axes.clone() {
-            let lanes = &mut out.blocks[axis][target.clone()];
-            let rows = rows_of(joints, palette, axis);
-            // The same code each time; but copied into an array, the joints' rows stay in registers.
-            match joints.len() {
-                1 => skinning.positions(simd, copied::<1>(rows).iter().copied(), lanes),
-                2 => skinning.positions(simd, copied::<2>(rows).iter().copied(), lanes),
-                3 => skinning.positions(simd, copied::<3>(rows).iter().copied(), lanes),
-                4 => skinning.positions(simd, copied::<4>(rows).iter().copied(), lanes),
-                _ => skinning.positions(simd, rows, lanes),
-            }
+        let all_axes = [&mut x[target.clone()], &mut y[target.clone()], &mut z[target]];
+        match request.attribute {
+            Attribute::Position => skinning.positions(simd, 0, all_axes),
+            Attribute::Normal => skinning.normals(simd, all_axes),
         }
     }
 }
 
 /// Whether a stored axis reaches any of the axes that are asked for. Of a node that does not turn, only one does.
 fn is_axis_needed(axis: usize, layout: &SkinningLayout, palette: &[Rows], request: &Request) -> bool {
-    let mut joints = layout.runs.iter().flat_map(|run| &run.joints);
-    joints.any(|&joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[axis] != 0.0))
-}
-
-/// For each joint of a run, the row of its matrix that gives one axis.
-trait JointRows: ExactSizeIterator<Item = [f64; 4]> + Clone {}
-
-impl<I: ExactSizeIterator<Item = [f64; 4]> + Clone> JointRows for I {}
-
-#[inline(always)]
-fn rows_of(joints: &[u32], palette: &[Rows], axis: usize) -> impl JointRows {
-    joints.iter().map(move |&joint| palette[joint as usize][axis])
-}
-
-#[inline(always)]
-fn copied<const N: usize>(rows: impl JointRows) -> [[f64; 4]; N] {
-    let mut copies = [[0.0; 4]; N];
-    for (copy, row) in copies.iter_mut().zip(rows) {
-        *copy = row;
-    }
-    copies
-}
-
-/// One run of blocks.
-struct Skinning<'a> {
-    blocks: &'a [Block],
-    weights: &'a [Lanes],
-    scale: f64,
-}
-
-impl Skinning<'_> {
-    #[inline(always)]
-    fn positions<S: Simd, T: Coordinate>(&self, simd: S, rows: impl JointRows, out: &mut [[T; LANES]]) {
-        for (index, (block, lanes)) in self.blocks.iter().zip(out).enumerate() {
-            store(self.blend(simd, index, block, rows.clone()) * self.scale, lanes);
-        }
-    }
-
-    #[inline(always)]
-    fn normals<S: Simd, T: Coordinate>(&self, simd: S, rows: [impl JointRows; 3], mut out: [&mut [[T; LANES]]; 3]) {
-        for (index, block) in self.blocks.iter().enumerate() {
-            let x = self.blend(simd, index, block, rows[0].clone());
-            let y = self.blend(simd, index, block, rows[1].clone());
-            let z = self.blend(simd, index, block, rows[2].clone());
-            // The tiny term keeps a normal of no length from becoming NaN.
-            let stretch = f64x8::splat(simd, self.scale) / (x * x + y * y + z * z + f64::MIN_POSITIVE).sqrt();
-            for (lanes, axis) in out.iter_mut().zip([x, y, z]) {
-                store(axis * stretch, &mut lanes[index]);
-            }
-        }
-    }
-
-    /// One axis of the run's block at `index`, moved by each joint and summed by weight.
-    #[inline(always)]
-    fn blend<S: Simd>(&self, simd: S, index: usize, [x, y, z]: &Block, rows: impl JointRows) -> f64x8<S> {
-        let x = f64x8::from_slice(simd, &x.0);
-        let y = f64x8::from_slice(simd, &y.0);
-        let z = f64x8::from_slice(simd, &z.0);
-        let joint_count = rows.len();
-        let mut sum = f64x8::splat(simd, 0.0);
-        for (joint, row) in rows.enumerate() {
-            let moved = (x * row[0] + y * row[1]) + (z * row[2] + row[3]);
-            // A lone joint has all the weight.
-            if joint_count == 1 {
-                return moved;
-            }
-            sum += f64x8::from_slice(simd, &self.weights[index * joint_count + joint].0) * moved;
-        }
-        sum
-    }
-}
-
-#[inline(always)]
-fn store<S: Simd, T: Coordinate>(values: f64x8<S>, lanes: &mut [T; LANES]) {
-    for (lane, &value) in lanes.iter_mut().zip(values.as_slice()) {
-        *lane = T::from_double(value);
-    }
+    let mut joints = layout.joint_bounds.iter().map(|&(joint, _)| joint);
+    joints.any(|joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[axis] != 0.0))
 }

@@ -1,8 +1,9 @@
 //! Arranges vertices so that skinning them with SIMD needs no gather and does no work twice.
 //!
-//! Vertices that always move alike share a *slot*. Eight slots make a *block*. Slots that have the same set of
-//! joints are stored together, as a *run* of blocks.
+//! Vertices that always move alike share a *slot*. Eight slots that have the same set of joints make a *block*.
+//! Blocks that have the same number of joints are stored together, as a *run*.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Mat3, Vec3};
@@ -36,22 +37,32 @@ pub struct PlacedLayout {
 pub struct SkinningLayout {
     pub blocks: Vec<Block>,
     pub runs: Vec<Run>,
-    /// For each block, the weights of each joint of its run.
+    /// The joints of each block, one block after the other.
+    pub joints: Vec<u32>,
+    /// For each of `joints`, its weight in each slot.
     pub weights: Vec<Lanes>,
+    /// For each joint that is used, a box around the vertices that it moves, before morphs.
+    pub joint_bounds: Vec<(u32, Bounds)>,
     /// The targets that move any of these vertices.
     pub morphs: Vec<Morph>,
     /// For each vertex given, its slot.
     pub slots: Vec<u32>,
 }
 
-/// Blocks whose slots all have the same joints.
+/// Blocks that have the same number of joints.
 pub struct Run {
     pub blocks: Range<usize>,
-    pub joints: Box<[u32]>,
-    /// Where its blocks' weights start in [`SkinningLayout::weights`].
-    pub first_weight: usize,
-    /// Before morphs.
-    pub bounds: Bounds,
+    pub joint_count: usize,
+    /// Where its blocks start in [`SkinningLayout::joints`] and [`SkinningLayout::weights`].
+    pub first_joint: usize,
+}
+
+/// The blocks whose slots have one set of joints.
+struct JointSet<'a> {
+    joints: &'a [u32],
+    blocks: Range<usize>,
+    /// Its group in the remap that found it.
+    group: usize,
 }
 
 pub struct Morph {
@@ -89,35 +100,44 @@ impl SkinningLayout {
         let _scratch = budget.reserve(vertices.len(), 2 * VertexRemap::BYTES_PER_VERTEX, "sorting the vertices")?;
         let equals = VertexRemap::new(vertices, |vertex| geometry.motion_key(attribute, vertex));
         budget.check_cancelled()?;
-        let joint_sets = VertexRemap::new(&equals.unique, |vertex| geometry.influences_of(vertex).0);
+        let by_joints = VertexRemap::new(&equals.unique, |vertex| geometry.influences_of(vertex).0);
 
-        let mut runs = empty_runs(geometry, &joint_sets, memory)?;
-        let block_count = runs.last().map_or(0, |run| run.blocks.end);
-        let weight_count = runs.iter().map(|run| run.blocks.len() * run.joints.len()).sum();
+        let sets = joint_sets(geometry, &by_joints, memory)?;
+        let block_count = sets.last().map_or(0, |set| set.blocks.end);
+        let weight_count = sets.iter().map(|set| set.blocks.len() * set.joints.len()).sum();
         memory.add(vertices.len(), size_of::<u32>(), "the vertices")?;
         memory.add(block_count, size_of::<Block>(), "the vertices")?;
-        memory.add(weight_count, size_of::<Lanes>(), "the weights")?;
-        let (block_vertices, slot_of_unique) = assign_slots(&runs, &equals.unique, &joint_sets);
+        memory.add(weight_count, size_of::<u32>() + size_of::<Lanes>(), "the weights")?;
+        let (block_vertices, slot_of_unique) = assign_slots(&sets, &equals.unique, &by_joints);
 
         let Morphable { base, morphs } = geometry.attribute(attribute);
         let mut blocks = Vec::with_capacity(block_count);
+        let mut joints = Vec::with_capacity(weight_count);
         let mut weights = Vec::with_capacity(weight_count);
-        for run in &mut runs {
-            run.first_weight = weights.len();
-            for vertices in &block_vertices[run.blocks.clone()] {
+        let mut joint_bounds = BTreeMap::new();
+        for set in &sets {
+            let mut bounds = Bounds::EMPTY;
+            for vertices in &block_vertices[set.blocks.clone()] {
                 let vectors = vertices.map(|vertex| axes * Vec3::from(base[vertex as usize]));
                 let block: Block = [0, 1, 2].map(|axis| Lanes(vectors.map(|vector| vector[axis].into())));
-                run.bounds = run.bounds.union(Bounds::of(&block.map(|lanes| [lanes.0])));
+                bounds = bounds.union(Bounds::of(&block.map(|lanes| [lanes.0])));
                 blocks.push(block);
 
+                joints.extend(set.joints);
                 let own_weights = vertices.map(|vertex| geometry.influences_of(vertex as usize).1);
-                weights.extend((0..run.joints.len()).map(|joint| Lanes(own_weights.map(|weights| weights[joint]))));
+                weights.extend((0..set.joints.len()).map(|joint| Lanes(own_weights.map(|weights| weights[joint]))));
+            }
+            for &joint in set.joints {
+                let around = joint_bounds.entry(joint).or_insert(bounds);
+                *around = around.union(bounds);
             }
         }
         Ok(Self {
             blocks,
-            runs,
+            runs: runs(&sets),
+            joints,
             weights,
+            joint_bounds: joint_bounds.into_iter().collect(),
             morphs: morphs_by_block(morphs, &block_vertices, axes, budget, memory)?,
             slots: equals.group_of.iter().map(|&unique| slot_of_unique[unique as usize]).collect(),
         })
@@ -130,32 +150,54 @@ impl SkinningLayout {
     }
 }
 
-/// A run for each set of joints, with enough blocks for its vertices.
-fn empty_runs(geometry: &Geometry, joint_sets: &VertexRemap, memory: &mut Reservation) -> Result<Vec<Run>> {
-    let mut sizes = vec![0_usize; joint_sets.unique.len()];
-    for &set in &joint_sets.group_of {
-        sizes[set as usize] += 1;
+/// Each with enough blocks for its vertices, and those with the fewest joints first.
+fn joint_sets<'a>(
+    geometry: &'a Geometry,
+    by_joints: &VertexRemap,
+    memory: &mut Reservation,
+) -> Result<Vec<JointSet<'a>>> {
+    let mut sizes = vec![0_usize; by_joints.unique.len()];
+    for &group in &by_joints.group_of {
+        sizes[group as usize] += 1;
     }
-    memory.add(sizes.len(), size_of::<Run>() + size_of::<BlockVertices>(), "the weights")?;
-    let mut runs = Vec::with_capacity(sizes.len());
+    memory.add(sizes.len(), size_of::<(JointSet, BlockVertices, Bounds)>(), "the weights")?;
+    let joints_of = |group: usize| geometry.influences_of(by_joints.unique[group] as usize).0;
+    let mut groups: Vec<_> = (0..sizes.len()).collect();
+    groups.sort_by_key(|&group| joints_of(group).len());
+
+    let mut sets = Vec::with_capacity(groups.len());
     let mut next_block = 0;
-    for (&vertex, size) in joint_sets.unique.iter().zip(sizes) {
-        let blocks = next_block..next_block + size.div_ceil(LANES);
+    for group in groups {
+        let blocks = next_block..next_block + sizes[group].div_ceil(LANES);
         next_block = blocks.end;
-        let joints = geometry.influences_of(vertex as usize).0.into();
-        runs.push(Run { blocks, joints, first_weight: 0, bounds: Bounds::EMPTY });
+        sets.push(JointSet { joints: joints_of(group), blocks, group });
     }
-    Ok(runs)
+    Ok(sets)
 }
 
-/// Puts each of `unique` into the next free slot of its run. Returns each block's vertices, and each vertex's slot.
-fn assign_slots(runs: &[Run], unique: &[u32], joint_sets: &VertexRemap) -> (Vec<BlockVertices>, Vec<u32>) {
-    let mut blocks = vec![[0; LANES]; runs.last().map_or(0, |run| run.blocks.end)];
-    let mut next_slots: Vec<_> = runs.iter().map(|run| run.blocks.start * LANES).collect();
+fn runs(sets: &[JointSet]) -> Vec<Run> {
+    let mut runs = Vec::new();
+    let mut first_joint = 0;
+    for alike in sets.chunk_by(|before, after| before.joints.len() == after.joints.len()) {
+        let blocks = alike[0].blocks.start..alike[alike.len() - 1].blocks.end;
+        let run = Run { blocks, joint_count: alike[0].joints.len(), first_joint };
+        first_joint += run.blocks.len() * run.joint_count;
+        runs.push(run);
+    }
+    runs
+}
+
+/// Puts each of `unique` into the next free slot of its set. Returns each block's vertices, and each vertex's slot.
+fn assign_slots(sets: &[JointSet], unique: &[u32], by_joints: &VertexRemap) -> (Vec<BlockVertices>, Vec<u32>) {
+    let mut blocks = vec![[0; LANES]; sets.last().map_or(0, |set| set.blocks.end)];
+    let mut next_slots = vec![0; sets.len()];
+    for set in sets {
+        next_slots[set.group] = set.blocks.start * LANES;
+    }
     let mut slots = Vec::with_capacity(unique.len());
-    for (&vertex, &run) in unique.iter().zip(&joint_sets.group_of) {
-        let slot = next_slots[run as usize];
-        next_slots[run as usize] += 1;
+    for (&vertex, &group) in unique.iter().zip(&by_joints.group_of) {
+        let slot = next_slots[group as usize];
+        next_slots[group as usize] += 1;
         slots.push(slot as u32);
         match slot % LANES {
             // Lanes that stay spare repeat a real vertex, so that they cannot disturb a minimum or a maximum.

@@ -18,6 +18,7 @@ mod rig;
 mod root_motion;
 mod sampler;
 mod skeleton;
+mod skinning;
 mod timeline;
 
 pub use baked::{Baked, LARGEST_FLOAT};
