@@ -2,7 +2,7 @@
 //!
 //! It collapses edges onto vertices that exist, so weights, morph targets and texture coordinates need no blending.
 //! Each vertex that goes is remembered by the face that now stands for it. A collapse costs as much as it would put
-//! the worst of those vertices off, in any of several poses, and the cheapest in the whole model is made first.
+//! the worst of those vertices off, in any of several poses, and about the cheapest in the whole model is made first.
 //!
 //! Costs are squared lengths, in parts of the model's size.
 
@@ -88,6 +88,6 @@ fn weld_all(surfaces: &mut [Surface], model: &Model, options: SimplifyOptions, b
     let options = WeldOptions { normals, uvs, materials, colors: true };
     surfaces
         .iter_mut()
-        .zip(&model.geometries)
+        .zip(model.geometries.iter())
         .try_for_each(|(surface, geometry)| weld(surface, geometry, options, budget))
 }
