@@ -67,6 +67,8 @@ pageTest('broken JSON and the GLB of a BTK both open in the editor', async (page
 pageTest('an archive lists its animations, shows colours and plots, and keeps those that it has seen', async (page) => {
   await page.click('#sample-archive');
   await shows(page, '#member-count', '6 among 9 members');
+  await shows(page, '#size', 'Edit an animation');
+  assert.ok(await page.isHidden('#commands'), 'there is no command yet');
   const swatchColor = () => page.$eval('.swatch', (swatch) => swatch.style.getPropertyValue('--opaque'));
   await shows(page, '.tile', 'register 0');
   assert.equal(await swatchColor(), 'rgb(20 130 220)');

@@ -27,6 +27,7 @@ export function renderOutput({ download: transfer, token }, { work, description,
   showMessage(byId('download-problem', HTMLElement), problemPlace === 'download' ? `The download failed. ${problem?.message}` : '');
   listWarnings(transfer?.warnings);
 
+  byId('commands', HTMLElement).hidden = typeof offer === 'string';
   setText(byId('cli', HTMLElement), output ? commandLine(output, work.name, description[routeOf(work)]) : '');
   setText(byId('curl', HTMLElement), output ? curl(output, token !== '') : '');
   const texts = output && hasEdits(work) ? output.call.files.filter(({ id }) => !id) : [];
