@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::rig::{Pose, PoseScratch};
 use super::{BakedClip, Bounds, Plan};
 use crate::budget::Reservation;
-use crate::model::Model;
+use crate::model::{Model, Surface};
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
 /// The poses of the first frames are kept, because a format may visit each frame several times. They may take this
@@ -66,6 +66,11 @@ impl Baked {
             },
         )?;
         Ok(Self { plan, extremes, poses })
+    }
+
+    /// As [`Plan::with_surfaces`]. No pose changes.
+    pub fn with_surfaces(self, surfaces: Vec<Surface>, budget: &Budget) -> Result<Self> {
+        Ok(Self { plan: self.plan.with_surfaces(surfaces, budget)?, ..self })
     }
 
     /// A frame's pose, if it was kept.

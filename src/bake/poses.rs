@@ -46,7 +46,7 @@ pub fn sample(model: &Model, surfaces: &[Surface], sampling: &Sampling, budget: 
     let mut vectors = Vectors::<f64>::default();
     let mut end = 0;
     for ((surface, geometry), binding) in
-        surfaces.iter().zip(&model.geometries).zip(largest_parts(model, &rig, poses[0]))
+        surfaces.iter().zip(model.geometries.iter()).zip(largest_parts(model, &rig, poses[0]))
     {
         let start = end;
         end += surface.vertices.len();

@@ -47,6 +47,14 @@ impl Ledger {
         if wanted > self.limit { Err(self.refusal(wanted, what)) } else { Ok(()) }
     }
 
+    /// The total up to which memory may be taken that would only make the job faster.
+    ///
+    /// That is half of the limit, so that it seldom takes what the job turns out to need.
+    pub fn spare_ceiling(&self) -> u64 {
+        let is_scarce = self.shared.as_ref().is_some_and(|shared| shared.is_scarce());
+        if is_scarce { 0 } else { self.limit / 2 }
+    }
+
     /// Adds `bytes`, if the total stays within `ceiling`. Otherwise the error is that total.
     fn add(&self, bytes: u64, ceiling: u64) -> Result<(), u64> {
         let mut usage = lock(&self.usage);
@@ -101,11 +109,8 @@ impl Reservation {
     }
 
     /// Adds memory that would only make the job faster, and returns whether it did.
-    ///
-    /// Such memory stops at half of the limit, so that it seldom takes what the job turns out to need.
     pub fn add_if_spare(&mut self, bytes: u64) -> bool {
-        let is_scarce = self.ledger.shared.as_ref().is_some_and(|shared| shared.is_scarce());
-        let added = !is_scarce && self.ledger.add(bytes, self.ledger.limit / 2).is_ok();
+        let added = self.ledger.add(bytes, self.ledger.spare_ceiling()).is_ok();
         if added {
             self.bytes += bytes;
         }

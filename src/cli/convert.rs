@@ -38,9 +38,10 @@ impl<'a> Converter<'a> {
     pub fn convert(&self, input: &Input) -> Result<Converted> {
         let budget = Budget::new(self.limits);
         let source = inputs::open(&input.path, &self.request.attachments, self.request.root.as_deref(), &budget)?;
-        let prepared = self.prepare(&source, &budget)?;
         let name = self.request.output_name(&input.path, source.unpacked_kind());
-        let Some(output) = plan::output_path(&self.request.destination, input, name) else {
+        let output = plan::output_path(&self.request.destination, input, name);
+        let prepared = self.prepare(&source, output.as_deref(), &budget)?;
+        let Some(output) = output else {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
             return Ok(Converted::new(&prepared, Path::new("-"), &[], &[]));
         };
@@ -51,8 +52,8 @@ impl<'a> Converter<'a> {
         Ok(Converted::new(&prepared, &output, &backups, &prepared.stale_files(&output)))
     }
 
-    fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
-        let prepared = self.request.task.prepare(source, budget);
+    fn prepare(&self, source: &Source, output: Option<&Path>, budget: &Budget) -> Result<Prepared> {
+        let prepared = self.request.task.prepare(source, output, budget);
         if self.request.report.is_some() {
             lock(&self.paths_read).extend(source.paths());
         }

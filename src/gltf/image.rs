@@ -26,11 +26,16 @@ pub type ImagesByIndex = BTreeMap<usize, Result<EncodedImage, Unusable>>;
 /// An image whose header is sound. It does not need its [`Document`].
 pub struct EncodedImage {
     index: usize,
+    header: Header,
+    file_size: usize,
+    data: ImageData,
+}
+
+#[derive(PartialEq, Eq)]
+struct Header {
     cost: DecodingCost,
     /// The width and the height, if it is a PNG.
     png_size: Option<[u32; 2]>,
-    file_size: usize,
-    data: ImageData,
 }
 
 enum ImageData {
@@ -79,14 +84,13 @@ impl Document<'_> {
             (None, None) => (Err("it has no data and no uri".into()), None),
         };
         Ok(bytes.and_then(|bytes| {
-            let cost = decoding_cost(&bytes)?;
-            let png_size = png_size(&bytes);
+            let header = read_header(&bytes)?;
             let file_size = bytes.len();
             let data = match uri.filter(|uri| bytes.len() > LARGEST_KEPT_FILE && !uri.starts_with("data:")) {
                 Some(uri) => ImageData::SideFile { source: self.source.clone(), uri: uri.clone() },
                 None => ImageData::InMemory(bytes),
             };
-            Ok(EncodedImage { index, cost, png_size, file_size, data })
+            Ok(EncodedImage { index, header, file_size, data })
         }))
     }
 }
@@ -107,11 +111,11 @@ fn unusable_if_broken<T>(result: Result<T>) -> Result<Result<T, Unusable>> {
 
 impl EncodedImage {
     pub fn cost(&self) -> DecodingCost {
-        self.cost
+        self.header.cost
     }
 
     pub fn png_size(&self) -> Option<[u32; 2]> {
-        self.png_size
+        self.header.png_size
     }
 
     pub fn file_size(&self) -> usize {
@@ -125,7 +129,7 @@ impl EncodedImage {
             ImageData::SideFile { source, uri } => (source, uri),
         };
         let bytes = read_uri(source, uri, budget).at(format_args!("images[{}]", self.index))?;
-        Ok(bytes.and_then(|bytes| match decoding_cost(&bytes)? == self.cost {
+        Ok(bytes.and_then(|bytes| match read_header(&bytes)? == self.header {
             true => Ok(bytes),
             false => Err("it changed while it was read".into()),
         }))
@@ -143,11 +147,6 @@ impl EncodedImage {
     }
 }
 
-fn png_size(bytes: &[u8]) -> Option<[u32; 2]> {
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    Some(decoder.read_header_info().ok()?.size().into())
-}
-
 pub(super) fn undecodable(cause: impl Display) -> Unusable {
     format!("it cannot be decoded: {cause}")
 }
@@ -160,19 +159,18 @@ fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Unusable> {
     ImageReader::with_format(Cursor::new(bytes), format_of(bytes)?).into_decoder().map_err(undecodable)
 }
 
-fn decoding_cost(bytes: &[u8]) -> Result<DecodingCost, Unusable> {
+fn read_header(bytes: &[u8]) -> Result<Header, Unusable> {
     if bytes.starts_with(ktx2::SIGNATURE) {
-        return ktx2::decoding_cost(bytes);
+        return Ok(Header { cost: ktx2::decoding_cost(bytes)?, png_size: None });
     }
     let decoder = decoder(bytes)?;
     let (width, height) = decoder.dimensions();
+    let is_png = format_of(bytes)? == ImageFormat::Png;
     let picture = decoder.total_bytes();
-    let memory = match format_of(bytes)? {
-        ImageFormat::Png => picture,
-        // A progressive JPEG keeps every coefficient, and WebP a second copy of the picture. Both copy the file.
-        _ => picture.saturating_mul(3).saturating_add(bytes.len() as u64),
-    };
-    Ok(DecodingCost { pixels: u64::from(width) * u64::from(height), memory })
+    // A progressive JPEG keeps every coefficient, and WebP a second copy of the picture. Both copy the file.
+    let memory = if is_png { picture } else { picture.saturating_mul(3).saturating_add(bytes.len() as u64) };
+    let cost = DecodingCost { pixels: u64::from(width) * u64::from(height), memory };
+    Ok(Header { cost, png_size: is_png.then_some([width, height]) })
 }
 
 fn decode(bytes: &[u8]) -> Result<Pixels, Unusable> {

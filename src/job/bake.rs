@@ -4,16 +4,15 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::head_start::HeadStart;
+use super::load::LoadRequest;
 use super::settings::Settings;
 use super::{LoadedModel, Sampler};
 use crate::bake::{Baked, Plan};
 use crate::export::json::entries::{ClipEntry, JointEntry, JointsByNode, PartEntry};
-use crate::export::{self, Scale};
+use crate::export::{self, ExportJob, Opening};
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, Budget, Prepared, Result, Source, Warning};
-
-const SMALLER_OUTPUT: &str =
-    "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
 
 /// Bakes the model at `input` to `output`, which appears whole or not at all. Returns the warnings.
 ///
@@ -31,7 +30,7 @@ const SMALLER_OUTPUT: &str =
 pub fn bake_file(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &BakeOptions) -> Result<Vec<Warning>> {
     let budget = Budget::default();
     let source = Source::from_path(input.as_ref(), None, &budget)?;
-    let prepared = Bake::new(&source, options, &budget)?.into_prepared();
+    let prepared = Bake::for_output(&source, options, Some(output.as_ref()), &budget)?.into_prepared();
     super::Inputs::of(&source).refuse_as_outputs(&prepared.paths(output.as_ref()))?;
     prepared.check_replacing(output.as_ref()).map_err(|conflict| conflict.into_error("remove it first"))?;
     prepared.save(output.as_ref())?;
@@ -86,27 +85,63 @@ pub struct SkinWeights {
 impl Bake {
     /// Does everything that can be refused.
     pub fn new(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
+        Self::for_output(source, options, None, budget)
+    }
+
+    /// The same. If the path that it will be saved to is known, a temporary file may be begun beside that.
+    pub(crate) fn for_output(
+        source: &Source,
+        options: &BakeOptions,
+        output: Option<&Path>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let settings = Settings::new(options)?;
-        let model = LoadedModel::read(source, settings.selection.clone(), settings.exporter.needs(), true, budget)?;
-        Self::prepare(&model, &settings, Scale::of(options), budget).map_err(|error| error.in_file(source.name()))
+        let request = LoadRequest::for_baking(&settings);
+        let (model, head_start) = LoadedModel::read_beside(source, request, budget, |model, decoding| {
+            HeadStart::make(model, &settings, output, decoding, budget)
+        })?;
+        let bake = head_start.and_then(|head_start| Self::prepare(&model, head_start, &settings, budget));
+        bake.map_err(|error| error.in_file(source.name()))
     }
 
     /// The same, for a model that is loaded already. The options must choose what they chose when it was loaded.
     pub fn from_model(model: &LoadedModel, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let settings = Settings::new(options)?;
-        Self::prepare(model, &settings, Scale::of(options), budget).map_err(|error| error.in_file(&model.name))
+        Self::prepare(model, None, &settings, budget).map_err(|error| error.in_file(&model.name))
     }
 
-    fn prepare(model: &LoadedModel, settings: &Settings, integer_scale: Scale, budget: &Budget) -> Result<Self> {
+    fn prepare(
+        model: &LoadedModel,
+        head_start: Option<HeadStart>,
+        settings: &Settings,
+        budget: &Budget,
+    ) -> Result<Self> {
         model.check_bakeable()?;
-        let plan = model.plan(settings, budget)?;
-        let job = model.export_job(&plan, &*settings.exporter, budget);
-        refuse_if_strict(settings.strict, &job.warnings)?;
-        budget.check_output(settings.exporter.expected_size(&plan, &job)?, SMALLER_OUTPUT)?;
+        let checked_job = |plan: &Plan| -> Result<ExportJob> {
+            let job = model.export_job(plan, &*settings.exporter, budget);
+            refuse_if_strict(settings.strict, &job.warnings)?;
+            settings.check_size(plan, &job)?;
+            Ok(job)
+        };
+        match head_start {
+            Some(HeadStart { baked, opening }) => {
+                let baked = baked.with_surfaces(model.surfaces(settings, budget)?, budget)?;
+                let job = checked_job(&baked.plan)?;
+                Self::export(baked, opening, settings, &job)
+            }
+            None => {
+                let plan = model.plan(settings, budget)?;
+                let job = checked_job(&plan)?;
+                Self::export(Baked::preflight(plan, budget)?, Opening::default(), settings, &job)
+            }
+        }
+    }
+
+    fn export(baked: Baked, opening: Opening, settings: &Settings, job: &ExportJob) -> Result<Self> {
         // Only a format of floats gets this far with a model too small or too large for any integer scale.
-        let scale = integer_scale.resolve(&plan).unwrap_or(1.0);
-        let baked = Arc::new(Baked::preflight(plan, budget)?);
-        let prepared = export::into_prepared(&*settings.exporter, &baked, &job)?;
+        let scale = settings.integer_scale.resolve(&baked.plan).unwrap_or(1.0);
+        let baked = Arc::new(baked);
+        let prepared = export::into_prepared(&*settings.exporter, &baked, opening, job)?;
         Ok(Self { baked, scale, prepared })
     }
 
@@ -159,6 +194,14 @@ impl Bake {
         let position = plan.model.clips.iter().position(|clip| clip.index == index)?;
         let (_, frames) = self.clips().nth(position)?;
         Some((frames, ClipEntry::new(plan, position, 0, None).fps as f32))
+    }
+
+    /// The red, green, blue and alpha of each vertex, or of each face.
+    #[cfg(feature = "server")]
+    pub(super) fn rgba_bytes(&self, of_faces: bool) -> Vec<u8> {
+        let mesh = &self.plan().mesh;
+        let colors = if of_faces { &mesh.face_colors } else { &mesh.colors };
+        (0..colors.rgb.len()).flat_map(|index| colors.rgba(index)).collect()
     }
 
     fn sample(&self, sampler: &mut Sampler, index: usize) -> Result<Frame> {

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::settings::Settings;
 use crate::bake::{Plan, poses};
 use crate::export::{ExportJob, Exporter, Needs};
+use crate::gltf::DecodingCost;
 use crate::model::color::{self, ColorOptions, Colors};
 use crate::model::simplify::simplify;
 use crate::model::weld::weld;
-use crate::model::{Loader, Meshes, Model, OptionalAttributes, Selection, Surface};
+use crate::model::{Loader, Model, OptionalAttributes, Selection, Surface};
 use crate::warning::Warnings;
 use crate::{BakeOptions, Budget, Error, ErrorCode, Result, Source, Warning, WarningCode, parallel};
 
@@ -40,11 +42,38 @@ pub struct LoadedModel {
     warnings: Vec<Warning>,
 }
 
+/// What is read of a model.
+pub(super) struct LoadRequest {
+    pub selection: Selection,
+    pub needs: Needs,
+    /// Without this, textures are checked as far as their headers, and count as white.
+    pub decode_textures: bool,
+}
+
+impl LoadRequest {
+    pub fn for_baking(settings: &Settings) -> Self {
+        Self { selection: settings.selection.clone(), needs: settings.exporter.needs(), decode_textures: true }
+    }
+}
+
+/// A model's textures, while another thread decodes and samples them.
+pub(super) struct Decoding {
+    pub cost: DecodingCost,
+    is_done: AtomicBool,
+}
+
+impl Decoding {
+    pub fn is_done(&self) -> bool {
+        self.is_done.load(Relaxed)
+    }
+}
+
 impl LoadedModel {
     /// Of the options, only those that choose count here: `scene`, `clip`, `bone_map`, `node`, `exclude` and `densest`.
     pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let everything = Needs { normals: true, uvs: true, face_colors: true, materials: true, flat_normals: false };
-        Self::read(source, Settings::new(options)?.selection, everything, true, budget)
+        let request = LoadRequest { needs: everything, ..LoadRequest::for_baking(&Settings::new(options)?) };
+        Self::read(source, request, budget)
     }
 
     /// What was skipped or guessed.
@@ -52,37 +81,62 @@ impl LoadedModel {
         &self.warnings
     }
 
-    pub(super) fn read(
+    pub(super) fn read(source: &Source, request: LoadRequest, budget: &Budget) -> Result<Self> {
+        Self::read_beside(source, request, budget, |_, _| ()).map(|(model, ())| model)
+    }
+
+    /// The same, and runs `meanwhile` as soon as all but the colours is known.
+    pub(super) fn read_beside<T>(
         source: &Source,
-        selection: Selection,
-        needs: Needs,
-        decode_textures: bool,
+        LoadRequest { selection, needs, decode_textures }: LoadRequest,
         budget: &Budget,
-    ) -> Result<Self> {
+        meanwhile: impl FnOnce(&Arc<Model>, &Decoding) -> T,
+    ) -> Result<(Self, T)> {
         let read = || {
             let loader = Loader::open(source, &selection, budget)?;
             let mut mesh_warnings = Warnings::default();
+            let attributes = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
+            let meshes = loader.meshes(attributes, &mut mesh_warnings)?;
+            let images = loader.images(&meshes)?;
+            let geometries = Arc::clone(&meshes.geometries);
+
+            let decoding = Decoding { cost: images.cost(), is_done: AtomicBool::new(false) };
+            let sample_colors = || {
+                let options = ColorOptions { faces: needs.face_colors, decode_textures };
+                let colors = color::sample(&geometries, &images, options, budget, &mut mesh_warnings);
+                decoding.is_done.store(true, Relaxed);
+                colors
+            };
             let mut clip_warnings = Warnings::default();
-            let (colored_meshes, clips) = parallel::join(
-                || read_colored_meshes(&loader, needs, decode_textures, budget, &mut mesh_warnings),
-                || loader.clips(&mut clip_warnings),
-            );
-            let ColoredMeshes { meshes, colors, baked_images } = colored_meshes?;
-            let model = loader.finish(meshes, clips?, &mut clip_warnings)?;
-            Ok(Self {
+            let read_the_rest = || -> Result<_> {
+                let model = Arc::new(loader.finish(meshes, &mut clip_warnings)?);
+                let made = meanwhile(&model, &decoding);
+                Ok((model, made))
+            };
+            let (colors, rest) = parallel::beside(sample_colors, read_the_rest);
+            let colors = colors?;
+            let (model, made) = rest?;
+
+            let loaded = Self {
                 name: source.name().into(),
                 stem: source.stem().into(),
                 selection,
-                model: Arc::new(model),
+                model,
                 colors,
-                baked_images,
+                baked_images: images.indices().collect(),
                 warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat(),
-            })
+            };
+            Ok((loaded, made))
         };
         read().map_err(|error: Error| error.in_file(source.name()))
     }
 
     pub(super) fn plan(&self, settings: &Settings, budget: &Budget) -> Result<Plan> {
+        plan_surfaces(&self.model, self.surfaces(settings, budget)?, settings, budget)
+    }
+
+    /// One for each geometry, after the passes that the settings ask for.
+    pub(super) fn surfaces(&self, settings: &Settings, budget: &Budget) -> Result<Vec<Surface>> {
         if settings.selection != self.selection {
             let cause = "`scene`, `clip`, `bone_map`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
             return Err(Error::option(cause));
@@ -99,7 +153,7 @@ impl LoadedModel {
             let pose = |surfaces: &[Surface]| poses::sample(&self.model, surfaces, &settings.sampling, budget);
             simplify(&mut surfaces, &self.model, options, pose, budget)?;
         }
-        for (surface, geometry) in surfaces.iter_mut().zip(&self.model.geometries) {
+        for (surface, geometry) in surfaces.iter_mut().zip(self.model.geometries.iter()) {
             if settings.back_faces && geometry.is_double_sided() {
                 surface.add_back_faces()?;
             }
@@ -107,10 +161,7 @@ impl LoadedModel {
                 surface.flatten()?;
             }
         }
-        Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
-            let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();
-            if may_be_unused { error.with_hint("`weld` drops the vertices that are unused or repeated") } else { error }
-        })
+        Ok(surfaces)
     }
 
     /// A file of clips alone can be inspected, but not baked.
@@ -136,23 +187,14 @@ impl LoadedModel {
     }
 }
 
-struct ColoredMeshes {
-    meshes: Meshes,
-    colors: Vec<Colors>,
-    baked_images: BTreeSet<usize>,
-}
-
-fn read_colored_meshes(
-    loader: &Loader,
-    needs: Needs,
-    decode_textures: bool,
+pub(super) fn plan_surfaces(
+    model: &Arc<Model>,
+    surfaces: Vec<Surface>,
+    settings: &Settings,
     budget: &Budget,
-    warnings: &mut Warnings,
-) -> Result<ColoredMeshes> {
-    let meshes = loader
-        .meshes(OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials }, warnings)?;
-    let images = loader.images(&meshes)?;
-    let options = ColorOptions { faces: needs.face_colors, decode_textures };
-    let colors = color::sample(&meshes.geometries, &images, options, budget, warnings)?;
-    Ok(ColoredMeshes { meshes, colors, baked_images: images.indices().collect() })
+) -> Result<Plan> {
+    Plan::new(Arc::clone(model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
+        let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();
+        if may_be_unused { error.with_hint("`weld` drops the vertices that are unused or repeated") } else { error }
+    })
 }

@@ -4,6 +4,7 @@ mod archive;
 mod bake;
 mod btk;
 mod caveats;
+mod head_start;
 mod inputs;
 mod inspect;
 pub mod inspection;

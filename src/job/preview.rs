@@ -86,8 +86,9 @@ pub fn preview(source: &Source, options: &PreviewOptions, budget: &Budget) -> Re
             let inspection = crate::inspect(&as_json, &BakeOptions::default(), budget)?;
             Preview { inspection, json: Some(json), model: None }
         }
-        inspection @ Inspection::Model(_) => {
-            Preview { inspection, json: None, model: Some(preview_model(source, options, budget)?) }
+        Inspection::Model(info) => {
+            let model = preview_model(source, &info, options, budget)?;
+            Preview { inspection: Inspection::Model(info), json: None, model: Some(model) }
         }
         Inspection::Archive(info) => {
             let json = member_json(source, &info, options.shown, budget)?;
@@ -133,11 +134,20 @@ fn member_json(source: &Source, info: &ArchiveInfo, shown: usize, budget: &Budge
     animation_json(&Source::from_bytes(&member.name, member.bytes.clone(), budget)?, budget).map(Some)
 }
 
-fn preview_model(source: &Source, options: &PreviewOptions, budget: &Budget) -> Result<ModelPreview> {
+/// `described` is the model as the chosen options bake it.
+fn preview_model(
+    source: &Source,
+    described: &ModelInfo,
+    options: &PreviewOptions,
+    budget: &Budget,
+) -> Result<ModelPreview> {
     let chosen = &options.bake;
     let unchosen =
         BakeOptions { scene: chosen.scene.clone(), bone_map: chosen.bone_map.clone(), ..BakeOptions::default() };
-    let choices = super::inspect::describe_model(source, &unchosen, budget)?;
+    let choices = match *chosen == unchosen {
+        true => described.clone(),
+        false => super::inspect::describe_model(source, &unchosen, budget)?,
+    };
     let clip = choices.clips.get(options.shown);
     if clip.is_none() && options.shown > 0 {
         return Err(Error::in_option("shown", format_args!("is {}, and there is no such clip", options.shown)));
@@ -151,7 +161,7 @@ fn preview_model(source: &Source, options: &PreviewOptions, budget: &Budget) -> 
         choices,
         output_name: chosen.result_name(source.stem()),
         faces: bake.faces().as_flattened().to_vec(),
-        colors: colors(&bake, chosen.face_colors),
+        colors: bake.rgba_bytes(chosen.face_colors),
         has_face_colors: chosen.face_colors,
         parts: bake.parts(),
         fps,
@@ -185,15 +195,6 @@ fn visible_options(chosen: &BakeOptions, shown: Option<&str>) -> BakeOptions {
         view: None,
         ..chosen.clone()
     }
-}
-
-fn colors(bake: &Bake, of_faces: bool) -> Vec<u8> {
-    let (colors, alphas) =
-        if of_faces { (bake.face_colors(), bake.face_alphas()) } else { (bake.colors(), bake.alphas()) };
-    let with_alpha = |(index, &[red, green, blue]): (usize, &[u8; 3])| {
-        [red, green, blue, alphas.map_or(u8::MAX, |alphas| alphas[index])]
-    };
-    colors.iter().enumerate().flat_map(with_alpha).collect()
 }
 
 impl Frames {

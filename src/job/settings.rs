@@ -1,11 +1,14 @@
 //! The flat options that the library, the command line and HTTP share become typed ones for each layer, here.
 
-use crate::bake::Sampling;
-use crate::export::{self, Exporter, Packaging};
+use crate::bake::{Plan, Sampling};
+use crate::export::{self, ExportJob, Exporter, Packaging, Scale};
 use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
 use crate::model::{Selection, SurfaceOptions};
 use crate::{BakeOptions, Result};
+
+const SMALLER_OUTPUT: &str =
+    "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
 
 pub struct Settings {
     pub selection: Selection,
@@ -16,6 +19,8 @@ pub struct Settings {
     pub flat_normals: bool,
     pub sampling: Sampling,
     pub exporter: Box<dyn Exporter>,
+    /// Of the frames that the library gives as integers, whatever the format.
+    pub integer_scale: Scale,
     pub strict: bool,
 }
 
@@ -67,8 +72,19 @@ impl Settings {
                 measures_stored_positions: options.densest,
             },
             exporter,
+            integer_scale: Scale::of(options),
             strict: options.strict,
         })
+    }
+
+    /// Welding and simplifying compare colours, and flat normals give vertices only to faces that are not clear.
+    pub fn vertices_depend_on_colors(&self) -> bool {
+        self.weld.is_some() || self.simplify.is_some() || self.flat_normals
+    }
+
+    /// Refuses a plan that the format cannot hold, or whose output would pass the limit.
+    pub fn check_size(&self, plan: &Plan, job: &ExportJob) -> Result<()> {
+        job.budget.check_output(self.exporter.expected_size(plan, job)?, SMALLER_OUTPUT)
     }
 }
 

@@ -1,4 +1,6 @@
-//! Reads a model. Its meshes and its clips are read apart, so that the two can be done side by side.
+//! Reads a model. Its meshes come first, so that their textures can be decoded while the rest is read.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -22,13 +24,13 @@ pub struct Loader<'a> {
     bone_map: Vec<String>,
 }
 
-pub struct Clips {
+struct Clips {
     clips: Vec<Clip>,
     files: Vec<ClipFileInfo>,
 }
 
 pub struct Meshes {
-    pub geometries: Vec<Geometry>,
+    pub geometries: Arc<[Geometry]>,
     materials: MaterialSet,
     parts: Vec<Part>,
     memory: Reservation,
@@ -63,7 +65,7 @@ impl<'a> Loader<'a> {
         let geometries = geometry::read_all(&self.document, &primitives, attributes, warnings)?;
         let material_indices = geometries.iter().filter_map(|geometry| geometry.material_index);
         let materials = self.document.material_set(material_indices.filter(|_| attributes.materials))?;
-        Ok(Meshes { geometries, materials, parts, memory })
+        Ok(Meshes { geometries: geometries.into(), materials, parts, memory })
     }
 
     fn warn_of_extensions(&self, warnings: &mut Warnings) {
@@ -87,7 +89,7 @@ impl<'a> Loader<'a> {
     }
 
     /// In the order that they were selected in.
-    pub fn clips(&self, warnings: &mut Warnings) -> Result<Clips> {
+    fn clips(&self, warnings: &mut Warnings) -> Result<Clips> {
         let Self { document, hierarchy, .. } = self;
         let own = self.clips.iter().filter(|&&index| index < document.root.animations.len());
         let mut clips =
@@ -100,8 +102,9 @@ impl<'a> Loader<'a> {
         Ok(Clips { clips, files })
     }
 
-    pub fn finish(self, meshes: Meshes, clips: Clips, warnings: &mut Warnings) -> Result<Model> {
-        let Clips { clips, files: clip_files } = clips;
+    /// Reads the clips and the skins.
+    pub fn finish(self, meshes: Meshes, warnings: &mut Warnings) -> Result<Model> {
+        let Clips { clips, files: clip_files } = self.clips(warnings)?;
         let Meshes { geometries, materials, parts, memory } = meshes;
         let mut model = Model {
             grown_scales: grown::grown_scales(&self.document, &self.hierarchy, &clips)?,

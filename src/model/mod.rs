@@ -26,13 +26,14 @@ mod transform;
 pub mod weld;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use clip::{Clip, Track};
 pub use geometry::{Attribute, Geometry, Morphable, OptionalAttributes};
 pub use grown::{COLLAPSED_RATIO, GrownScales};
 pub use hierarchy::Hierarchy;
 pub use images::Images;
-pub use load::{Loader, Meshes};
+pub use load::Loader;
 pub use morphs::Morphs;
 pub use names::Names;
 pub use part::Part;
@@ -54,7 +55,7 @@ pub struct Model {
     /// `None` if the file has no scenes.
     pub scene: Option<usize>,
     /// The primitives that the parts use, each once.
-    pub geometries: Vec<Geometry>,
+    pub geometries: Arc<[Geometry]>,
     /// Those of the geometries, whole. Empty unless they were asked for.
     pub materials: MaterialSet,
     pub parts: Vec<Part>,

@@ -21,6 +21,7 @@ use bytes::Bytes;
 pub(crate) use file_kind::{BAKE_START, BONES_SKIN_NAME, FileKind, PICTURE_SIGNATURE, RAW_BAKE_START};
 pub(crate) use member::{Member, Signature};
 pub(crate) use names::FileNames;
+pub(crate) use save::EarlyDraft;
 #[cfg(feature = "cli")]
 pub(crate) use {backup::is_backup, draft::discard_unfinished, draft::follow_links};
 
@@ -33,6 +34,11 @@ pub(crate) trait Sink: Write {
     /// Takes a large chunk, which a sink may keep instead of copying.
     fn send(&mut self, chunk: Bytes) -> io::Result<()> {
         self.write_all(&chunk)
+    }
+
+    /// Takes a draft as the start of the file, if it is a draft of this very file. Returns whether it did.
+    fn continue_in(&mut self, _: EarlyDraft) -> bool {
+        false
     }
 }
 

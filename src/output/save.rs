@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, DraftLock};
+use super::draft::{Draft, DraftLock, follow_links};
 use super::{Content, OutputFile, Prepared, Sink, gzip};
 use crate::{Error, Result};
 
@@ -64,18 +64,10 @@ impl Drafts {
         write: &dyn Fn(&mut dyn Sink) -> io::Result<()>,
         progress: &dyn Fn(usize),
     ) -> Result<()> {
-        let file = self.open(path).map_err(|error| not_written(error, path))?;
-        write(&mut FileSink { file, progress }).map_err(|error| not_written(error, path))
-    }
-
-    fn open(&mut self, path: &Path) -> io::Result<File> {
-        // A stream is written in place. A folder fails to open, before any work is done for it.
-        if is_stream(path) || path.is_dir() {
-            return File::options().append(true).open(path);
-        }
-        let (draft, file) = Draft::create(path)?;
-        self.0.push(draft);
-        Ok(file)
+        let mut sink = FileSink::open(path, progress).map_err(|error| not_written(error, path))?;
+        write(&mut sink).map_err(|error| not_written(error, path))?;
+        self.0.extend(sink.draft);
+        Ok(())
     }
 
     /// Renames all the files under one lock, so that Ctrl-C cannot leave a bundle half old and half new.
@@ -110,9 +102,40 @@ fn not_written(error: io::Error, path: &Path) -> Error {
     Error::from(error).at("cannot be written").in_file(path.display())
 }
 
+/// The draft of a file that is begun before its job has passed every check.
+pub(crate) struct EarlyDraft {
+    pub file: File,
+    draft: Draft,
+}
+
+impl EarlyDraft {
+    /// `None` unless `path` is for a plain file in a folder that exists, since a refused job must leave nothing.
+    pub fn create(path: &Path) -> Option<Self> {
+        let target = std::path::absolute(follow_links(path).ok()?).ok()?;
+        if is_stream(path) || path.is_dir() || has_extension(path, "gz") || !target.parent()?.is_dir() {
+            return None;
+        }
+        let (draft, file) = Draft::create(path).ok()?;
+        Some(Self { file, draft })
+    }
+}
+
 struct FileSink<'a> {
     file: File,
+    /// `None` for a stream, which is written in place.
+    draft: Option<Draft>,
     progress: &'a dyn Fn(usize),
+}
+
+impl<'a> FileSink<'a> {
+    fn open(path: &Path, progress: &'a dyn Fn(usize)) -> io::Result<Self> {
+        // A folder fails to open, before any work is done for it.
+        if is_stream(path) || path.is_dir() {
+            return Ok(Self { file: File::options().append(true).open(path)?, draft: None, progress });
+        }
+        let (draft, file) = Draft::create(path)?;
+        Ok(Self { file, draft: Some(draft), progress })
+    }
 }
 
 impl Write for FileSink<'_> {
@@ -127,4 +150,14 @@ impl Write for FileSink<'_> {
     }
 }
 
-impl Sink for FileSink<'_> {}
+impl Sink for FileSink<'_> {
+    fn continue_in(&mut self, EarlyDraft { file, draft }: EarlyDraft) -> bool {
+        if self.draft.as_ref().is_none_or(|own| own.target() != draft.target()) {
+            return false;
+        }
+        (self.progress)(file.metadata().map_or(0, |written| written.len() as usize));
+        self.file = file;
+        self.draft = Some(draft);
+        true
+    }
+}

@@ -18,9 +18,17 @@ pub fn thread_count() -> usize {
     rayon::current_num_threads()
 }
 
-/// Runs two things side by side.
-pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
-    pool::install(|| rayon::join(first, second))
+/// Runs `background` on the pool, and `work` on this thread, from where its own parts can spread over the pool.
+pub fn beside<A: Send, B>(background: impl FnOnce() -> A + Send, work: impl FnOnce() -> B) -> (A, B) {
+    if thread_count() == 1 {
+        return (background(), work());
+    }
+    let mut of_background = None;
+    let of_work = pool::scope(|scope| {
+        scope.spawn(|_| of_background = Some(background()));
+        work()
+    });
+    (of_background.expect("a scope waits for its tasks"), of_work)
 }
 
 /// Maps in parallel. Of several errors the first in order is given, so that a refusal is the same on every run.

@@ -94,6 +94,11 @@ impl Exporter for Json {
         files::total_size(&self.documents(plan, None, job)?, plan, job.budget)
     }
 
+    /// A document starts with its frames.
+    fn file_with_the_same_start(&self, plan: &Plan, job: &ExportJob) -> Result<Option<Box<dyn ScriptedFile>>> {
+        Ok(self.documents(plan, None, job)?.into_iter().next())
+    }
+
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
         self.documents(&baked.plan, bounds, job)

@@ -49,6 +49,15 @@ struct Slice<'s, 'a> {
     items: Range<usize>,
 }
 
+/// Makes a script's first section on the caller's thread, a batch at a time.
+pub struct FirstSection<'s, 'a> {
+    batches: Batches<'s, 'a>,
+    sampler: FrameSampler<'s>,
+    pub items_made: usize,
+    /// About how large the buffer of a batch grows.
+    pub buffer_bytes: usize,
+}
+
 impl<'a> Script<'a> {
     /// Adds `count` items of about `item_bytes` each.
     pub fn items(&mut self, count: usize, item_bytes: f64, write: impl WriteItems + 'a) {
@@ -83,29 +92,60 @@ impl<'a> Script<'a> {
         self.sections.iter().map(|section| section.item_bytes as usize).max().unwrap_or(0)
     }
 
-    /// The files of a bundle share their `buffers`.
-    pub fn run(&self, baked: &Baked, buffers: &Arc<FreeList<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
+    pub fn first_section<'s>(&'s self, baked: &'s Baked) -> FirstSection<'s, 'a> {
+        FirstSection {
+            batches: Batches::after(0, &self.sections[..self.sections.len().min(1)]),
+            sampler: FrameSampler::new(baked),
+            items_made: 0,
+            buffer_bytes: BUFFER_BYTES.max(self.largest_item().saturating_mul(2)),
+        }
+    }
+
+    /// Writes what follows the first section's first `items_done`. The files of a bundle share their `buffers`.
+    pub fn run(
+        &self,
+        baked: &Baked,
+        items_done: usize,
+        buffers: &Arc<FreeList<Buffer>>,
+        sink: &mut dyn Sink,
+    ) -> io::Result<()> {
         let samplers = FreeList::default();
         let make = |batch: Vec<Slice>| {
             let mut sampler = samplers.take().unwrap_or_else(|| FrameSampler::new(baked));
             let mut buffer = buffers.take().unwrap_or_default();
-            buffer.reset(BUFFER_BYTES);
-            for Slice { section, items } in batch {
-                if items.start == 0 {
-                    buffer.push(section.lead.as_bytes());
-                }
-                (section.write)(&mut sampler, &mut buffer, items);
-            }
+            fill(&mut buffer, batch, &mut sampler);
             samplers.put_back(sampler);
             Bytes::from_owner(PooledBuffer { buffer, free_list: Arc::clone(buffers) })
         };
         let ahead = parallel::ahead_for(self.largest_item().max(BATCH_BYTES) + baked.plan.scratch_bytes::<i32>());
-        // A sink may keep several chunks. In pieces, those are never more than the end of one large batch.
-        parallel::in_order(Batches { sections: &self.sections, next_item: 0 }, ahead, make, |batch| {
-            parallel::pieces(0..batch.len(), BUFFER_BYTES).try_for_each(|piece| sink.send(batch.slice(piece)))
-        })?;
+        parallel::in_order(Batches::after(items_done, &self.sections), ahead, make, |batch| send(&batch, sink))?;
         sink.write_all(self.tail.as_bytes())
     }
+}
+
+impl FirstSection<'_, '_> {
+    /// Fills `buffer` with the next batch, and returns whether there was one.
+    pub fn make_next(&mut self, buffer: &mut Buffer) -> bool {
+        let Some(batch) = self.batches.next() else { return false };
+        self.items_made += batch.iter().map(|slice| slice.items.len()).sum::<usize>();
+        fill(buffer, batch, &mut self.sampler);
+        true
+    }
+}
+
+fn fill(buffer: &mut Buffer, batch: Vec<Slice>, sampler: &mut FrameSampler) {
+    buffer.reset(BUFFER_BYTES);
+    for Slice { section, items } in batch {
+        if items.start == 0 {
+            buffer.push(section.lead.as_bytes());
+        }
+        (section.write)(sampler, buffer, items);
+    }
+}
+
+/// A sink may keep several chunks. In pieces, those are never more than the end of one large batch.
+pub fn send(batch: &Bytes, sink: &mut dyn Sink) -> io::Result<()> {
+    parallel::pieces(0..batch.len(), BUFFER_BYTES).try_for_each(|piece| sink.send(batch.slice(piece)))
 }
 
 /// Batches run on across the ends of sections, so that many small sections cost no more than a large one.
@@ -116,13 +156,23 @@ struct Batches<'s, 'a> {
     next_item: usize,
 }
 
+impl<'s, 'a> Batches<'s, 'a> {
+    /// Those that follow the first section's first `items`.
+    fn after(items: usize, sections: &'s [Section<'a>]) -> Self {
+        match sections.split_first() {
+            Some((first, later_sections)) if items == first.count => Self { sections: later_sections, next_item: 0 },
+            _ => Self { sections, next_item: items },
+        }
+    }
+}
+
 impl<'s, 'a> Iterator for Batches<'s, 'a> {
     type Item = Vec<Slice<'s, 'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut batch = Vec::new();
         let mut bytes_left = BATCH_BYTES as f64;
-        while let Some((section, later_sections)) = self.sections.split_first() {
+        while let Some(section) = self.sections.first() {
             let item_bytes = section.item_bytes.max(1.0);
             if !batch.is_empty() && item_bytes > bytes_left {
                 break;
@@ -130,10 +180,7 @@ impl<'s, 'a> Iterator for Batches<'s, 'a> {
             let taken = ((bytes_left / item_bytes) as usize).clamp(1, section.count - self.next_item);
             batch.push(Slice { section, items: self.next_item..self.next_item + taken });
             bytes_left -= taken as f64 * item_bytes;
-            self.next_item += taken;
-            if self.next_item == section.count {
-                *self = Self { sections: later_sections, next_item: 0 };
-            }
+            *self = Self::after(self.next_item + taken, self.sections);
         }
         (!batch.is_empty()).then_some(batch)
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::bake::{BakedClip, Plan};
 use crate::gltf::{Curve, Property};
 use crate::inspection::{ClipInfo, JointInfo, ModelInfo, NodeInfo};
+use crate::job::load::LoadRequest;
 use crate::job::settings::Settings;
 use crate::job::{LoadedModel, caveats};
 use crate::model::{Model, Track};
@@ -22,7 +23,8 @@ pub fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -
     let exporter = &settings.exporter;
     // Colours steer the simplifying.
     let decode_textures = settings.simplify.is_some();
-    let loaded = LoadedModel::read(source, settings.selection.clone(), exporter.needs(), decode_textures, budget)?;
+    let loaded =
+        LoadedModel::read(source, LoadRequest { decode_textures, ..LoadRequest::for_baking(&settings) }, budget)?;
     let plan = loaded.plan(&settings, budget)?;
     let job = loaded.export_job(&plan, &**exporter, budget);
     let clip_patterns = plan.model.names.clips.exact_patterns();

@@ -6,7 +6,7 @@ use super::ClipFileInfo;
 use crate::Warning;
 
 /// A model, as the options would bake it.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
@@ -46,7 +46,7 @@ pub struct ModelInfo {
 }
 
 /// A node with a mesh.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct NodeInfo {
@@ -69,7 +69,7 @@ pub struct NodeInfo {
 }
 
 /// A node that is a joint of a skin.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct JointInfo {
@@ -84,7 +84,7 @@ pub struct JointInfo {
 }
 
 /// A clip that moves nodes.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]

@@ -24,7 +24,6 @@ use texture::Image;
 
 /// Finding out which texels are shown pays if an image has at least so many for each sample that is taken.
 const LEAST_TEXELS_PER_SAMPLE: u64 = 256;
-const WHITE: [u8; 4] = [u8::MAX; 4];
 
 #[derive(Clone, Copy)]
 pub struct ColorOptions {
@@ -154,9 +153,7 @@ impl Pass<'_> {
             let is_the_base = emissive_image == task.base_image;
             let other = if is_the_base { None } else { self.decode(task, emissive_image, &mut sampled)? };
             let emissive = if is_the_base { &base } else { &other };
-            let [base_texel, emissive_texel] = [&base, emissive].map(texel_of);
-            let base = base.as_ref().map(|pixels| Image { size: pixels.size(), texel: &base_texel });
-            let emissive = emissive.as_ref().map(|pixels| Image { size: pixels.size(), texel: &emissive_texel });
+            let [base, emissive] = [&base, emissive].map(|pixels| pixels.as_ref().map(Image::Decoded));
             for &index in geometries {
                 let shader = Shader::new(&self.geometries[index], base, emissive);
                 sampled.colors.insert(index, shader.colors(self.options.faces, self.budget)?);
@@ -197,19 +194,11 @@ impl Pass<'_> {
         }
 
         let places = RefCell::new(Vec::new());
-        let note = |x, y| {
-            places.borrow_mut().push([y, x]);
-            WHITE
-        };
-        let image = Image { size, texel: &note };
+        let image = Image::Recording { size, places: &places };
         for (geometry, is_emissive) in users {
             let shader = Shader::new(geometry, is_base.then_some(image), is_emissive.then_some(image));
             shader.colors(self.options.faces, self.budget)?;
         }
         Ok(Some(places.into_inner()))
     }
-}
-
-fn texel_of(pixels: &Option<Pixels>) -> impl Fn(u32, u32) -> [u8; 4] {
-    move |x, y| pixels.as_ref().map_or(WHITE, |pixels| pixels.get(x, y))
 }

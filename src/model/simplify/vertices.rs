@@ -58,7 +58,7 @@ impl Vertices {
 
         let mut all = Vec::with_capacity(count);
         let mut starts = Vec::with_capacity(surfaces.len());
-        for (index, (surface, geometry)) in surfaces.iter().zip(&model.geometries).enumerate() {
+        for (index, (surface, geometry)) in surfaces.iter().zip(model.geometries.iter()).enumerate() {
             let start = all.len();
             let site_of = &sites.group_of[start..];
             let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);

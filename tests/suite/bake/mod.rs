@@ -11,6 +11,7 @@ mod emission;
 mod flaws;
 mod grown;
 mod input;
+mod large_textures;
 mod library;
 mod normals;
 mod pose;
