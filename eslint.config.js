@@ -8,6 +8,6 @@ export default [
     files: ['web/**', 'checks/page/**', 'checks/player/**', 'checks/helpers/browser.js'],
     languageOptions: { globals: globals.browser },
   },
-  { files: ['checks/**', 'examples/**', 'tests/**'], languageOptions: { globals: globals.node } },
+  { files: ['bench/**', 'checks/**', 'examples/**', 'tests/**'], languageOptions: { globals: globals.node } },
   { rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }], eqeqeq: 'error', 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] } },
 ];

@@ -46,7 +46,11 @@ impl Influences {
         memory.add(reader.vertex_count(), size_of::<usize>(), "its weights")?;
         memory.add(most_influences, BYTES_PER_INFLUENCE, "its weights")?;
 
-        let mut all = Self { starts: vec![0], joints: Vec::new(), weights: Vec::new(), unweighted: 0 };
+        let mut starts = Vec::with_capacity(reader.vertex_count() + 1);
+        starts.push(0);
+        let weighted = sets.iter().flat_map(|set| set.weights.as_flattened()).filter(|&&weight| weight > 0.0).count();
+        let mut all =
+            Self { starts, joints: Vec::with_capacity(weighted), weights: Vec::with_capacity(weighted), unweighted: 0 };
         let mut of_vertex = Vec::new();
         for vertex in 0..reader.vertex_count() {
             of_vertex.clear();
