@@ -12,6 +12,10 @@ use crate::Prepared;
 
 /// Two cores compress about this fast, so a faster link gains nothing.
 const FAST_BYTES_PER_SECOND: f64 = 200e6;
+/// A browser uploads at little more than twice this even to its own machine, where gzip makes it four times slower.
+const FAST_FOR_A_BROWSER: f64 = 60e6;
+/// Only browsers send it, and only to their own machine or over HTTPS.
+const BROWSER_HEADER: &str = "sec-fetch-site";
 /// Even a client on the same machine pauses for this long.
 const USUAL_PAUSES: Duration = Duration::from_millis(5);
 
@@ -43,23 +47,30 @@ impl Compressed {
     }
 }
 
-/// The q-values of `Accept-Encoding`.
+/// What a request's headers say of gzip.
 #[derive(Clone, Copy)]
 pub struct Accepted {
+    /// Its q-value in `Accept-Encoding`.
     gzip: f32,
     /// `None` if it is not mentioned, and so acceptable.
     identity: Option<f32>,
+    is_from_a_browser: bool,
 }
 
 impl Accepted {
     pub fn of(headers: &HeaderMap) -> Self {
         let weight = |coding| weight_of(coding, headers).or_else(|| weight_of("*", headers));
-        Self { gzip: weight("gzip").unwrap_or(0.0), identity: weight("identity") }
+        Self {
+            gzip: weight("gzip").unwrap_or(0.0),
+            identity: weight("identity"),
+            is_from_a_browser: headers.contains_key(BROWSER_HEADER),
+        }
     }
 
     /// `waited` is how long the server waited for an upload of `upload_bytes`, from its first piece on.
     pub fn choose(self, setting: Gzip, upload_bytes: u64, waited: Duration) -> Compressed {
-        let on_a_fast_link = USUAL_PAUSES + Duration::from_secs_f64(upload_bytes as f64 / FAST_BYTES_PER_SECOND);
+        let fast = if self.is_from_a_browser { FAST_FOR_A_BROWSER } else { FAST_BYTES_PER_SECOND };
+        let on_a_fast_link = USUAL_PAUSES + Duration::from_secs_f64(upload_bytes as f64 / fast);
         match self.identity {
             _ if setting == Gzip::Never || self.gzip <= 0.0 => Compressed::Nothing,
             Some(0.0) => Compressed::Everything,
@@ -99,6 +110,15 @@ mod tests {
             assert!(!is_compressed(accepted, Gzip::Auto, 500.0), "{accepted}");
             assert!(is_compressed(accepted, Gzip::Always, 500.0), "{accepted}");
         }
+    }
+
+    #[test]
+    fn a_browsers_own_slowness_is_not_taken_for_a_slow_link() {
+        let mut headers = HeaderMap::from_iter([(header::ACCEPT_ENCODING, "gzip, br".parse().unwrap())]);
+        headers.insert("Sec-Fetch-Site", "same-origin".parse().unwrap());
+        let choose = |waited_ms| Accepted::of(&headers).choose(Gzip::Auto, 4_000_000, Duration::from_millis(waited_ms));
+        assert!(choose(35) == Compressed::Nothing);
+        assert!(choose(320) == Compressed::WhatShrinks);
     }
 
     #[test]
