@@ -86,6 +86,8 @@ def test_small_requests_get_by_while_scans_are_baked(
             readers = [stack.enter_context(connect(server.address)) for _ in range(slow_readers)]
             stack.callback(stop_file.touch)
             for reader in readers:
+                # At the end of its answer, it would otherwise wait until the server closes the idle connection.
+                stack.callback(reader.shutdown, socket.SHUT_RDWR)
                 reader.sendall(scan_job.head() + scan_job.body)
                 reader.recv(1)
                 clients.submit(read_slowly, reader, stop_file)

@@ -120,7 +120,7 @@ pub fn into_prepared(
     }
     let mut memory = job.budget.reserve(outputs.len(), BYTES_PER_FILE, "the files")?;
     // An item's buffer grows by doubling.
-    let task_bytes = largest_item.saturating_mul(2).saturating_add(plan.scratch_bytes::<f64>());
+    let task_bytes = largest_item.saturating_mul(2).saturating_add(exporter.sampler_bytes(plan));
     memory.add(parallel::LEAST_AHEAD, task_bytes, "writing the frames")?;
 
     let warnings = job.warnings.to_vec();

@@ -54,6 +54,11 @@ pub trait Exporter: Send + Sync {
     /// Adds the warnings that hold for this format alone.
     fn warn(&self, _: &Plan, _: &mut Warnings) {}
 
+    /// The bytes that one thread needs to make its frames.
+    fn sampler_bytes(&self, plan: &Plan) -> usize {
+        plan.scratch_bytes::<f64>()
+    }
+
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;
 

@@ -86,6 +86,10 @@ impl Exporter for Json {
         self.document.has_skin_block(plan)
     }
 
+    fn sampler_bytes(&self, plan: &Plan) -> usize {
+        plan.scratch_bytes::<i32>()
+    }
+
     fn scale(&self, plan: &Plan) -> Result<f64> {
         self.scale.resolve(plan)
     }
