@@ -100,6 +100,22 @@ fn all_memory_is_given_back_after_a_bake_and_after_a_refusal() {
 }
 
 #[test]
+fn a_texture_that_cannot_be_kept_is_compressed_again_to_the_same_bytes() {
+    let sample = Model::from_glb(EMBER);
+    let bake_within = |budget: &Budget| {
+        let prepared = prepare_within(&sample, json!({"format": "vat", "fps": 100}), budget);
+        (budget.memory_held(), unzip(&bytes_of(prepared)))
+    };
+    let ample = Budget::default();
+    let (held_with_it, files) = bake_within(&ample);
+    let texture_bytes = files["model_vat.exr"].len() as u64;
+
+    let (held_without, recompressed) = bake_within(&holding_at_most(ample.memory_peak() - texture_bytes / 2));
+    assert!(held_without <= held_with_it - texture_bytes / 2);
+    assert!(recompressed == files);
+}
+
+#[test]
 fn poses_and_globs_are_work() {
     let mut model = Model::triangle().slide(&[0.0, 100.0], &[0.0, 1.0]);
     for _ in 0..100 {
