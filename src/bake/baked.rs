@@ -8,13 +8,9 @@ use std::ops::Range;
 use super::rig::{Pose, PoseScratch};
 use super::{BakedClip, Bounds, Plan};
 use crate::budget::Reservation;
-use crate::model::{Model, Surface};
+use crate::model::Surface;
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
-/// The poses of the first frames are kept, because a format may visit each frame several times. They may take this
-/// much, or so many times the bytes of the clips' keys. Neither grows with the number of frames.
-const POSE_CACHE_BYTES: usize = 16 << 20;
-const POSE_BYTES_PER_KEY_BYTE: usize = 4;
 /// About how many steps (nodes, tracks and joints) one task takes.
 const STEPS_PER_TASK: usize = 16_000;
 /// Far enough below the largest f32 that the difference of two coordinates is one too.
@@ -37,7 +33,8 @@ pub struct Extremes {
     pub farthest_frame: usize,
 }
 
-/// Poses from frame 0 on, as [`Rig::evaluate`](super::rig::Rig::evaluate) appends them.
+/// Poses from frame 0 on, as [`Rig::evaluate`](super::rig::Rig::evaluate) appends them. A format may visit each frame
+/// several times.
 struct PoseCache {
     chunks: Vec<Vec<f64>>,
     frames_per_chunk: usize,
@@ -51,7 +48,7 @@ impl Baked {
     pub fn preflight(plan: Plan, budget: &Budget) -> Result<Self> {
         budget.spend(step_count(&plan), "posing every frame", "lower `fps`, or choose with `clip` or `node`")?;
         let frames_per_chunk = (STEPS_PER_TASK / (plan.rig.steps(plan.timeline.clips[0].source) + 1)).max(1);
-        let mut poses = PoseCache::new(&plan.model, frames_per_chunk, budget);
+        let mut poses = PoseCache::new(plan.cache_bytes(), frames_per_chunk, budget);
         let mut extremes = Extremes::default();
         let evaluator = Evaluator::new(&plan);
         parallel::in_order(
@@ -97,10 +94,7 @@ impl Extremes {
 }
 
 impl PoseCache {
-    fn new(model: &Model, frames_per_chunk: usize, budget: &Budget) -> Self {
-        let curves = model.clips.iter().flat_map(|clip| &clip.tracks).map(|track| &track.curve);
-        let key_bytes: usize = curves.map(|curve| size_of_val(&curve.times[..]) + size_of_val(&curve.values[..])).sum();
-        let bytes_left = POSE_CACHE_BYTES.max(key_bytes.saturating_mul(POSE_BYTES_PER_KEY_BYTE));
+    fn new(bytes_left: usize, frames_per_chunk: usize, budget: &Budget) -> Self {
         Self { chunks: Vec::new(), frames_per_chunk, bytes_left, is_full: false, memory: budget.reservation() }
     }
 

@@ -88,6 +88,11 @@ impl Deformer {
         self.attribute
     }
 
+    /// In one axis of a frame's [`Vectors`].
+    pub fn slot_count(&self) -> usize {
+        self.block_count * LANES
+    }
+
     /// The bytes that deforming a frame into numbers of type `T` needs.
     pub fn scratch_bytes<T>(&self) -> usize {
         let morphed = self.layouts.iter().filter(|layout| !layout.morphs.is_empty());

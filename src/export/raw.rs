@@ -65,7 +65,7 @@ impl Raw {
         job: &ExportJob,
     ) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let scale = self.scale(plan)?;
-        let content = Arc::new(Content::new(plan, self.document, scale, bounds, &job.warnings));
+        let content = Arc::new(Content::new(plan, self.document, scale, bounds, None, &job.warnings));
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
         for group in files::group_clips(plan, self.split, "model") {
             let arrays = self.arrays(plan, scale, &group);

@@ -100,6 +100,16 @@ fn all_memory_is_given_back_after_a_bake_and_after_a_refusal() {
 }
 
 #[test]
+fn a_bake_with_no_memory_to_spare_for_caches_gives_the_same_bytes() {
+    let sample = Model::from_glb(EMBER);
+    let options = json!({"fps": 100, "normals": true});
+    let ample = Budget::default();
+    let cached = prepare_within(&sample, options.clone(), &ample);
+    let tight = holding_at_most(ample.memory_peak() / 2);
+    assert!(bytes_of(prepare_within(&sample, options, &tight)) == bytes_of(cached));
+}
+
+#[test]
 fn a_texture_that_cannot_be_kept_is_compressed_again_to_the_same_bytes() {
     let sample = Model::from_glb(EMBER);
     let bake_within = |budget: &Budget| {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::entries::{self, ClipEntry, LongestNames, PartEntry};
+use super::kept_frames::KeptFrames;
 use super::skin_block;
 use crate::bake::{ALL_AXES, Bounds, ColorList, Deformed, FrameSampler, Plan};
 use crate::export::Needs;
@@ -16,6 +17,7 @@ use crate::export::write::buffer::Buffer;
 use crate::export::write::json::{self, Object, PlainNumber};
 use crate::export::write::script::Script;
 use crate::export::write::{FLOAT_BYTES, integer_bytes};
+use crate::model::Attribute;
 use crate::{BakeOptions, Warning};
 
 /// The length of a normal in integers, so that it fits a signed byte.
@@ -31,7 +33,7 @@ pub struct DocumentOptions {
     pub needs: Needs,
     pub bounds: bool,
     pretty: bool,
-    legacy: bool,
+    pub legacy: bool,
     skin: bool,
 }
 
@@ -58,6 +60,7 @@ pub struct Content {
     scale: f64,
     /// For each clip, if they are written.
     bounds: Option<Vec<Bounds>>,
+    kept_frames: Option<KeptFrames>,
     warnings: Arc<[Warning]>,
     longest_names: LongestNames,
 }
@@ -68,9 +71,17 @@ impl Content {
         options: DocumentOptions,
         scale: f64,
         bounds: Option<Vec<Bounds>>,
+        kept_frames: Option<KeptFrames>,
         warnings: &Arc<[Warning]>,
     ) -> Self {
-        Self { options, scale, bounds, warnings: Arc::clone(warnings), longest_names: LongestNames::of(plan) }
+        Self {
+            options,
+            scale,
+            bounds,
+            kept_frames,
+            warnings: Arc::clone(warnings),
+            longest_names: LongestNames::of(plan),
+        }
     }
 }
 
@@ -165,6 +176,11 @@ impl Document {
             out.push("{");
             for &(deformer, scale, keys) in &attributes {
                 let deformed = sampler.integers(deformer, frame, ALL_AXES, scale);
+                if let Some(kept) = &self.content.kept_frames
+                    && deformer.attribute() == Attribute::Position
+                {
+                    kept.offer(frame, &deformed);
+                }
                 for (axis, key) in keys.into_iter().enumerate() {
                     layout.inner().key(out, key);
                     write_axis(out, &deformed, axis);
@@ -175,10 +191,14 @@ impl Document {
         });
     }
 
-    /// Deforming an axis again is cheaper than keeping its text, and needs no memory.
+    /// Writing an axis again is cheaper than keeping its text, which is several times as large as its integers.
     fn legacy_arrays<'a>(&'a self, document: &mut Object<'a>, plan: &'a Plan) {
         let write = move |sampler: &mut FrameSampler, out: &mut Buffer, frame, axis| {
-            write_axis(out, &sampler.integers(&plan.positions, frame, axis..axis + 1, self.content.scale), axis);
+            let Content { kept_frames, scale, .. } = &*self.content;
+            match kept_frames.as_ref().and_then(|kept| kept.axis(frame, axis)) {
+                Some(values) => write_short_axis(out, values, &plan.positions.slots),
+                None => write_axis(out, &sampler.integers(&plan.positions, frame, axis..axis + 1, *scale), axis),
+            }
         };
         let first_frame = self.frame_range().start;
         for (axis, key) in ["baseX", "baseY", "baseZ"].into_iter().enumerate() {
@@ -208,16 +228,21 @@ impl Document {
     }
 }
 
-/// Not inlined, so that the hottest loop of a bake exists once and has all the registers to itself.
-#[inline(never)]
 fn write_axis(out: &mut Buffer, frame: &Deformed<i32>, axis: usize) {
     let values = frame.vectors.axis(axis);
-    out.push("[");
     if frame.vectors.fits_i16(axis) {
-        out.short_integers(values, frame.slots);
-    } else {
-        out.integers(frame.slots, |&slot| values[slot as usize]);
+        return write_short_axis(out, values, frame.slots);
     }
+    out.push("[");
+    out.integers(frame.slots, |&slot| values[slot as usize]);
+    out.close("]");
+}
+
+/// Not inlined, so that the hottest loop of a bake has all the registers to itself.
+#[inline(never)]
+fn write_short_axis(out: &mut Buffer, values: &[impl Copy + Into<i32>], slots: &[u32]) {
+    out.push("[");
+    out.short_integers(values, slots);
     out.close("]");
 }
 

@@ -2,6 +2,7 @@
 
 mod document;
 pub mod entries;
+mod kept_frames;
 #[cfg(feature = "server")]
 mod schema;
 mod skin_block;
@@ -19,6 +20,7 @@ use crate::bake::{Baked, Bounds, Plan};
 use crate::output::names::DOCUMENT_SUFFIX;
 use crate::output::{BAKE_START, Member, Signature};
 use crate::{BakeOptions, Format, Result};
+use kept_frames::KeptFrames;
 
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Json,
@@ -59,9 +61,11 @@ impl Json {
         &self,
         plan: &Plan,
         bounds: Option<Vec<Bounds>>,
+        kept_frames: Option<KeptFrames>,
         job: &ExportJob,
     ) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let content = Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, &job.warnings));
+        let content =
+            Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, kept_frames, &job.warnings));
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
         for group in files::group_clips(plan, self.split, job.stem) {
             files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: None }));
@@ -95,16 +99,17 @@ impl Exporter for Json {
     }
 
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
-        files::total_size(&self.documents(plan, None, job)?, plan, job.budget)
+        files::total_size(&self.documents(plan, None, None, job)?, plan, job.budget)
     }
 
     /// A document starts with its frames.
     fn file_with_the_same_start(&self, plan: &Plan, job: &ExportJob) -> Result<Option<Box<dyn ScriptedFile>>> {
-        Ok(self.documents(plan, None, job)?.into_iter().next())
+        Ok(self.documents(plan, None, None, job)?.into_iter().next())
     }
 
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
-        self.documents(&baked.plan, bounds, job)
+        let kept_frames = if self.document.legacy { KeptFrames::new(&baked.plan, job.budget) } else { None };
+        self.documents(&baked.plan, bounds, kept_frames, job)
     }
 }

@@ -97,8 +97,8 @@ impl Buffer {
 
     /// Appends the value at each of `indices`, which must fit an i16, with no branch for each number.
     #[inline]
-    pub fn short_integers(&mut self, values: &[i32], indices: &[u32]) {
-        let token_of = |value: i32| Token::of(value as i16);
+    pub fn short_integers<T: Copy + Into<i32>>(&mut self, values: &[T], indices: &[u32]) {
+        let token_of = |value: T| Token::of(value.into() as i16);
         if values.len() > MOST_SHARED_TOKENS {
             return self.tokens_at(indices, |index| token_of(values[index]));
         }
