@@ -7,14 +7,13 @@ use std::path::Path;
 
 use bytes::Bytes;
 
-use super::write::buffer::Buffer;
 use super::write::script::{self, FirstSection};
 use super::{ExportJob, Exporter, Packaging};
 use crate::bake::Baked;
 use crate::output::{EarlyDraft, Sink};
 use crate::{Budget, Result};
 
-/// The most memory that an opening takes.
+/// The most text that an opening keeps in memory.
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
@@ -38,42 +37,43 @@ impl Opening {
         let Some(file) = exporter.file_with_the_same_start(&baked.plan, job)? else { return Ok(Self::default()) };
         let script = file.script(&baked.plan);
         let section = script.first_section(baked);
+        let mut scratch = job.budget.reservation();
+        if !has_time() || !scratch.add_if_spare(section.buffer_bytes as u64) {
+            return Ok(Self::default());
+        }
         let is_one_file = matches!(exporter.packaging(), Packaging::File { .. });
-        Ok(match path.filter(|_| is_one_file && has_time()).and_then(EarlyDraft::create) {
+        Ok(match path.filter(|_| is_one_file).and_then(EarlyDraft::create) {
             // A disk that is full now will be reported when the whole file is written.
-            Some(draft) => Self::in_draft(section, draft, job.budget, has_time).unwrap_or_default(),
+            Some(draft) => Self::in_draft(section, draft, has_time).unwrap_or_default(),
             None => Self::in_memory(section, job.budget, has_time),
         })
     }
 
-    fn in_draft(
-        mut section: FirstSection,
-        mut draft: EarlyDraft,
-        budget: &Budget,
-        has_time: impl Fn() -> bool,
-    ) -> Option<Self> {
-        let mut memory = budget.reservation();
-        if !memory.add_if_spare(section.buffer_bytes as u64) {
-            return None;
+    fn in_draft(mut section: FirstSection, mut draft: EarlyDraft, has_time: impl Fn() -> bool) -> io::Result<Self> {
+        while has_time()
+            && let Some(batch) = section.make_next()
+        {
+            draft.file.write_all(batch)?;
         }
-        let mut buffer = Buffer::default();
-        while has_time() && section.make_next(&mut buffer) {
-            draft.file.write_all(buffer.as_bytes()).ok()?;
-        }
-        Some(Self { items: section.items_made, batches: Vec::new(), draft: Some(draft) })
+        Ok(Self { items: section.items_made, batches: Vec::new(), draft: Some(draft) })
     }
 
+    /// Each batch is copied, because the buffer that it is made in may be far larger than its text.
     fn in_memory(mut section: FirstSection, budget: &Budget, has_time: impl Fn() -> bool) -> Self {
-        let mut batches = Vec::new();
-        while batches.len() < MOST_BYTES / section.buffer_bytes && has_time() {
+        let mut opening = Self::default();
+        let mut total_bytes = 0;
+        while has_time()
+            && let Some(batch) = section.make_next()
+        {
+            total_bytes += batch.len();
             let mut memory = budget.reservation();
-            let mut buffer = Buffer::default();
-            if !memory.add_if_spare(section.buffer_bytes as u64) || !section.make_next(&mut buffer) {
+            if total_bytes > MOST_BYTES || !memory.add_if_spare(batch.len() as u64) {
                 break;
             }
-            batches.push(memory.attach(buffer));
+            opening.batches.push(memory.attach(batch.to_vec()));
+            opening.items = section.items_made;
         }
-        Self { items: section.items_made, batches, draft: None }
+        opening
     }
 
     /// Gives it to a sink that has had nothing yet. Returns how many items that sink then has.

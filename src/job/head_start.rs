@@ -56,15 +56,18 @@ mod tests {
     use super::*;
     use crate::{BakeOptions, LoadedModel, Prepared, Source, export};
 
-    /// The sample, with an opening that is told `turns` times that there is time left.
     fn prepare_sample(turns: usize, output: Option<&Path>) -> Prepared {
-        let budget = Budget::default();
+        prepare_sample_within(turns, output, &Budget::default())
+    }
+
+    /// The sample, with an opening that is told `turns` times that there is time left.
+    fn prepare_sample_within(turns: usize, output: Option<&Path>, budget: &Budget) -> Prepared {
         let options = BakeOptions { fps: 60.0, ..BakeOptions::default() };
         let settings = Settings::new(&options).unwrap();
-        let source = Source::from_path("samples/ember.glb".as_ref(), None, &budget).unwrap();
-        let model = LoadedModel::load(&source, &options, &budget).unwrap();
-        let baked = Baked::preflight(model.plan(&settings, &budget).unwrap(), &budget).unwrap();
-        let job = model.export_job(&baked.plan, &*settings.exporter, &budget);
+        let source = Source::from_path("samples/ember.glb".as_ref(), None, budget).unwrap();
+        let model = LoadedModel::load(&source, &options, budget).unwrap();
+        let baked = Baked::preflight(model.plan(&settings, budget).unwrap(), budget).unwrap();
+        let job = model.export_job(&baked.plan, &*settings.exporter, budget);
 
         let asked = Cell::new(0);
         let has_time = || asked.replace(asked.get() + 1) < turns;
@@ -92,6 +95,18 @@ mod tests {
             prepare_sample(turns, Some(&path)).save(&path).unwrap();
             assert!(fs::read(&path).unwrap() == without, "in a file, after {turns} turns");
         }
+    }
+
+    #[test]
+    fn an_opening_holds_no_more_memory_than_its_text() {
+        let [without, with_all_frames] = [0, usize::MAX].map(|turns| {
+            let budget = Budget::default();
+            let _prepared = prepare_sample_within(turns, None, &budget);
+            budget.memory_held() as usize
+        });
+        let text = String::from_utf8(bytes_of(&prepare_sample(0, None))).unwrap();
+        let frames_bytes = text.find(r#""faces""#).unwrap();
+        assert!((frames_bytes / 2..=frames_bytes).contains(&(with_all_frames - without)));
     }
 
     #[test]

@@ -53,8 +53,9 @@ struct Slice<'s, 'a> {
 pub struct FirstSection<'s, 'a> {
     batches: Batches<'s, 'a>,
     sampler: FrameSampler<'s>,
+    buffer: Buffer,
     pub items_made: usize,
-    /// About how large the buffer of a batch grows.
+    /// About how large `buffer` grows.
     pub buffer_bytes: usize,
 }
 
@@ -96,6 +97,7 @@ impl<'a> Script<'a> {
         FirstSection {
             batches: Batches::after(0, &self.sections[..self.sections.len().min(1)]),
             sampler: FrameSampler::new(baked),
+            buffer: Buffer::default(),
             items_made: 0,
             buffer_bytes: BUFFER_BYTES.max(self.largest_item().saturating_mul(2)),
         }
@@ -124,12 +126,12 @@ impl<'a> Script<'a> {
 }
 
 impl FirstSection<'_, '_> {
-    /// Fills `buffer` with the next batch, and returns whether there was one.
-    pub fn make_next(&mut self, buffer: &mut Buffer) -> bool {
-        let Some(batch) = self.batches.next() else { return false };
+    /// The next batch's bytes, if there is one.
+    pub fn make_next(&mut self) -> Option<&[u8]> {
+        let batch = self.batches.next()?;
         self.items_made += batch.iter().map(|slice| slice.items.len()).sum::<usize>();
-        fill(buffer, batch, &mut self.sampler);
-        true
+        fill(&mut self.buffer, batch, &mut self.sampler);
+        Some(self.buffer.as_bytes())
     }
 }
 
