@@ -10,25 +10,35 @@ pub use tuning::{give_memory_back, use_huge_pages};
 mod tuning {
     use std::time::Duration;
 
-    /// Makes the next 30 MB of allocations come from huge pages, where Linux offers them.
+    /// Makes the heap's first 512 MiB come from huge pages, where Linux offers them. Only those in use take memory.
     ///
-    /// A light bake touches about 2,000 fresh pages, and takes a fifth less time with this.
+    /// A light bake takes a fifth less time with this, and one with large JPEGs less than half as long.
     pub fn use_huge_pages() {
         const HUGE_PAGE: usize = 2 << 20;
-        const BLOCK: usize = 15 * HUGE_PAGE;
+        const BLOCK: usize = 256 * HUGE_PAGE;
+        const LARGEST_MMAP_THRESHOLD: i32 = 32 << 20;
+        const DEFAULT_MMAP_MAX: i32 = 65_536;
         // SAFETY: no other thread runs yet. The advice covers only a block that is ours, and changes none of its bytes.
         unsafe {
             // One heap for all threads, which keeps the block once it is freed.
             libc::mallopt(libc::M_ARENA_MAX, 1);
-            libc::mallopt(libc::M_MMAP_THRESHOLD, (BLOCK + HUGE_PAGE) as i32);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_MMAP_THRESHOLD);
             libc::mallopt(libc::M_TRIM_THRESHOLD, i32::MAX);
+            let mut address_space = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
+            // Under a limit, the block could leave no room for the threads' stacks.
+            if address_space.rlim_cur != libc::RLIM_INFINITY {
+                return;
+            }
+            // Otherwise so large a block would be a mapping of its own, and no part of the heap.
+            libc::mallopt(libc::M_MMAP_MAX, 0);
             let block = libc::malloc(BLOCK);
-            libc::madvise(
-                block.map_addr(|start| start.next_multiple_of(HUGE_PAGE)),
-                BLOCK - HUGE_PAGE,
-                libc::MADV_HUGEPAGE,
-            );
-            libc::free(block);
+            libc::mallopt(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
+            if !block.is_null() {
+                let first_page = block.map_addr(|start| start.next_multiple_of(HUGE_PAGE));
+                libc::madvise(first_page, BLOCK - HUGE_PAGE, libc::MADV_HUGEPAGE);
+                libc::free(block);
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! The real binary.
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod archives;
 mod arguments;
 mod backups;
