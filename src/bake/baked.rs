@@ -9,6 +9,7 @@ use super::rig::{Pose, PoseScratch};
 use super::{BakedClip, Bounds, Plan};
 use crate::budget::Reservation;
 use crate::model::Surface;
+use crate::parallel::FreeList;
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
 /// About how many steps (nodes, tracks and joints) one task takes.
@@ -45,10 +46,11 @@ struct PoseCache {
 }
 
 impl Baked {
-    pub fn preflight(plan: Plan, budget: &Budget) -> Result<Self> {
+    /// Up to `cache_bytes` of the poses are kept.
+    pub fn preflight(plan: Plan, cache_bytes: usize, budget: &Budget) -> Result<Self> {
         budget.spend(step_count(&plan), "posing every frame", "lower `fps`, or choose with `clip` or `node`")?;
         let frames_per_chunk = (STEPS_PER_TASK / (plan.rig.steps(plan.timeline.clips[0].source) + 1)).max(1);
-        let mut poses = PoseCache::new(plan.cache_bytes(), frames_per_chunk, budget);
+        let mut poses = PoseCache::new(cache_bytes, frames_per_chunk, budget);
         let mut extremes = Extremes::default();
         let evaluator = Evaluator::new(&plan);
         parallel::in_order(
@@ -112,6 +114,7 @@ struct Evaluator<'a> {
     plan: &'a Plan,
     joint_boxes: Vec<Bounds>,
     morph_reaches: Vec<f64>,
+    scratches: FreeList<PoseScratch>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -120,13 +123,14 @@ impl<'a> Evaluator<'a> {
             plan,
             joint_boxes: plan.positions.joint_boxes(plan.rig.joints.len()),
             morph_reaches: plan.positions.morph_reaches(plan.rig.weight_count()),
+            scratches: FreeList::default(),
         }
     }
 
     /// The poses of `frames`, one after the other.
     fn evaluate(&self, frames: Range<usize>) -> Result<(Vec<f64>, Extremes)> {
         let Plan { model, rig, timeline, .. } = self.plan;
-        let mut scratch = PoseScratch::default();
+        let mut scratch = self.scratches.take().unwrap_or_default();
         let mut numbers = Vec::with_capacity(frames.len() * rig.pose_len());
         let mut extremes = Extremes::default();
         for frame in frames {
@@ -143,6 +147,7 @@ impl<'a> Evaluator<'a> {
             extremes =
                 extremes.union(Extremes { loose_reach: self.reach(pose), farthest_travel, farthest_frame: frame });
         }
+        self.scratches.put_back(scratch);
         Ok((numbers, extremes))
     }
 

@@ -13,9 +13,9 @@ use super::{ALL_AXES, Bounds, Deformer, extent};
 use crate::model::{Attribute, Geometry, Model, Surface};
 use crate::{Axes, Budget, Result};
 
-/// A cache may take this much, or so many times the bytes of the clips' keys.
-const LEAST_CACHE_BYTES: usize = 16 << 20;
-const CACHE_BYTES_PER_KEY_BYTE: usize = 4;
+/// The caches of frames may take this much together, or so many times the bytes of the clips' keys.
+const LEAST_CACHE_BYTES: usize = 24 << 20;
+const CACHE_BYTES_PER_KEY_BYTE: usize = 6;
 
 /// How a model is sampled.
 #[derive(Clone)]
@@ -147,7 +147,7 @@ impl Plan {
         slots.map(|slot| Influence { weight: slot.weight / total, ..slot })
     }
 
-    /// What a cache of frames may take. It grows with the model, but not with the number of frames.
+    /// What the caches of frames may take together. It grows with the model, but not with the number of frames.
     pub fn cache_bytes(&self) -> usize {
         let curves = self.model.clips.iter().flat_map(|clip| &clip.tracks).map(|track| &track.curve);
         let key_bytes: usize = curves.map(|curve| size_of_val(&curve.times[..]) + size_of_val(&curve.values[..])).sum();

@@ -59,6 +59,11 @@ pub trait Exporter: Send + Sync {
         plan.scratch_bytes::<f64>()
     }
 
+    /// The part of [`Plan::cache_bytes`] that it leaves to the poses.
+    fn pose_cache_bytes(&self, plan: &Plan) -> usize {
+        plan.cache_bytes()
+    }
+
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;
 

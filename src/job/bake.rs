@@ -132,7 +132,7 @@ impl Bake {
             None => {
                 let plan = model.plan(settings, budget)?;
                 let job = checked_job(&plan)?;
-                Self::export(Baked::preflight(plan, budget)?, Opening::default(), settings, &job)
+                Self::export(settings.preflight(plan, budget)?, Opening::default(), settings, &job)
             }
         }
     }

@@ -42,7 +42,7 @@ impl HeadStart {
         if settings.check_size(&plan, &job).is_err() {
             return Ok(None);
         }
-        let baked = Baked::preflight(plan, budget)?;
+        let baked = settings.preflight(plan, budget)?;
         let opening = Opening::make(&*settings.exporter, &baked, &job, output, || !decoding.is_done())?;
         Ok(Some(Self { baked, opening }))
     }
@@ -66,7 +66,7 @@ mod tests {
         let settings = Settings::new(&options).unwrap();
         let source = Source::from_path("samples/ember.glb".as_ref(), None, budget).unwrap();
         let model = LoadedModel::load(&source, &options, budget).unwrap();
-        let baked = Baked::preflight(model.plan(&settings, budget).unwrap(), budget).unwrap();
+        let baked = settings.preflight(model.plan(&settings, budget).unwrap(), budget).unwrap();
         let job = model.export_job(&baked.plan, &*settings.exporter, budget);
 
         let asked = Cell::new(0);

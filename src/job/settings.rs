@@ -1,11 +1,11 @@
 //! The flat options that the library, the command line and HTTP share become typed ones for each layer, here.
 
-use crate::bake::{Plan, Sampling};
+use crate::bake::{Baked, Plan, Sampling};
 use crate::export::{self, ExportJob, Exporter, Packaging, Scale};
 use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
 use crate::model::{Selection, SurfaceOptions};
-use crate::{BakeOptions, Result};
+use crate::{BakeOptions, Budget, Result};
 
 const SMALLER_OUTPUT: &str =
     "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
@@ -85,6 +85,11 @@ impl Settings {
     /// Refuses a plan that the format cannot hold, or whose output would pass the limit.
     pub fn check_size(&self, plan: &Plan, job: &ExportJob) -> Result<()> {
         job.budget.check_output(self.exporter.expected_size(plan, job)?, SMALLER_OUTPUT)
+    }
+
+    pub fn preflight(&self, plan: Plan, budget: &Budget) -> Result<Baked> {
+        let cache_bytes = self.exporter.pose_cache_bytes(&plan);
+        Baked::preflight(plan, cache_bytes, budget)
     }
 }
 

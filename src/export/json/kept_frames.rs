@@ -18,15 +18,29 @@ pub struct KeptFrames {
 }
 
 impl KeptFrames {
-    /// `None` if there is no memory to spare.
-    pub fn new(plan: &Plan, budget: &Budget) -> Option<Self> {
-        let frame_bytes = size_of::<OnceLock<Axes>>() + plan.positions.slot_count() * size_of::<[i16; 3]>();
-        // They come on top of the poses, so they get half as much.
-        let count = plan.timeline.frame_count().min(plan.cache_bytes() / 2 / frame_bytes);
+    /// For the last `count` frames. `None` if there is no memory to spare.
+    pub fn new(plan: &Plan, count: usize, budget: &Budget) -> Option<Self> {
         let first_frame = plan.timeline.frame_count() - count;
         let mut memory = budget.reservation();
-        let is_spare = memory.add_if_spare((count * frame_bytes) as u64);
+        let is_spare = memory.add_if_spare((count * Self::frame_bytes(plan)) as u64);
         is_spare.then(|| Self { first_frame, frames: vec![OnceLock::new(); count], _memory: memory })
+    }
+
+    pub fn frame_bytes(plan: &Plan) -> usize {
+        size_of::<OnceLock<Axes>>() + plan.positions.slot_count() * size_of::<[i16; 3]>()
+    }
+
+    /// How many frames to keep, within [`Plan::cache_bytes`]. The poses get what is left of that.
+    pub fn best_count(plan: &Plan, scale: f64) -> usize {
+        let rest_pose_fits = plan.bounds.reach() * scale <= f64::from(i16::MAX);
+        if !rest_pose_fits {
+            return 0;
+        }
+        let frame_bytes = Self::frame_bytes(plan);
+        let pose_bytes = plan.rig.pose_len() * size_of::<f64>();
+        // A kept frame saves about as much work as a cached pose, so the smaller of the two gets more of the memory.
+        let share = if frame_bytes < pose_bytes { plan.cache_bytes() } else { plan.cache_bytes() / 3 };
+        plan.timeline.frame_count().min(share / frame_bytes)
     }
 
     /// Keeps a frame's positions, if it is one of the last and they fit an i16.

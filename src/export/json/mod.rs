@@ -57,6 +57,13 @@ impl Json {
         Self { document: DocumentOptions::new(options), scale: Scale::of(options), split: options.split }
     }
 
+    fn kept_frame_count(&self, plan: &Plan) -> usize {
+        match self.scale(plan) {
+            Ok(scale) if self.document.legacy => KeptFrames::best_count(plan, scale),
+            _ => 0,
+        }
+    }
+
     fn documents(
         &self,
         plan: &Plan,
@@ -94,6 +101,10 @@ impl Exporter for Json {
         plan.scratch_bytes::<i32>()
     }
 
+    fn pose_cache_bytes(&self, plan: &Plan) -> usize {
+        plan.cache_bytes() - self.kept_frame_count(plan) * KeptFrames::frame_bytes(plan)
+    }
+
     fn scale(&self, plan: &Plan) -> Result<f64> {
         self.scale.resolve(plan)
     }
@@ -109,7 +120,7 @@ impl Exporter for Json {
 
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
-        let kept_frames = if self.document.legacy { KeptFrames::new(&baked.plan, job.budget) } else { None };
+        let kept_frames = KeptFrames::new(&baked.plan, self.kept_frame_count(&baked.plan), job.budget);
         self.documents(&baked.plan, bounds, kept_frames, job)
     }
 }
