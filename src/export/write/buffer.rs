@@ -178,12 +178,6 @@ fn put_group<T>(spare: &mut [u8], group: &[T], integer: &impl Fn(&T) -> i32) -> 
     spare.first_chunk_mut().map_or(0, put_all)
 }
 
-impl AsRef<[u8]> for Buffer {
-    fn as_ref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
 impl io::Write for Buffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.push(bytes);
