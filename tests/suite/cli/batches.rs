@@ -93,6 +93,8 @@ fn an_unreadable_folder_fails_and_the_rest_go_on() {
     use std::os::unix::process::CommandExt;
     use std::process::Command;
 
+    use crate::support::program::PROGRAM;
+
     const ROOT: u32 = 0;
     const NOBODY: u32 = 65534;
 
@@ -106,7 +108,7 @@ fn an_unreadable_folder_fails_and_the_rest_go_on() {
 
     // Permissions do not stop root, so root runs the program as another user, from a copy that this user can reach.
     let program = folder.path("framekiln");
-    assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_framekiln")).arg(&program).status().unwrap().success());
+    assert!(Command::new("cp").arg(PROGRAM).arg(&program).status().unwrap().success());
     let mut command = Command::new(&program);
     if program.metadata().unwrap().uid() == ROOT {
         command.uid(NOBODY).gid(NOBODY);

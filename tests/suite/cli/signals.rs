@@ -3,10 +3,9 @@
 use std::process::{Child, Command, Stdio};
 
 use super::*;
-use crate::support::program::{eventually, signal};
+use crate::support::program::{PROGRAM, eventually, signal};
 use crate::support::*;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_framekiln");
 const SLOW_BAKE: &str = "bake a.glb -o out.json --fps 1000 --normals --threads 1";
 
 fn with_old_output() -> Folder {

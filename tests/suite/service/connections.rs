@@ -108,7 +108,7 @@ fn the_health_check_tells_a_live_service_from_none() {
 fn a_low_soft_limit_on_open_files_is_raised() {
     let mut command = std::process::Command::new("sh");
     let script = "ulimit -S -n 64; exec \"$0\" serve --address 127.0.0.1:0 --header-timeout 1h";
-    command.args(["-c", script, env!("CARGO_BIN_EXE_framekiln")]);
+    command.args(["-c", script, program::PROGRAM]);
     let service = Service::from_command(command);
     let _idle: Vec<_> = (0..100).map(|_| service.connect()).collect();
     assert!(service.ask("POST /btk", LAVA).ends_with(LAST_CHUNK));

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_framekiln");
+
 /// Long enough for any machine. Nothing is asserted about how much of it is used.
 const TIMEOUT: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -46,7 +48,7 @@ impl Folder {
 
     /// `words` are split at spaces; `␣` is a space inside one.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_framekiln"));
+        let mut command = Command::new(PROGRAM);
         command
             .args(words.split_whitespace().map(|word| word.replace('␣', " ")))
             .current_dir(self.0.path())
@@ -97,7 +99,7 @@ pub struct Service {
 
 impl Service {
     pub fn start(flags: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_framekiln"));
+        let mut command = Command::new(PROGRAM);
         command.args(["serve", "--address", "127.0.0.1:0"]).args(flags.split_whitespace());
         Self::from_command(command)
     }
