@@ -87,6 +87,8 @@ export const settled = (page) => page.locator('#stage:not(.outdated)').waitFor()
 /** @param {Page} page */
 export async function picture(page) {
   await settled(page);
+  // Chromium does not always paint a gradient with the same pixels, so the one behind the canvas is left out.
+  await page.locator('#viewer').evaluate((canvas) => canvas.style.setProperty('background-image', 'none'));
   return page.locator('.picture').screenshot();
 }
 
