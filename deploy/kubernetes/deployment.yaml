@@ -25,7 +25,7 @@ spec:
       containers:
         - name: framekiln
           # Build the image, push it to your registry, and name it here.
-          image: framekiln:0.1.0
+          image: framekiln:0.3.0
           ports:
             - {name: http, containerPort: 8080}
           env:

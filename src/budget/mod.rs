@@ -49,6 +49,10 @@ impl Budget {
         }))
     }
 
+    pub(crate) fn limits(&self) -> Limits {
+        self.0.limits
+    }
+
     /// Makes the job stop soon with [`ErrorCode::Cancelled`], whether it is being prepared or written.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::implied;
@@ -98,6 +99,9 @@ pub struct Bake {
     pub options: BakeOptions,
     #[command(flatten)]
     pub added: AddedClips,
+    /// Whether `--format` was typed, and is not merely at its default.
+    #[arg(skip)]
+    pub is_format_given: bool,
 }
 
 #[derive(Args)]
@@ -180,7 +184,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Overwrite {
-    /// Replace a file of another kind, and keep no backup of one that may have been edited. An input is never replaced.
+    /// Replace a file that framekiln did not write, and keep no backup of one that may have been edited. An input is never replaced.
     #[arg(long)]
     pub force: bool,
 }
@@ -246,7 +250,12 @@ impl Arguments {
     pub fn from_environment() -> Result<Self, clap::Error> {
         let program = Self::command();
         let words = implied::with_subcommand_first(&program, std::env::args_os().collect());
-        Self::from_arg_matches(&program.try_get_matches_from(words)?)
+        let matches = program.try_get_matches_from(words)?;
+        let mut arguments = Self::from_arg_matches(&matches)?;
+        if let (Command::Bake(bake), Some((_, flags))) = (&mut arguments.command, matches.subcommand()) {
+            bake.is_format_given = flags.value_source("format") == Some(ValueSource::CommandLine);
+        }
+        Ok(arguments)
     }
 
     pub fn limits(&self) -> Limits {

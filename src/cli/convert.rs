@@ -1,17 +1,23 @@
 //! Converts one input to one output.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use foldhash::HashSet;
+
+use super::backup::publish_with_backups;
 use super::outcome::Converted;
 use super::plan::{self, PathId};
-use super::request::{Destination, Request};
+use super::request::{Destination, Request, SameKind};
 use super::search::Input;
+use super::stale::stale_files;
 use super::{inputs, interrupt, terminal};
-use crate::job::Inputs;
-use crate::output::FileKind;
+use crate::input::Head;
+use crate::job::{Inputs, Replacing, is_btk_glb};
+use crate::output::old_file::is_own_content;
 use crate::parallel::lock;
-use crate::{Budget, Error, ErrorCode, Limits, Prepared, Result, Source};
+use crate::{Budget, Error, ErrorCode, Kind, Limits, Prepared, Result, Source};
 
 /// A smaller file is written sooner than a watch for signals could be set up.
 const WATCHED_OUTPUT_BYTES: u64 = 256 << 10;
@@ -45,11 +51,12 @@ impl<'a> Converter<'a> {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
             return Ok(Converted::new(&prepared, Path::new("-"), &[], &[]));
         };
-        self.check_output(&source, &prepared, &output)?;
+        self.refuse_clashes(&source, &prepared, &output)?;
+        let to_back_up = self.check_replacing(&source, &prepared, &output)?;
         // The input's bytes are freed before the output's buffers are allocated.
         drop(source);
-        let backups = self.save(&prepared, &output)?;
-        Ok(Converted::new(&prepared, &output, &backups, &prepared.stale_files(&output)))
+        let backups = self.save(&prepared, &output, &to_back_up)?;
+        Ok(Converted::new(&prepared, &output, &backups, &stale_files(&prepared, &output)))
     }
 
     fn prepare(&self, source: &Source, output: Option<&Path>, budget: &Budget) -> Result<Prepared> {
@@ -60,7 +67,8 @@ impl<'a> Converter<'a> {
         prepared
     }
 
-    fn check_output(&self, source: &Source, prepared: &Prepared, output: &Path) -> Result<()> {
+    /// Refuses an output that is also an input or the report, even under `--force`.
+    fn refuse_clashes(&self, source: &Source, prepared: &Prepared, output: &Path) -> Result<()> {
         let paths = prepared.paths(output);
         self.all_inputs.refuse_as_outputs(&paths)?;
         Inputs::of(source).refuse_as_outputs(&paths)?;
@@ -73,17 +81,23 @@ impl<'a> Converter<'a> {
                 return Err(plan::two_writers(Path::new("--report"), Path::new(source.name()), report));
             }
         }
+        Ok(())
+    }
+
+    /// Refuses an output that would lose a file, unless it is forced. Returns the files that need a backup.
+    fn check_replacing(&self, source: &Source, prepared: &Prepared, output: &Path) -> Result<HashSet<PathBuf>> {
         if self.request.force {
-            return Ok(());
+            return Ok(HashSet::default());
         }
-        if matches!(self.request.destination, Destination::Path(_)) && !self.request.expects_same_kind {
-            refuse_second_input(source, output)?;
+        let is_typed = matches!(self.request.destination, Destination::Path(_));
+        if is_typed {
+            refuse_second_input(source, prepared, output, self.request.same_kind)?;
         }
-        prepared.check_replacing(output).map_err(|conflict| conflict.into_error(FORCE_REMEDY))
+        Replacing { prepared, path: output, is_typed, remedy: FORCE_REMEDY, budget: &Budget::new(self.limits) }.check()
     }
 
     /// Returns the backups that were made of old outputs.
-    fn save(&self, prepared: &Prepared, output: &Path) -> Result<Vec<PathBuf>> {
+    fn save(&self, prepared: &Prepared, output: &Path, to_back_up: &HashSet<PathBuf>) -> Result<Vec<PathBuf>> {
         if prepared.expected_size() > WATCHED_OUTPUT_BYTES || prepared.is_bundle() {
             interrupt::clean_up_when_stopped();
         }
@@ -98,29 +112,32 @@ impl<'a> Converter<'a> {
                 bar.inc(bytes as u64);
             }
         };
-        if self.request.force {
-            prepared.write_drafts(output, &progress)?.publish()?;
-            return Ok(Vec::new());
-        }
-        prepared.save_with_backups(output, &progress)
+        publish_with_backups(prepared.write_drafts(output, &progress)?, to_back_up)
     }
 }
 
 /// An output of the input's own kind was probably meant as an input, as when `btk *.btk` has two matches.
-fn refuse_second_input(source: &Source, output: &Path) -> Result<()> {
-    if !output.is_file() {
+fn refuse_second_input(source: &Source, prepared: &Prepared, output: &Path, same_kind: SameKind) -> Result<()> {
+    if !output.is_file() || !is_like_the_input(output, source) {
         return Ok(());
     }
-    let Ok(existing) = FileKind::at(output) else { return Ok(()) };
-    let could_be_input = match existing {
-        FileKind::Other(kind) => kind.animation_type().is_some(),
-        _ => matches!(existing, FileKind::Model | FileKind::GeneratedGlb | FileKind::AnimationJson),
-    };
-    if !could_be_input || existing != FileKind::of(source.bytes()) {
+    let is_unchanged = || prepared.bytes().is_some_and(|new| fs::read(output).is_ok_and(|old| old == *new));
+    if same_kind == SameKind::Replaced || (same_kind == SameKind::ReplacedIfEqual && is_unchanged()) {
         return Ok(());
     }
-    let cause = format!(
-        "this output exists and is {existing}, like the input; for many inputs give --out DIR, or {FORCE_REMEDY}"
-    );
+    let kind = source.unpacked_kind();
+    let cause =
+        format!("this output exists and is {kind}, like the input; for many inputs give --out DIR, or {FORCE_REMEDY}");
     Err(Error::new(ErrorCode::WrongFiles, cause).in_file(output.display()))
+}
+
+fn is_like_the_input(output: &Path, source: &Source) -> bool {
+    let Ok(old) = Head::at(output) else { return false };
+    match source.unpacked_kind() {
+        kind @ (Kind::Btk | Kind::Animation(_)) => old.unpacked_kind() == kind,
+        Kind::BtkJson | Kind::AnimationJson(_) => old.is_animation_json(),
+        // Any other model is safe, since framekiln did not write it.
+        Kind::Glb => is_own_content(&source.bytes()[..], is_btk_glb) && old.kind() == Kind::Glb,
+        _ => false,
+    }
 }

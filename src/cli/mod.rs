@@ -1,6 +1,7 @@
 //! The command line.
 
 mod arguments;
+mod backup;
 mod batch;
 mod convert;
 mod dropped;
@@ -16,6 +17,7 @@ mod report;
 mod request;
 mod search;
 mod serve;
+mod stale;
 mod task;
 mod terminal;
 

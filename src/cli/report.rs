@@ -9,10 +9,10 @@ use super::convert::FORCE_REMEDY;
 use super::inputs::is_dash;
 use super::outcome::{Outcome, Status};
 use super::terminal;
-use crate::job::Inputs;
+use crate::job::{Inputs, Replacing};
 use crate::output::OutputFile;
 use crate::text::counted;
-use crate::{Prepared, Result};
+use crate::{Budget, Prepared, Result};
 
 /// How many inputs have each status.
 #[derive(Default, Serialize)]
@@ -58,7 +58,7 @@ struct Report<'a> {
     results: &'a [Outcome],
 }
 
-/// Refuses, before any work is done, a report that would replace an input or a file of another kind.
+/// Refuses, before any work is done, a report that would replace an input or another program's file.
 pub fn check_path(path: &Path, inputs: &Inputs, force: bool) -> Result<()> {
     if is_dash(path) {
         return Ok(());
@@ -67,7 +67,9 @@ pub fn check_path(path: &Path, inputs: &Inputs, force: bool) -> Result<()> {
     if force {
         return Ok(());
     }
-    prepare(&[])?.check_replacing(path).map_err(|conflict| conflict.into_error(FORCE_REMEDY))
+    let prepared = &prepare(&[])?;
+    Replacing { prepared, path, is_typed: true, remedy: FORCE_REMEDY, budget: &Budget::default() }.check()?;
+    Ok(())
 }
 
 /// `files_read` has the side files too, which are not known until their models have been read.

@@ -7,7 +7,8 @@ use super::arguments::{self, Overwrite, Paths};
 use super::inputs::{Attachments, expand_wildcards, is_dash};
 use super::plan::PathId;
 use super::task::Task;
-use crate::{AnimationType, BtkFormat, Error, Kind, Result};
+use crate::job::extension::{self, names_a_folder};
+use crate::{AnimationType, Error, Kind, Result};
 
 /// An `--out` with one of these, or with an animation's, is meant as a file.
 /// Any other, as in `out.v2`, may be part of a folder's name.
@@ -25,8 +26,18 @@ pub struct Request {
     pub root: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub force: bool,
-    /// Whether `--out` is meant to be of the input's own kind, so that a second run replaces it.
-    pub expects_same_kind: bool,
+    pub same_kind: SameKind,
+}
+
+/// What happens to a named output that exists and is of the input's own kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SameKind {
+    /// It is kept. As the second file of `btk`, it may have come from a wildcard.
+    Kept,
+    /// It is replaced only by the same bytes, as on a second run.
+    ReplacedIfEqual,
+    /// It is replaced, since `speed` is meant to give a file of the input's kind.
+    Replaced,
 }
 
 /// Where the outputs go.
@@ -51,6 +62,10 @@ enum Out {
 
 impl Request {
     pub fn bake(mut bake: arguments::Bake) -> Result<Self> {
+        if let Some(out) = &bake.paths.out {
+            let given = bake.is_format_given.then_some(bake.options.format);
+            bake.options.format = extension::bake_format(out, given)?;
+        }
         bake.options.check()?;
         let inputs = expand_wildcards([bake.flagged_inputs, bake.inputs].concat());
         let out = bake.paths.out.take().map_or(Out::Absent, Out::Flag);
@@ -70,14 +85,17 @@ impl Request {
                 return Err(Error::option(cause));
             }
         };
-        // Whoever changes the speed of `sea.btk` into `fast.btk` does not want JSON.
-        if let (Some(_), Out::Flag(path) | Out::Positional(path)) = (btk.options.speed, &out) {
-            btk.options.format = btk.options.format.or(format_by_extension(path));
+        if let Out::Flag(path) | Out::Positional(path) = &out {
+            btk.options.format = extension::btk_format(path, btk.options.format)?;
         }
-        let expects_same_kind = btk.options.speed.is_some() && matches!(out, Out::Flag(_));
+        let same_kind = match out {
+            Out::Flag(_) if btk.options.speed.is_some() => SameKind::Replaced,
+            Out::Flag(_) => SameKind::ReplacedIfEqual,
+            Out::Absent | Out::Positional(_) => SameKind::Kept,
+        };
         let request = Self::new(Task::Btk(btk.options), files, out, btk.paths, btk.overwrite)?;
         let attachments = Attachments { model: btk.checked.model, ..Attachments::default() };
-        Ok(Self { attachments, expects_same_kind, ..request })
+        Ok(Self { attachments, same_kind, ..request })
     }
 
     pub fn unpack(unpack: arguments::Unpack) -> Result<Self> {
@@ -128,15 +146,8 @@ impl Request {
             root: paths.root,
             report: paths.reporting.report,
             force: overwrite.force,
-            expects_same_kind: false,
+            same_kind: SameKind::Kept,
         })
-    }
-}
-
-fn format_by_extension(path: &Path) -> Option<BtkFormat> {
-    match path.extension()?.to_str()? {
-        json if json.eq_ignore_ascii_case("json") => Some(BtkFormat::Json),
-        other => AnimationType::named(other).map(|_| BtkFormat::Btk),
     }
 }
 
@@ -178,13 +189,9 @@ fn flag_is_a_folder(task: &Task, out: &Path) -> bool {
     }
 }
 
-fn names_a_folder(path: &Path) -> bool {
-    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
-}
-
 fn names_a_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     let has_file_extension = FILE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        || format_by_extension(path).is_some();
+        || AnimationType::named(&extension.to_string_lossy()).is_some();
     !names_a_folder(path) && (has_file_extension || path.exists())
 }

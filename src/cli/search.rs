@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use walkdir::{DirEntry, WalkDir};
 
+use super::backup::is_backup;
 use super::outcome::Outcome;
 use super::request::{Destination, Request};
 use super::task::Task;
 use crate::input::walk;
-use crate::output::is_backup;
 use crate::output::names::BUNDLE_SUFFIX;
 use crate::{Error, ErrorCode};
 

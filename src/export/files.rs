@@ -128,7 +128,9 @@ pub fn into_prepared(
         Packaging::File { media_type, .. } => {
             Prepared::file(outputs.swap_remove(0), media_type, summary(plan), warnings)
         }
-        Packaging::Bundle { members } => Prepared::bundle(&output_name, outputs, members, summary(plan), warnings),
+        Packaging::Bundle { is_leftover } => {
+            Prepared::bundle(&output_name, outputs, is_leftover, summary(plan), warnings)
+        }
     };
     Ok(prepared.within(job.budget, memory))
 }

@@ -23,8 +23,8 @@ pub use scale::{Scale, relative_error};
 pub use write::script::batch_memory;
 
 use crate::bake::{Baked, Plan};
-use crate::output::Member;
 use crate::output::names::BUNDLE_SUFFIX;
+use crate::output::{OldFile, Recognizer};
 use crate::warning::Warnings;
 use crate::{BakeOptions, Budget, Error, Format, Result, Warning};
 use files::ScriptedFile;
@@ -38,6 +38,7 @@ struct FormatInfo {
     /// Those of [`BakeOptions::given_format_options`] that it has a place for.
     options: &'static [&'static str],
     exporter: fn(&BakeOptions) -> Box<dyn Exporter>,
+    is_own: Recognizer,
 }
 
 /// One format, with its options.
@@ -100,8 +101,8 @@ pub enum Packaging {
     },
     /// A folder or a zip.
     Bundle {
-        /// The kinds of file that an earlier bake into the same folder may have left behind.
-        members: &'static [Member],
+        /// Recognizes the files that an earlier bake into the same folder may have left behind.
+        is_leftover: Option<Recognizer>,
     },
 }
 
@@ -130,6 +131,11 @@ fn info(format: Format) -> &'static FormatInfo {
 /// The exporter of the options' format.
 pub fn exporter(options: &BakeOptions) -> Box<dyn Exporter> {
     (info(options.format).exporter)(options)
+}
+
+/// Whether a bake in any format wrote `file`.
+pub fn is_own(file: &OldFile) -> bool {
+    FORMATS.iter().any(|info| (info.is_own)(file))
 }
 
 /// No option is ignored in silence: one that the format has no place for is refused.

@@ -10,7 +10,7 @@ use super::write::{FLOAT_BYTES, integer_bytes};
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
 use crate::bake::{ALL_AXES, Baked, Plan};
 use crate::budget::Reservation;
-use crate::output::{Member, Signature};
+use crate::output::OldFile;
 use crate::{Budget, Error, ErrorCode, Format, Result};
 
 pub(super) const FORMAT: FormatInfo = FormatInfo {
@@ -18,11 +18,27 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
     name: "pc2",
     options: &["uvs", "axes"],
     exporter: |options| Box::new(Pc2 { uvs: options.uvs }),
+    is_own,
 };
 
-const MEMBERS: &[Member] = &[Member { suffix: ".pc2", content: Signature::Text("POINTCACHE2") }];
+const MESH_NAME: &str = "mesh.obj";
+const MESH_START: &str = "o mesh\n";
+const CACHE_MAGIC: &str = "POINTCACHE2\0";
 /// Coordinates stay in glTF units.
 const SCALE: f64 = 1.0;
+
+/// Every program's point caches look alike, so a cache is known by the mesh beside it.
+fn is_own(file: &OldFile) -> bool {
+    is_mesh(file) || (file.head().bytes().starts_with(CACHE_MAGIC.as_bytes()) && file.is_beside(MESH_NAME, is_mesh))
+}
+
+/// The mesh has no comment at its start, as other programs' have, and a colour after each position.
+fn is_mesh(file: &OldFile) -> bool {
+    const WORDS_OF_A_VERTEX: usize = ["v", "x", "y", "z", "r", "g", "b"].len();
+    let Some(vertices) = file.head().bytes().strip_prefix(MESH_START.as_bytes()) else { return false };
+    let first_line = vertices.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    first_line.starts_with(b"v ") && first_line.split(|&byte| byte == b' ').count() == WORDS_OF_A_VERTEX
+}
 
 struct Pc2 {
     uvs: bool,
@@ -45,7 +61,7 @@ impl Exporter for Pc2 {
     }
 
     fn packaging(&self) -> Packaging {
-        Packaging::Bundle { members: MEMBERS }
+        Packaging::Bundle { is_leftover: Some(is_own) }
     }
 
     fn scale(&self, _: &Plan) -> Result<f64> {
@@ -103,13 +119,13 @@ struct Obj {
 
 impl ScriptedFile for Obj {
     fn name(&self) -> String {
-        "mesh.obj".into()
+        MESH_NAME.into()
     }
 
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         let Points { vertices, numbers, .. } = &*self.points;
         let mut script = Script::default();
-        script.tail.push("o mesh\n");
+        script.tail.push(MESH_START);
 
         let rest = OnceLock::new();
         let floats_per_point = if self.uvs { 8.0 } else { 6.0 };
@@ -166,7 +182,7 @@ impl ScriptedFile for PointCache {
         let slots = &self.points.slots;
         let frames = self.group.range.frames.clone();
         let mut script = Script::default();
-        script.tail.push("POINTCACHE2\0");
+        script.tail.push(CACHE_MAGIC);
         script.tail.push(VERSION.to_le_bytes());
         script.tail.push((slots.len() as i32).to_le_bytes());
         script.tail.push(START_FRAME.to_le_bytes());

@@ -11,7 +11,7 @@ use super::json::{BinaryFile, Content, Document, DocumentOptions, NORMAL_LENGTH}
 use super::write::script::Script;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
 use crate::bake::{ALL_AXES, Baked, Bounds, Deformer, Plan};
-use crate::output::{Member, RAW_BAKE_START, Signature};
+use crate::output::OldFile;
 use crate::{BakeOptions, Format, Result};
 
 pub(super) const FORMAT: FormatInfo = FormatInfo {
@@ -35,14 +35,28 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "socket",
     ],
     exporter: |options| Box::new(Raw::new(options)),
+    is_own,
 };
 
-const MEMBERS: &[Member] = &[
-    Member { suffix: ".json", content: Signature::Text(RAW_BAKE_START) },
-    Member { suffix: ".frames.bin", content: Signature::None },
-    Member { suffix: ".normals.bin", content: Signature::None },
-    Member { suffix: ".joint_matrices.bin", content: Signature::None },
-];
+/// The stem of the document, unless each clip has its own.
+const DOCUMENT_STEM: &str = "model";
+const POSITIONS_NAME: &str = "frames.bin";
+const NORMALS_NAME: &str = "normals.bin";
+const JOINT_MATRICES_NAME: &str = "joint_matrices.bin";
+
+/// An array has no header, so it is known by the document beside it.
+fn is_own(file: &OldFile) -> bool {
+    let array_names = [POSITIONS_NAME, NORMALS_NAME, JOINT_MATRICES_NAME];
+    match array_names.iter().find_map(|name| file.name().strip_suffix(name)) {
+        Some("") => file.is_beside(&format!("{DOCUMENT_STEM}.json"), is_document),
+        Some(clip_prefix) => file.is_beside(&format!("{clip_prefix}json"), is_document),
+        None => is_document(file),
+    }
+}
+
+fn is_document(file: &OldFile) -> bool {
+    file.starts_with_text("{files:{frames:{name:")
+}
 
 struct Raw {
     document: DocumentOptions,
@@ -67,7 +81,7 @@ impl Raw {
         let scale = self.scale(plan)?;
         let content = Arc::new(Content::new(plan, self.document, scale, bounds, None, &job.warnings));
         let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
-        for group in files::group_clips(plan, self.split, "model") {
+        for group in files::group_clips(plan, self.split, DOCUMENT_STEM) {
             let arrays = self.arrays(plan, scale, &group);
             let binary_files: BTreeMap<_, _> = arrays.iter().map(|array| array.describe(plan)).collect();
             files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: Some(binary_files) }));
@@ -98,7 +112,7 @@ impl Exporter for Raw {
     }
 
     fn packaging(&self) -> Packaging {
-        Packaging::Bundle { members: MEMBERS }
+        Packaging::Bundle { is_leftover: Some(is_own) }
     }
 
     fn has_skin_block(&self, plan: &Plan) -> bool {
@@ -154,9 +168,9 @@ impl ArrayFile {
 impl ScriptedFile for ArrayFile {
     fn name(&self) -> String {
         let name = match self.array {
-            Array::Positions { .. } => "frames.bin",
-            Array::Normals => "normals.bin",
-            Array::JointMatrices => "joint_matrices.bin",
+            Array::Positions { .. } => POSITIONS_NAME,
+            Array::Normals => NORMALS_NAME,
+            Array::JointMatrices => JOINT_MATRICES_NAME,
         };
         format!("{}{name}", self.prefix)
     }

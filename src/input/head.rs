@@ -69,6 +69,15 @@ impl Head {
         }
     }
 
+    /// Whether this is the JSON of an animation, sound or broken, and not its sampled frames.
+    pub fn is_animation_json(&self) -> bool {
+        match self.kind() {
+            Kind::BtkJson | Kind::AnimationJson(_) => !self.is_sampled_frames(),
+            Kind::Gltf => false,
+            _ => Kind::by_signature(&self.0).is_none() && self.has_animation_key(),
+        }
+    }
+
     /// Whether the text has the `animations` of a BTK, whatever its syntax or encoding.
     pub fn lists_animations(&self) -> bool {
         let text = self.compact_text();

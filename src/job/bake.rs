@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use super::head_start::HeadStart;
 use super::load::LoadRequest;
+use super::replace::Replacing;
 use super::settings::Settings;
-use super::{LoadedModel, Sampler};
+use super::{Inputs, LoadedModel, Sampler, extension};
 use crate::bake::{Baked, Plan};
 use crate::export::json::entries::{ClipEntry, JointEntry, JointsByNode, PartEntry};
 use crate::export::{self, ExportJob, Opening};
 use crate::warning::refuse_if_strict;
-use crate::{BakeOptions, Budget, Prepared, Result, Source, Warning};
+use crate::{BakeOptions, Budget, Format, Prepared, Result, Source, Warning};
 
 /// Bakes the model at `input` to `output`, which appears whole or not at all. Returns the warnings.
 ///
-/// It refuses to replace an input, or a file of another known kind, such as a model or an image.
+/// An extension such as `.png` chooses the format in place of the default one. It refuses to replace an input, or a
+/// file of a known kind that framekiln did not write.
 ///
 /// ```
 /// use framekiln::{BakeOptions, bake_file};
@@ -28,12 +30,16 @@ use crate::{BakeOptions, Budget, Prepared, Result, Source, Warning};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn bake_file(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &BakeOptions) -> Result<Vec<Warning>> {
+    let output = output.as_ref();
+    let given_format = Some(options.format).filter(|&format| format != Format::default());
+    let options = BakeOptions { format: extension::bake_format(output, given_format)?, ..options.clone() };
     let budget = Budget::default();
     let source = Source::from_path(input.as_ref(), None, &budget)?;
-    let prepared = Bake::for_output(&source, options, Some(output.as_ref()), &budget)?.into_prepared();
-    super::Inputs::of(&source).refuse_as_outputs(&prepared.paths(output.as_ref()))?;
-    prepared.check_replacing(output.as_ref()).map_err(|conflict| conflict.into_error("remove it first"))?;
-    prepared.save(output.as_ref())?;
+    let prepared = Bake::for_output(&source, &options, Some(output), &budget)?.into_prepared();
+    Inputs::of(&source).refuse_as_outputs(&prepared.paths(output))?;
+    Replacing { prepared: &prepared, path: output, is_typed: true, remedy: "remove it first", budget: &budget }
+        .check()?;
+    prepared.save(output)?;
     Ok(prepared.warnings().to_vec())
 }
 

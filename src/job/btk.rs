@@ -8,8 +8,8 @@ use super::j3d_models::Models;
 use crate::budget::Reservation;
 use crate::j3d::AnimationFile;
 use crate::j3d::btk::gltf::{DEFAULT_FPS, FPS_RANGE, FromGltfOptions, from_gltf, to_gltf};
-use crate::output::OutputFile;
 use crate::output::names::with_suffix;
+use crate::output::{MayReplace, OutputFile};
 use crate::warning::refuse_if_strict;
 use crate::{AnimationType, Budget, Error, ErrorCode, Kind, Prepared, Result, Source, Warning, WarningCode};
 
@@ -254,8 +254,13 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
 
     let summary = animation.summary();
     let name = format.name_elsewhere(source.file_name(), animation.animation_type());
+    let may_replace = match format {
+        BtkFormat::Btk => MayReplace::Animation(animation.animation_type()),
+        BtkFormat::Json => MayReplace::AnimationJson,
+        BtkFormat::Frames | BtkFormat::Gltf => MayReplace::OwnFiles,
+    };
     let file = output_file(animation, name, format, options, budget, &mut memory)?;
-    let prepared = Prepared::file(file, format.media_type(), summary, warnings);
+    let prepared = Prepared::file(file, format.media_type(), summary, warnings).replacing(may_replace);
     budget.check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")?;
     Ok(prepared.within(budget, memory))
 }
@@ -271,7 +276,7 @@ fn output_file(
     let decimals = options.decimals();
     Ok(match (format, &animation) {
         (BtkFormat::Btk, _) => OutputFile::in_memory(name, animation.to_binary(budget)?),
-        (BtkFormat::Json, _) => OutputFile::editable(name, animation.to_json(decimals)),
+        (BtkFormat::Json, _) => OutputFile::in_memory(name, animation.to_json(decimals)),
         (BtkFormat::Frames, _) => {
             memory.add(animation.duration().into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
             OutputFile::streamed(name, animation.frames_size(), move |sink| animation.write_frames(decimals, sink))

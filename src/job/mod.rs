@@ -4,6 +4,7 @@ mod archive;
 mod bake;
 mod btk;
 mod caveats;
+pub mod extension;
 mod head_start;
 mod inputs;
 mod inspect;
@@ -14,6 +15,7 @@ mod load;
 mod patterns;
 #[cfg(feature = "server")]
 mod preview;
+mod replace;
 mod sampler;
 mod settings;
 
@@ -27,6 +29,8 @@ pub use load::LoadedModel;
 pub use patterns::UnmatchedPatterns;
 #[cfg(feature = "server")]
 pub use preview::{Preview, PreviewOptions, preview};
+#[cfg(feature = "cli")]
+pub use replace::{Replacing, is_btk_glb};
 pub use sampler::Sampler;
 
 /// What the server publishes about the results, and needs to know of their memory.

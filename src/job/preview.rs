@@ -6,7 +6,8 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use crate::inspection::{ArchiveInfo, ModelInfo};
-use crate::output::{FileKind, OutputFile};
+use crate::output::OutputFile;
+use crate::output::old_file::is_own_content;
 use crate::{
     Bake, BakeOptions, BtkFormat, BtkOptions, Budget, Error, Format, Inspection, PartEntry, Prepared, Result, Source,
     Warning, WarningCode,
@@ -113,7 +114,7 @@ fn write(preview: &Preview, sink: &mut dyn Write) -> io::Result<()> {
 
 fn is_gltf_of_a_btk(source: &Source, info: &ModelInfo) -> bool {
     let moves_textures = |warning: &Warning| warning.kind == WarningCode::AnimatedUv;
-    info.warnings.iter().any(moves_textures) && FileKind::of(source.bytes()) == FileKind::GeneratedGlb
+    info.warnings.iter().any(moves_textures) && is_own_content(&source.bytes()[..], super::replace::is_btk_glb)
 }
 
 /// JSON stays as it was written, with its short keys and its spacing.

@@ -77,6 +77,11 @@ impl Draft {
         &self.target
     }
 
+    #[cfg(feature = "cli")]
+    pub fn temporary(&self) -> &Path {
+        &self.temporary
+    }
+
     /// Replaces the target in one step.
     pub fn publish(&self, lock: &mut DraftLock) -> io::Result<()> {
         fs::rename(&self.temporary, &self.target)?;

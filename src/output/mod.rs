@@ -1,32 +1,25 @@
 //! A job's output: one file or a bundle of them, ready to be streamed anywhere.
 
-#[cfg(feature = "cli")]
-mod backup;
 mod cancel;
 mod draft;
-mod file_kind;
 pub(crate) mod gzip;
-mod member;
 pub(crate) mod names;
-mod replace;
+pub(crate) mod old_file;
 mod save;
-#[cfg(feature = "cli")]
-mod stale;
 mod zip;
 
 use std::io::{self, Write};
 
 use bytes::Bytes;
 
-pub(crate) use file_kind::{BAKE_START, BONES_SKIN_NAME, FileKind, PICTURE_SIGNATURE, RAW_BAKE_START};
-pub(crate) use member::{Member, Signature};
 pub(crate) use names::FileNames;
-pub(crate) use save::EarlyDraft;
+pub(crate) use old_file::{OldFile, Recognizer};
+pub(crate) use save::{EarlyDraft, has_extension, replaces_a_file};
 #[cfg(feature = "cli")]
-pub(crate) use {backup::is_backup, draft::discard_unfinished, draft::follow_links};
+pub(crate) use {draft::discard_unfinished, draft::follow_links, save::Drafts};
 
 use crate::budget::Reservation;
-use crate::{Budget, Warning};
+use crate::{AnimationType, Budget, Warning};
 use cancel::Cancellable;
 
 /// Where one file's bytes go.
@@ -65,10 +58,8 @@ pub(crate) struct OutputFile {
     /// Exact for a file in memory, and otherwise an estimate.
     size: u64,
     /// The content of a file in memory.
+    #[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only the interfaces look into an output"))]
     bytes: Option<Bytes>,
-    /// Whether people edit it, so that an older one with other content is worth a backup.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line makes backups"))]
-    is_editable: bool,
     write: Box<Writer>,
 }
 
@@ -78,18 +69,14 @@ impl OutputFile {
         expected_size: u64,
         write: impl Fn(&mut dyn Sink) -> io::Result<()> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), size: expected_size, bytes: None, is_editable: false, write: Box::new(write) }
+        Self { name: name.into(), size: expected_size, bytes: None, write: Box::new(write) }
     }
 
     pub fn in_memory(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
         let bytes = bytes.into();
         let sent = bytes.clone();
         let write = Box::new(move |sink: &mut dyn Sink| sink.send(sent.clone()));
-        Self { name: name.into(), size: bytes.len() as u64, bytes: Some(bytes), is_editable: false, write }
-    }
-
-    pub fn editable(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
-        Self { is_editable: true, ..Self::in_memory(name, bytes) }
+        Self { name: name.into(), size: bytes.len() as u64, bytes: Some(bytes), write }
     }
 
     /// Makes the writing stop when `budget` is cancelled.
@@ -106,6 +93,7 @@ pub struct Prepared {
     content: Content,
     summary: String,
     warnings: Vec<Warning>,
+    may_replace: MayReplace,
     _memory: Option<Reservation>,
 }
 
@@ -113,32 +101,53 @@ enum Content {
     File(OutputFile),
     Bundle {
         files: Vec<OutputFile>,
-        /// What an earlier bake into the same folder may have left behind.
-        members: &'static [Member],
+        /// Recognizes the files that an earlier bake into the same folder may have left behind.
+        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line looks for older files"))]
+        is_leftover: Option<Recognizer>,
     },
 }
 
+/// The files that an output may replace on disk, besides empty ones and those that framekiln wrote.
+pub(crate) enum MayReplace {
+    /// No others.
+    OwnFiles,
+    /// A binary J3D animation of this type.
+    Animation(AnimationType),
+    /// An animation's JSON, after a backup.
+    AnimationJson,
+    /// Whatever has the path of an unpacked member, after a backup.
+    UnpackedFiles,
+    /// An archive that has a member at each of these paths.
+    ArchiveWith(Vec<String>),
+}
+
+impl MayReplace {
+    pub fn keeps_backups(&self) -> bool {
+        matches!(self, Self::AnimationJson | Self::UnpackedFiles)
+    }
+}
+
 impl Prepared {
+    fn new(name: String, media_type: &'static str, content: Content, summary: String, warnings: Vec<Warning>) -> Self {
+        Self { name, media_type, content, summary, warnings, may_replace: MayReplace::OwnFiles, _memory: None }
+    }
+
     pub(crate) fn file(file: OutputFile, media_type: &'static str, summary: String, warnings: Vec<Warning>) -> Self {
-        Self { name: file.name.clone(), media_type, content: Content::File(file), summary, warnings, _memory: None }
+        Self::new(file.name.clone(), media_type, Content::File(file), summary, warnings)
     }
 
     pub(crate) fn bundle(
         stem: &str,
         files: Vec<OutputFile>,
-        members: &'static [Member],
+        is_leftover: Option<Recognizer>,
         summary: String,
         warnings: Vec<Warning>,
     ) -> Self {
-        let name = format!("{stem}.zip");
-        Self {
-            name,
-            media_type: "application/zip",
-            content: Content::Bundle { files, members },
-            summary,
-            warnings,
-            _memory: None,
-        }
+        Self::new(format!("{stem}.zip"), "application/zip", Content::Bundle { files, is_leftover }, summary, warnings)
+    }
+
+    pub(crate) fn replacing(self, may_replace: MayReplace) -> Self {
+        Self { may_replace, ..self }
     }
 
     /// Ties the output to its job: cancelling `budget` stops the writing, and `memory` is held until this is dropped.
@@ -146,8 +155,8 @@ impl Prepared {
         let cancellable = |file: OutputFile| file.cancellable(budget.clone());
         let content = match self.content {
             Content::File(file) => Content::File(cancellable(file)),
-            Content::Bundle { files, members } => {
-                Content::Bundle { files: files.into_iter().map(cancellable).collect(), members }
+            Content::Bundle { files, is_leftover } => {
+                Content::Bundle { files: files.into_iter().map(cancellable).collect(), is_leftover }
             }
         };
         Self { content, _memory: Some(memory), ..self }
@@ -178,12 +187,43 @@ impl Prepared {
         matches!(self.content, Content::Bundle { .. })
     }
 
+    pub(crate) fn may_replace(&self) -> &MayReplace {
+        &self.may_replace
+    }
+
+    /// The names of a bundle's files, or the name of the one file.
+    pub(crate) fn file_names(&self) -> impl Iterator<Item = &str> {
+        let files = match &self.content {
+            Content::File(file) => std::slice::from_ref(file),
+            Content::Bundle { files, .. } => files,
+        };
+        files.iter().map(|file| file.name.as_str())
+    }
+
+    /// The content of an output that is one file in memory.
+    #[cfg(feature = "server")]
+    pub(crate) fn bytes(&self) -> Option<&Bytes> {
+        match &self.content {
+            Content::File(file) => file.bytes.as_ref(),
+            Content::Bundle { .. } => None,
+        }
+    }
+
+    /// Recognizes what an earlier bake may have left in this bundle's folder. `None` if nothing there can be stale.
+    #[cfg(feature = "cli")]
+    pub(crate) fn leftover_recognizer(&self) -> Option<Recognizer> {
+        match self.content {
+            Content::File(_) => None,
+            Content::Bundle { is_leftover, .. } => is_leftover,
+        }
+    }
+
     /// Whether gzip would repay its time. The floats in a bake's bundle shrink too little, and a picture not at all.
     #[cfg(feature = "server")]
     pub(crate) fn is_compressible(&self) -> bool {
         match &self.content {
-            Content::File(file) => {
-                let is_compressed = file.bytes.as_ref().is_some_and(|bytes| crate::Kind::of(bytes).is_compressed());
+            Content::File(_) => {
+                let is_compressed = self.bytes().is_some_and(|bytes| crate::Kind::of(bytes).is_compressed());
                 !is_compressed && !self.media_type.starts_with("image/")
             }
             Content::Bundle { files, .. } => files.iter().all(|file| file.name.ends_with(".json")),

@@ -29,13 +29,9 @@ impl Prepared {
     }
 
     /// The files of a bundle, if `path` is the folder for them. `None` if `path` is the one file that is written.
-    pub(super) fn files_in_folder(&self, path: &Path) -> Option<&[OutputFile]> {
+    fn files_in_folder(&self, path: &Path) -> Option<&[OutputFile]> {
         let Content::Bundle { files, .. } = &self.content else { return None };
         if has_extension(path, "zip") || is_stream(path) { None } else { Some(files) }
-    }
-
-    pub(super) fn is_gzipped_at(&self, path: &Path) -> bool {
-        !self.is_bundle() && has_extension(path, "gz")
     }
 
     /// The first half of [`Prepared::save`], which replaces nothing. `progress` is told the size of each piece written.
@@ -47,15 +43,17 @@ impl Prepared {
                     drafts.write(&path.join(&file.name), &file.write, progress)?;
                 }
             }
-            None if self.is_gzipped_at(path) => drafts.write(path, &|sink| gzip::write(self, sink), progress)?,
+            None if !self.is_bundle() && has_extension(path, "gz") => {
+                drafts.write(path, &|sink| gzip::write(self, sink), progress)?
+            }
             None => drafts.write(path, &|sink| self.write_to_sink(sink), progress)?,
         }
         Ok(drafts)
     }
 }
 
-/// The finished files of one output, still under their temporary names.
-pub(crate) struct Drafts(Vec<Draft>);
+/// The finished files of one output, still under their temporary names, each with the path that it was written for.
+pub(crate) struct Drafts(Vec<(PathBuf, Draft)>);
 
 impl Drafts {
     fn write(
@@ -66,21 +64,27 @@ impl Drafts {
     ) -> Result<()> {
         let mut sink = FileSink::open(path, progress).map_err(|error| not_written(error, path))?;
         write(&mut sink).map_err(|error| not_written(error, path))?;
-        self.0.extend(sink.draft);
+        self.0.extend(sink.draft.map(|draft| (path.to_owned(), draft)));
         Ok(())
+    }
+
+    /// Each file's final path and its temporary one.
+    #[cfg(feature = "cli")]
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = (&Path, &Path)> {
+        self.0.iter().map(|(path, draft)| (path.as_path(), draft.temporary()))
     }
 
     /// Renames all the files under one lock, so that Ctrl-C cannot leave a bundle half old and half new.
     pub fn publish(self) -> Result<()> {
         let mut lock = DraftLock::acquire();
-        for draft in &self.0 {
+        for (_, draft) in &self.0 {
             draft.publish(&mut lock).map_err(|error| not_written(error, draft.target()))?;
         }
         Ok(())
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
@@ -94,7 +98,7 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 /// Whether saving a file to `path` replaces one that is there.
-pub(super) fn replaces_a_file(path: &Path) -> bool {
+pub fn replaces_a_file(path: &Path) -> bool {
     !is_descriptor(path) && path.is_file()
 }
 

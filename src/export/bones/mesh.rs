@@ -16,7 +16,6 @@ use crate::export::json::entries::full_matrix;
 use crate::export::write::script::Script;
 use crate::gltf::GlbWriter;
 use crate::model::Attribute;
-use crate::output::BONES_SKIN_NAME;
 
 /// glTF's component type for a `u16`.
 const UNSIGNED_SHORT: u32 = 5123;
@@ -67,7 +66,8 @@ impl Mesh {
         let names = self.skin.nodes(plan).map(|node| plan.model.names.nodes.name(node));
         let joints: Vec<_> = names.map(|name| glb.add("nodes", json!({"name": name}))).collect();
         let skeleton = glb.add("nodes", json!({"name": "joints", "children": joints}));
-        let skin = glb.add("skins", json!({"name": BONES_SKIN_NAME, "joints": joints, "inverseBindMatrices": at_rest}));
+        let skin =
+            glb.add("skins", json!({"name": super::SKIN_NAME, "joints": joints, "inverseBindMatrices": at_rest}));
         let node = glb.add("nodes", json!({"name": self.name, "mesh": 0, "skin": skin}));
         glb.json["scene"] = glb.add("scenes", json!({"nodes": [node, skeleton]})).into();
         glb.finish()

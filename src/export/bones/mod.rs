@@ -7,12 +7,12 @@ mod texture;
 
 use std::sync::Arc;
 
-use super::engine::{EngineMesh, EngineOptions};
+use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh};
 use super::files::{self, ScriptedFile};
 use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
 use crate::bake::{Baked, Plan, measure};
-use crate::output::{FileKind, Member, Signature};
+use crate::output::OldFile;
 use crate::{Format, Result};
 use info::Info;
 use mesh::Mesh;
@@ -24,17 +24,26 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
     name: "bones",
     options: &["split", "root_motion", "pretty", "axes", "target", "scale", "bits", "materials", "socket"],
     exporter: |options| Box::new(Bones(EngineOptions::new(options))),
+    is_own,
 };
 
 const TEXTURE_SUFFIX: &str = "_bones.exr";
 /// Not the name of `vat`'s mesh, so that the two can share a folder.
 const MESH_SUFFIX: &str = "_bones.glb";
 const INFO_SUFFIX: &str = "_bones.json";
-const MEMBERS: &[Member] = &[
-    Member { suffix: TEXTURE_SUFFIX, content: Signature::None },
-    Member { suffix: MESH_SUFFIX, content: Signature::Kind(FileKind::GeneratedGlb) },
-    Member { suffix: INFO_SUFFIX, content: Signature::Text("{joints:") },
-];
+/// The name of the mesh's skin, by which the mesh is told from a model.
+const SKIN_NAME: &str = "framekiln bones";
+
+fn is_own(file: &OldFile) -> bool {
+    let files = OwnFiles {
+        texture_suffix: TEXTURE_SUFFIX,
+        mesh_suffix: MESH_SUFFIX,
+        info_suffix: INFO_SUFFIX,
+        is_mesh: |file| lone_mesh(file).is_some_and(|gltf| gltf["skins"][0]["name"] == SKIN_NAME),
+        looks_like_info: |file| file.starts_with_text("{joints:["),
+    };
+    files.recognize(file)
+}
 
 struct Bones(EngineOptions);
 
@@ -45,7 +54,7 @@ impl Exporter for Bones {
 
     /// Without `split`, the files have their model's name, so that many models can share a folder.
     fn packaging(&self) -> Packaging {
-        Packaging::Bundle { members: if self.0.split { MEMBERS } else { &[] } }
+        Packaging::Bundle { is_leftover: self.0.split.then_some(is_own) }
     }
 
     fn scale(&self, plan: &Plan) -> Result<f64> {

@@ -2,9 +2,11 @@
 
 mod clips;
 mod mesh;
+mod own_files;
 
 pub use clips::{ClipRows, ClipTable};
 pub use mesh::{EngineMesh, Primitive, Vertices, flat_normal};
+pub use own_files::{OwnFiles, lone_mesh};
 
 use super::files::ClipGroup;
 use super::write::exr::Precision;

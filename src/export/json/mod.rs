@@ -17,8 +17,8 @@ pub use schema::BakedDocument;
 use super::files::{self, ScriptedFile};
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
 use crate::bake::{Baked, Bounds, Plan};
+use crate::output::OldFile;
 use crate::output::names::DOCUMENT_SUFFIX;
-use crate::output::{BAKE_START, Member, Signature};
 use crate::{BakeOptions, Format, Result};
 use kept_frames::KeptFrames;
 
@@ -42,9 +42,12 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         "socket",
     ],
     exporter: |options| Box::new(Json::new(options)),
+    is_own,
 };
 
-const MEMBERS: &[Member] = &[Member { suffix: ".json", content: Signature::Text(BAKE_START) }];
+fn is_own(file: &OldFile) -> bool {
+    file.starts_with_text("{frames:[{vx:[")
+}
 
 struct Json {
     document: DocumentOptions,
@@ -88,7 +91,7 @@ impl Exporter for Json {
 
     fn packaging(&self) -> Packaging {
         match self.split {
-            true => Packaging::Bundle { members: MEMBERS },
+            true => Packaging::Bundle { is_leftover: Some(is_own) },
             false => Packaging::File { suffix: DOCUMENT_SUFFIX, media_type: "application/json" },
         }
     }

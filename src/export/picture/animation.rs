@@ -11,7 +11,6 @@ use super::scene::{Scene, Shot};
 use crate::bake::{Baked, BakedClip, Plan};
 use crate::export::ExportJob;
 use crate::export::files::FinishedFile;
-use crate::output::PICTURE_SIGNATURE;
 use crate::parallel::{self, FreeList};
 use crate::{Error, Result};
 
@@ -80,7 +79,7 @@ pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> 
     let mut encoder = Encoder::new(file, width, height, palette.colors.as_flattened()).map_err(to_error)?;
     encoder.set_repeat(Repeat::Infinite).map_err(to_error)?;
     encoder
-        .write_raw_extension(AnyExtension(Extension::Comment as u8), &[PICTURE_SIGNATURE.as_bytes()])
+        .write_raw_extension(AnyExtension(Extension::Comment as u8), &[super::SIGNATURE.as_bytes()])
         .map_err(to_error)?;
     parallel::in_order(shown.iter(), scene.ahead, encode, |frame| {
         encoder.write_lzw_pre_encoded_frame(&frame?).map_err(to_error)

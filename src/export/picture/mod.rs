@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 use super::files::ScriptedFile;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
 use crate::bake::{Baked, Plan};
+use crate::output::OldFile;
 use crate::{BakeOptions, Error, ErrorCode, Format, Result, View};
 use scene::Shot;
 
@@ -26,6 +27,7 @@ pub(super) const PNG: FormatInfo = FormatInfo {
     name: "png",
     options: OPTIONS,
     exporter: |options| Box::new(Picture::new(Kind::Sheet, options)),
+    is_own: |file| is_signed(file, b"\x89PNG"),
 };
 
 pub(super) const GIF: FormatInfo = FormatInfo {
@@ -33,12 +35,20 @@ pub(super) const GIF: FormatInfo = FormatInfo {
     name: "gif",
     options: OPTIONS,
     exporter: |options| Box::new(Picture::new(Kind::Animation, options)),
+    is_own: |file| is_signed(file, b"GIF8"),
 };
 
+/// The comment near the start of every picture. A picture without it may be a texture.
+const SIGNATURE: &str = "drawn by framekiln";
 /// In all the frames of one picture.
 const MOST_PIXELS: usize = 250_000_000;
 /// Most of a picture is background, so a pixel usually takes less than this.
 const BYTES_PER_PIXEL: f64 = 0.3;
+
+fn is_signed(file: &OldFile, magic: &[u8]) -> bool {
+    let head = file.head().bytes();
+    head.starts_with(magic) && memchr::memmem::find(head, SIGNATURE.as_bytes()).is_some()
+}
 
 #[derive(Clone, Copy)]
 enum Kind {

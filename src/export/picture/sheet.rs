@@ -10,7 +10,6 @@ use super::scene::{Scene, Shot};
 use crate::bake::{Baked, BakedClip, Plan};
 use crate::export::ExportJob;
 use crate::export::files::FinishedFile;
-use crate::output::PICTURE_SIGNATURE;
 use crate::text::counted;
 use crate::{Error, Result, parallel};
 
@@ -54,7 +53,7 @@ pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> 
     encoder.set_depth(BitDepth::Eight);
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
-    encoder.add_text_chunk("Comment".into(), PICTURE_SIGNATURE.into()).map_err(to_error)?;
+    encoder.add_text_chunk("Comment".into(), super::SIGNATURE.into()).map_err(to_error)?;
     let mut writer = encoder.write_header().map_err(to_error)?;
     let mut pixels = writer.stream_writer().map_err(to_error)?;
     parallel::in_order(rows.iter().enumerate(), scene.ahead, draw_row, |canvas| {

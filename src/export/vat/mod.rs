@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::engine::{EngineMesh, EngineOptions};
+use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh};
 use super::files::{self, ScriptedFile};
 use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
 use crate::bake::{Baked, Bounds, Plan, measure};
-use crate::output::{FileKind, Member, Signature};
+use crate::output::OldFile;
 use crate::warning::Warnings;
 use crate::{Format, Result, WarningCode};
 use grid::{Grid, GridOptions};
@@ -46,16 +46,31 @@ pub(super) const FORMAT: FormatInfo = FormatInfo {
         };
         Box::new(Vat { options: EngineOptions::new(options), grid })
     },
+    is_own,
 };
 
 const TEXTURE_SUFFIX: &str = "_vat.exr";
 const MESH_SUFFIX: &str = ".glb";
 const INFO_SUFFIX: &str = "-remap_info.json";
-const MEMBERS: &[Member] = &[
-    Member { suffix: TEXTURE_SUFFIX, content: Signature::None },
-    Member { suffix: MESH_SUFFIX, content: Signature::Kind(FileKind::GeneratedGlb) },
-    Member { suffix: INFO_SUFFIX, content: Signature::Text("{os-remap:") },
-];
+
+fn is_own(file: &OldFile) -> bool {
+    let files = OwnFiles {
+        texture_suffix: TEXTURE_SUFFIX,
+        mesh_suffix: MESH_SUFFIX,
+        info_suffix: INFO_SUFFIX,
+        is_mesh,
+        looks_like_info: |file| file.starts_with_text("{os-remap:"),
+    };
+    files.recognize(file)
+}
+
+/// The mesh is the only node, and its second UV set has each vertex's place in the texture.
+fn is_mesh(file: &OldFile) -> bool {
+    lone_mesh(file).is_some_and(|gltf| {
+        let has_look_up = gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_1"].is_number();
+        has_look_up && gltf["nodes"][1].is_null() && gltf["skins"].is_null()
+    })
+}
 
 struct Vat {
     options: EngineOptions,
@@ -69,7 +84,7 @@ impl Exporter for Vat {
 
     /// Without `split`, the files have their model's name, so that many models can share a folder.
     fn packaging(&self) -> Packaging {
-        Packaging::Bundle { members: if self.options.split { MEMBERS } else { &[] } }
+        Packaging::Bundle { is_leftover: self.options.split.then_some(is_own) }
     }
 
     fn scale(&self, plan: &Plan) -> Result<f64> {

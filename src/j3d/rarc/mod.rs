@@ -73,6 +73,13 @@ impl Rarc {
         read::read(file, budget)
     }
 
+    pub fn path_of<'a>(&'a self, target: &'a Target) -> &'a str {
+        match target {
+            Target::Member(index) => &self.members[*index].path,
+            Target::New(path) => path,
+        }
+    }
+
     /// The file with `edits`, each of another target. The result counts against `budget` until it is dropped.
     pub fn write(&self, edits: &[Edit], budget: &Budget) -> Result<Bytes> {
         write::write(self, edits, budget)

@@ -28,7 +28,7 @@ pub fn check(
 
     let mut warnings = Warnings::default();
     for (file, found) in converted.iter().zip(found) {
-        let path = path_of(&file.placed.target, archive);
+        let path = archive.path_of(&file.placed.target);
         warnings.add_all_at(path, &file.warnings);
         warnings.add_all_at(path, &found);
     }
@@ -40,7 +40,7 @@ fn check_change(file: &Converted, archive: &Rarc, models: &Models, budget: &Budg
     if super::animation_type(bytes).is_some() {
         let mut memory = budget.reservation();
         let animation = AnimationFile::from_binary(bytes, budget, &mut memory)?;
-        let checked = models.check(&animation, path_of(&file.placed.target, archive), budget)?;
+        let checked = models.check(&animation, archive.path_of(&file.placed.target), budget)?;
         return Ok([animation.warnings(), checked.map(|checked| checked.warnings).unwrap_or_default()].concat());
     }
     if J3dModel::type_of(bytes).is_some() {
@@ -62,11 +62,4 @@ fn members_after<'a>(archive: &'a Rarc, edits: &'a [Edit]) -> Vec<(&'a str, &'a 
         }
     }
     members
-}
-
-fn path_of<'a>(target: &'a Target, archive: &'a Rarc) -> &'a str {
-    match target {
-        Target::Member(index) => &archive.members[*index].path,
-        Target::New(path) => path,
-    }
 }

@@ -8,8 +8,8 @@ use super::change::{Converted, convert};
 use super::check::check;
 use super::matching::{Matcher, Placed};
 use crate::j3d::rarc::{Edit, Rarc, Target};
-use crate::output::OutputFile;
 use crate::output::names::with_suffix;
+use crate::output::{MayReplace, OutputFile};
 use crate::text::counted;
 use crate::warning::refuse_if_strict;
 use crate::{Budget, Error, ErrorCode, Prepared, Result, Source, compression, parallel};
@@ -68,7 +68,17 @@ fn prepare(source: &Source, options: &PackOptions, budget: &Budget) -> Result<Pr
     let file = OutputFile::in_memory(with_suffix(source.file_name(), ""), bytes);
     let prepared = Prepared::file(file, "application/octet-stream", summary(&edits), warnings);
     budget.check_output(prepared.expected_size(), "use a smaller archive")?;
-    Ok(prepared.within(budget, budget.reservation()))
+    Ok(prepared
+        .replacing(MayReplace::ArchiveWith(telling_paths(&archive, &edits)))
+        .within(budget, budget.reservation()))
+}
+
+/// The paths by which an earlier output is known: those of the input, or the added ones if the input is empty.
+fn telling_paths(archive: &Rarc, edits: &[Edit]) -> Vec<String> {
+    if archive.members.is_empty() {
+        return edits.iter().map(|edit| archive.path_of(&edit.target).to_owned()).collect();
+    }
+    archive.members.iter().map(|member| member.path.clone()).collect()
 }
 
 fn place_files<'a>(source: &'a Source, archive: &Rarc, may_add: bool) -> Result<Vec<Placed<'a>>> {

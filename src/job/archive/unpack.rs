@@ -8,8 +8,8 @@ use crate::error::At;
 use crate::j3d::AnimationFile;
 use crate::j3d::rarc::{Member, Rarc};
 use crate::model::Catalog;
-use crate::output::OutputFile;
 use crate::output::names::with_suffix;
+use crate::output::{MayReplace, OutputFile};
 use crate::text::counted;
 use crate::warning::{Warnings, refuse_if_strict};
 use crate::{Budget, Error, ErrorCode, Prepared, Result, Source, Warning, parallel};
@@ -72,8 +72,8 @@ fn prepare(source: &Source, options: &UnpackOptions, budget: &Budget) -> Result<
         let warning = warning.or_else(|| warning_for_nested(member).filter(|_| !options.all));
         warnings.add_all_at(&member.path, warning.as_slice());
         match json {
-            Some(json) => files.push(OutputFile::editable(paths[index].json.clone().unwrap_or_default(), json)),
-            None if options.all => files.push(OutputFile::editable(&paths[index].stored, member.bytes.clone())),
+            Some(json) => files.push(OutputFile::in_memory(paths[index].json.clone().unwrap_or_default(), json)),
+            None if options.all => files.push(OutputFile::in_memory(&paths[index].stored, member.bytes.clone())),
             None => {}
         }
     }
@@ -87,9 +87,9 @@ fn prepare(source: &Source, options: &UnpackOptions, budget: &Budget) -> Result<
     if options.all {
         summary += &format!(", {}", counted(files.len() - animation_count, "other member"));
     }
-    let prepared = Prepared::bundle(&with_suffix(source.stem(), ""), files, &[], summary, warnings);
+    let prepared = Prepared::bundle(&with_suffix(source.stem(), ""), files, None, summary, warnings);
     budget.check_output(prepared.expected_size(), "choose fewer with `member`")?;
-    Ok(prepared.within(budget, budget.reservation()))
+    Ok(prepared.replacing(MayReplace::UnpackedFiles).within(budget, budget.reservation()))
 }
 
 /// The members that the patterns match, by path or else by name, in the archive's order.

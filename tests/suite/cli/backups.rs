@@ -38,15 +38,24 @@ fn no_other_output_replaces_it() {
     let folder = Folder::with(&[("a.btk", &lava_btk()), ("b.glb", &triangle())]);
     for edited in edited_files() {
         write(&folder, "old.json", &edited);
-        for words in [
-            "btk a.btk old.json --format frames",
-            "btk a.btk old.json --format btk",
-            "bake b.glb -o old.json",
-            "bake b.glb --report old.json",
-        ] {
+        for words in ["btk a.btk old.json --format frames", "bake b.glb -o old.json", "bake b.glb --report old.json"] {
             assert_mentions(folder.run(words, 1), &["exists and is an animation's JSON"]);
         }
         assert_eq!(folder.read("old.json"), edited);
+        write(&folder, "old", &edited);
+        assert_mentions(folder.run("btk a.btk old --format btk", 1), &["exists and is an animation's JSON"]);
+    }
+}
+
+#[test]
+fn json_in_a_gzip_or_in_an_unpacked_zip_is_kept_too() {
+    let folder = Folder::with(&[("a.btk", &lava_btk()), ("pond.szs", POND), ("b.glb", &triangle())]);
+    let edited_zip = zip(&[("map/sea.btk.json", LAVA)]);
+    for (words, name, edited) in [("btk a.btk", "a.json.gz", gzip(LAVA)), ("unpack pond.szs", "pond.zip", edited_zip)] {
+        write(&folder, name, &edited);
+        assert_mentions(folder.run(&format!("bake b.glb -o {name}"), 1), &["this output exists"]);
+        assert_mentions(folder.run(&format!("{words} -o {name}"), 0), &["kept as"]);
+        assert_eq!(folder.read(&format!("{name}.~1~")), edited);
     }
 }
 

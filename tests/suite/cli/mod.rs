@@ -7,6 +7,7 @@ mod arguments;
 mod backups;
 mod batches;
 mod bundles;
+mod extensions;
 mod inputs;
 #[cfg(unix)]
 mod links;
@@ -42,6 +43,12 @@ fn with_clips(names: &[&str]) -> Vec<u8> {
         model = model.slide(&[0.0, 0.1], &[0.0, 1.0]).set(&format!("animations/{index}/name"), name);
     }
     model.glb()
+}
+
+fn gzip(content: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, content).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn write(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) {

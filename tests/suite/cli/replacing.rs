@@ -40,7 +40,8 @@ fn nothing_is_written_over_an_input_or_a_file_like_it() {
         assert_mentions(folder.run(words, 1), &[cause]);
         assert_mentions(folder.run(&format!("{words} --force"), 1), &[cause]);
     }
-    for words in ["bake a.glb -o a.gltf", "btk x.btk y.btk", "btk x.btk y.btk --format btk"] {
+    assert_kept(&folder, "bake a.glb -o a.gltf", "a.gltf");
+    for words in ["btk x.btk y.btk", "btk x.btk y.btk --format btk"] {
         assert_mentions(folder.run(words, 1), &["like the input"]);
     }
     let baked = framekiln::bake_file(folder.path("a.gltf"), folder.path("a.bin"), &Default::default());
@@ -52,7 +53,14 @@ fn nothing_is_written_over_an_input_or_a_file_like_it() {
 #[test]
 fn no_output_replaces_a_file_of_another_kind_unless_forced() {
     let late_gltf = format!(r#"{{"images": [{{"uri": "{}"}}], "asset": {{}}}}"#, "A".repeat(100_000));
-    let existing_files: [&[u8]; 12] = [
+    let frames = bytes_of(crate::btk::convert_with(LAVA, json!({"format": "frames"})));
+    let existing_files: [&[u8]; 18] = [
+        br#"{"name": "my-game", "version": "1.0.0"}"#,
+        br#"{"frames": [1, 2], "files": {}}"#,
+        &zip(&[("readme.txt", b"mine")]),
+        &zip(&[("a.json", &bytes_of(prepare(&triangle(), json!({})))), ("readme.txt", b"mine")]),
+        &gzip(b"any content"),
+        &gzip(&[b"the header of a tar", &frames[..]].concat()),
         &yaz0(b"RARC and its files"),
         b"RARC....",
         b"Yay0....",
@@ -99,6 +107,7 @@ fn dropped_files_and_the_library_keep_to_the_same_rule() {
 #[test]
 fn every_output_replaces_its_earlier_self_and_gets_no_backup() {
     let folder = with_inputs();
+    write(&folder, "pond.szs", POND);
     write(&folder, "d.glb", with_clips(&["Walk", "Run"]));
     write(&folder, "empty.json", r#"{"duration": 5, "animations": []}"#);
     write(&folder, "long.json", r#"{"duration": 20000, "animations": [{"material_name": "m"}]}"#);
@@ -109,7 +118,24 @@ fn every_output_replaces_its_earlier_self_and_gets_no_backup() {
         "bake d.glb -o vat --format vat",
         "bake d.glb -o pc2 --format pc2",
         "bake d.glb -o out.zip --format pc2",
+        "bake d.glb -o out.zip --format raw --split --normals",
+        "bake d.glb -o out.zip --format vat --split",
+        "bake d.glb -o out.zip --format bones",
+        "bake d.glb -o out.zip --split --pretty",
+        "bake d.glb -o bones --format bones --split",
+        "bake d.glb -o out.json.gz --report report.json.gz",
+        "bake d.glb -o out.png",
+        "bake d.glb -o out.gif.gz",
+        "bake d.glb -o walk.pc2",
+        "unpack pond.szs -o pond.zip",
+        "unpack pond.szs --all --member about.txt -o about.zip",
+        "pack pond.szs c.json --add -o new.szs",
+        "pack pond.szs c.json --add -o new.szs.gz",
+        "btk c.json -o tidy.json",
+        "btk c.json out.btk.gz",
+        "btk b.btk b.json.gz",
         "btk c.json b.btk",
+        "btk b.btk -o copy.btk",
         "btk b.btk",
         "btk b.btk --format btk",
         "btk c.json frames.json --format frames",
@@ -145,8 +171,67 @@ fn an_earlier_array_is_replaced_whatever_bytes_it_starts_with() {
         folder.run("bake a.glb --format raw -o raw", 0);
         assert_eq!(folder.read("raw/frames.bin"), frames);
     }
-    write(&folder, "raw/frames.bin", b"RARC....");
-    assert_kept(&folder, "bake a.glb --format raw -o raw", "raw/frames.bin");
+}
+
+#[test]
+fn a_name_that_was_not_typed_replaces_no_file_of_another_program() {
+    let cache = [&b"POINTCACHE2\0"[..], &[1; 20]].concat();
+    let cases: [(&str, &str, &[u8]); 10] = [
+        ("--format pc2", "mesh.obj", b"o mesh\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("--format pc2", "Walk.pc2", &cache),
+        ("--split", "Walk.json", br#"{"speed": 2}"#),
+        ("--split", "Walk.json", b"my notes"),
+        ("--format raw", "frames.bin", &[1; 12]),
+        ("--format raw --split", "Walk.frames.bin", &[1; 12]),
+        ("--format vat", "a_vat.exr", b"\x76\x2f\x31\x01"),
+        ("--format vat", "a-remap_info.json", br#"{"os-remap": {"Frames": 9}, "animations": {}}"#),
+        ("--format bones", "a_bones.json", br#"{"joints": ["hips"]}"#),
+        ("", "a_baked.json", b"my notes"),
+    ];
+    for (options, name, content) in cases {
+        let output = format!("out/{name}");
+        let folder = Folder::with(&[("a.glb", &with_clips(&["Walk"])), (&output, content)]);
+        let words = format!("bake a.glb -o out {options}");
+        assert_kept(&folder, &words, &output);
+        assert_eq!(folder.list("out"), [name]);
+        write(&folder, &output, "");
+        folder.run(&words, 0);
+    }
+}
+
+#[test]
+fn a_texture_and_its_json_are_known_by_the_mesh_or_by_the_json() {
+    let folder = with_inputs();
+    let words = "bake a.glb --format vat -o vat";
+    folder.run(words, 0);
+    // The first release's JSON had only the keys that OpenVAT's has.
+    write(&folder, "vat/a-remap_info.json", r#"{"os-remap": {}, "animations": {}}"#);
+    folder.run(words, 0);
+    std::fs::remove_file(folder.path("vat/a.glb")).unwrap();
+    folder.run(words, 0);
+}
+
+#[test]
+fn an_archive_replaces_only_one_that_has_all_the_paths_of_the_input() {
+    let input = archive::rarc(&[("a.txt", b"a"), ("map/b.txt", b"b")]);
+    let folder = Folder::with(&[("in.arc", &input), ("empty.arc", &archive::rarc(&[])), ("a.txt", b"new")]);
+    for other in [POND, &archive::rarc(&[("a.txt", b"a")]), &input[..70]] {
+        write(&folder, "out.arc", other);
+        assert_kept(&folder, "pack in.arc a.txt -o out.arc", "out.arc");
+    }
+    write(&folder, "out.arc", POND);
+    assert_kept(&folder, "pack empty.arc a.txt --add -o out.arc", "out.arc");
+
+    write(&folder, "out.arc", yaz0(&archive::rarc(&[("a.txt", b"old"), ("map/b.txt", b""), ("added.txt", b"")])));
+    folder.run("pack in.arc a.txt -o out.arc", 0);
+    assert_eq!(folder.read("out.arc"), archive::rarc(&[("a.txt", b"new"), ("map/b.txt", b"b")]));
+}
+
+#[test]
+fn a_flagged_output_of_the_inputs_kind_is_kept_if_it_differs() {
+    let folder = with_inputs();
+    write(&folder, "other.btk", crate::btk::converted(br#"{"duration": 5, "animations": []}"#));
+    assert_kept(&folder, "btk b.btk -o other.btk", "other.btk");
 }
 
 #[test]

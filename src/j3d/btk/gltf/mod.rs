@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 
 pub use from_gltf::{FromGltfOptions, from_gltf};
 pub use to_gltf::to_gltf;
+pub use write::is_preview;
 
 use crate::Result;
 use crate::budget::Reservation;

@@ -25,6 +25,14 @@ pub fn empty_glb() -> Vec<u8> {
     GlbWriter::default().finish()
 }
 
+/// Whether a glTF from this crate is such a GLB: it has a node, a mesh and a marked material for each animation.
+pub fn is_preview(gltf: &Value) -> bool {
+    let list = |key: &str| gltf[key].as_array().map_or(&[][..], Vec::as_slice);
+    let count = list("materials").len();
+    let are_marked = list("materials").iter().all(|material| material["extras"]["btk"].is_object());
+    are_marked && list("nodes").len() == count && list("meshes").len() == count && list("skins").is_empty()
+}
+
 pub struct PreviewWriter {
     glb: GlbWriter,
     /// A primitive without a material.
