@@ -35,6 +35,11 @@ paths:
               required: true
               schema:
                 type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
+              schema:
+                type: string
             X-Request-Id:
               description: The caller's own, if it sent one.
               required: true
@@ -467,6 +472,11 @@ paths:
               required: true
               schema:
                 type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
+              schema:
+                type: string
             X-Request-Id:
               description: The caller's own, if it sent one.
               required: true
@@ -634,6 +644,11 @@ paths:
               required: true
               schema:
                 type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
+              schema:
+                type: string
             X-Request-Id:
               description: The caller's own, if it sent one.
               required: true
@@ -753,6 +768,11 @@ paths:
               required: true
               schema:
                 type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
+              schema:
+                type: string
             X-Request-Id:
               description: The caller's own, if it sent one.
               required: true
@@ -867,6 +887,11 @@ paths:
             Content-Disposition:
               description: A file name for the result.
               required: true
+              schema:
+                type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
               schema:
                 type: string
             X-Request-Id:
@@ -1301,6 +1326,11 @@ paths:
             Content-Disposition:
               description: A file name for the result.
               required: true
+              schema:
+                type: string
+            X-Notes:
+              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              required: false
               schema:
                 type: string
             X-Request-Id:
@@ -1755,6 +1785,11 @@ components:
           items:
             $ref: '#/components/schemas/Warning'
           description: Those of its members, each after the member's path.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was not checked against a model.
     BakedDocument:
       type: object
       description: |-
@@ -2082,6 +2117,11 @@ components:
           items:
             $ref: '#/components/schemas/Warning'
           description: What a conversion would warn of.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was not checked against a model.
     BtkResult:
       anyOf:
       - $ref: '#/components/schemas/BtkJson'
@@ -2377,6 +2417,11 @@ components:
           items:
             $ref: '#/components/schemas/Warning'
           description: What a conversion would warn of.
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was not checked against a model.
     J3dModelInfo:
       type: object
       description: A BMD, BDL or BMT.

@@ -91,3 +91,6 @@ export async function fetchDescription() {
 
 /** @param {Response} response @returns {Warning[]} */
 export const warningsOf = (response) => JSON.parse(response.headers.get('x-warnings') ?? '[]');
+
+/** What the service did not check, or renamed. @param {Response} response @returns {string[]} */
+export const notesOf = (response) => JSON.parse(response.headers.get('x-notes') ?? '[]');

@@ -1,5 +1,5 @@
 // Fetches a result and hands it to the browser.
-import { asProblem, post, warningsOf } from './api.js';
+import { asProblem, notesOf, post, warningsOf } from './api.js';
 import { state, update } from './state.js';
 
 /** From this size on, the result goes straight into a file where the browser can do that. */
@@ -64,5 +64,5 @@ async function save({ call, name }, expectedBytes, controller) {
     signal.throwIfAborted();
     saveBlob(blob, name);
   }
-  return { received, savedAs: file?.name ?? name, warnings: warningsOf(response) };
+  return { received, savedAs: file?.name ?? name, warnings: warningsOf(response), notes: notesOf(response) };
 }

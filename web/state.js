@@ -15,6 +15,7 @@
  * @property {number} received In bytes.
  * @property {string} [savedAs]
  * @property {import('./api.js').Warning[]} [warnings]
+ * @property {string[]} [notes]
  * @property {Problem} [problem]
  *
  * @typedef {object} State

@@ -5,14 +5,15 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from helpers.j3d import fit
 from helpers.j3d.animations import kind_of, read_animation
 from helpers.j3d.compression import compress, decompress, packing_of
 from helpers.j3d.folders import read_folder, write_folder
 from helpers.j3d.inputs import ARCHIVES, POND, open_archive
 from helpers.j3d.json_form import from_json
 from helpers.j3d.rarc import Archive
-from helpers.j3d.soundness import assert_sound_edit
-from helpers.product import framekiln
+from helpers.j3d.soundness import assert_sound_edit, moved_files
+from helpers.product import Json, framekiln
 
 
 @pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
@@ -30,8 +31,14 @@ def unpacked(source: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
 def pack(source: Path, files: dict[str, bytes], scratch: Path, *flags: str) -> Archive:
     folder = write_folder(scratch / "edits", files)
     output = scratch / source.name
-    framekiln("pack", source, folder, "-o", output, *flags)
+    framekiln("pack", source, folder, "-o", output, "--report", scratch / "report.json", *flags)
     return Archive(output.read_bytes())
+
+
+def warning_codes(scratch: Path) -> set[str]:
+    """The codes of the warnings that `pack` gave."""
+    result: Json = json.loads((scratch / "report.json").read_text())["results"][0]
+    return {warning["code"] for warning in result["warnings"]}
 
 
 def animation_paths(archive: Archive) -> list[str]:
@@ -94,3 +101,15 @@ def test_adding_members_and_folders_changes_no_other(source: Path, tmp_path: Pat
 
     assert_sound_edit(old, new, set(additions))
     assert {path: new.contents[path] for path in additions} == additions
+    assert ("moved_members" in warning_codes(tmp_path)) == bool(moved_files(old, new))
+
+
+def test_a_sound_edit_of_every_animation_fits_its_model(source: Path, tmp_path: Path) -> None:
+    old = open_archive(source)
+    # Bytes after its end change a member, and nothing that it needs.
+    edits = {path: decompress(old.contents[path]) + bytes(32) for path in animation_paths(old)}
+    if not edits:
+        pytest.skip("the archive has no animation")
+    new = pack(source, edits, tmp_path)
+    assert {path: decompress(new.contents[path]) for path in edits} == edits
+    assert not warning_codes(tmp_path) & fit.CODES

@@ -44,12 +44,12 @@ def test_an_archives_members_are_listed_and_checked(source: Path) -> None:
         path = member["path"]
         assert member["bytes"] == len(contents[path])
         assert member.get("type") == (kind_of(plain[path]) or model_kind_of(plain[path])), path
-        candidates = fit.candidates(path, models) if kind_of(plain[path]) else []
-        if not candidates:
+        animation = read_animation(plain[path]) if kind_of(plain[path]) else None
+        candidates = fit.candidates(path, animation, models) if animation else []
+        if not animation or not candidates:
             assert "model" not in member
             assert not fit_codes(member), path
             continue
-        animation = read_animation(plain[path])
         faults = {candidate: fit.faults(animation, models[candidate]) for candidate in candidates}
         assert member.get("model") in candidates, path
         chosen = faults[member["model"]]

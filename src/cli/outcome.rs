@@ -40,6 +40,8 @@ pub struct Converted {
     output: String,
     summary: String,
     warnings: Vec<Warning>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     /// Where the old text of an output of one file is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     backup: Option<String>,
@@ -64,6 +66,7 @@ impl Converted {
             output: path_text(output),
             summary: prepared.summary().into(),
             warnings: prepared.warnings().to_vec(),
+            notes: prepared.notes().to_vec(),
             backup: backups.pop_if(|_| !prepared.is_bundle()),
             backups,
             stale: stale.iter().map(|path| path_text(path)).collect(),
@@ -74,6 +77,9 @@ impl Converted {
         let output = Printable(&self.output);
         for warning in &self.warnings {
             writeln!(f, "warning: {input}: {warning}")?;
+        }
+        for note in &self.notes {
+            writeln!(f, "note: {input}: {}", Printable(note))?;
         }
         if let Some(backup) = &self.backup {
             writeln!(f, "note: {output} had other text, which is kept as {}", Printable(backup))?;

@@ -122,12 +122,17 @@ impl AnimationFile {
         }
     }
 
-    /// What it needs that `model` does not have.
-    pub fn warnings_with(&self, model: NamedModel, budget: &Budget) -> Result<Vec<Warning>> {
-        let needs: Vec<Need> = match self {
+    /// What it asks of the model that it plays on.
+    pub fn needs(&self) -> Vec<Need<'_>> {
+        match self {
             Self::Btk(btk) => btk.needs(),
             Self::Tabled(animation) => animation.needs(),
-        };
+        }
+    }
+
+    /// What it needs that `model` does not have.
+    pub fn warnings_with(&self, model: NamedModel, budget: &Budget) -> Result<Vec<Warning>> {
+        let needs = self.needs();
         budget.spend(needs.len() as u64 + 1, "checking against the model", "use a smaller file")?;
         let mut warnings = Warnings::default();
         for need in &needs {

@@ -1,14 +1,25 @@
 //! What an animation asks of its model, and the warnings where a model does not have it.
 
+use foldhash::HashSet;
+
 use super::Place;
 use super::model::{J3dModel, SLOT_COUNT};
 use crate::text::{counted, nearest, quoted_list};
 use crate::warning::Warnings;
-use crate::{Budget, Result, WarningCode};
+use crate::{Budget, Result, Warning, WarningCode};
 
 const NEAREST_NAMES: usize = 3;
 /// The steps of work in comparing two names for likeness.
 const WORK_PER_COMPARISON: u64 = 256;
+
+/// A part of a model of which an animation must have exactly as many records.
+struct CountedPart {
+    noun: &'static str,
+    code: WarningCode,
+}
+
+const JOINTS: CountedPart = CountedPart { noun: "joint", code: WarningCode::JointCount };
+const SHAPES: CountedPart = CountedPart { noun: "shape", code: WarningCode::ShapeCount };
 
 pub enum Need<'a> {
     /// A material of this name, with a texture matrix in `matrix_slot` if that is given.
@@ -19,6 +30,61 @@ pub enum Need<'a> {
     Joints(usize),
     /// Exactly this many shapes.
     Shapes(usize),
+}
+
+impl Need<'_> {
+    /// Whether `model` has what is needed. A BMT that says nothing of that part does not.
+    pub fn is_met_by(&self, model: &J3dModel) -> bool {
+        match *self {
+            Self::Material { name, matrix_slot, .. } => model.material(name).is_some_and(|material| {
+                matrix_slot.is_none_or(|slot| slot >= SLOT_COUNT || material.matrix_slots.contains(&slot))
+            }),
+            Self::Texture { index, .. } => model.textures.as_ref().is_some_and(|textures| index < textures.len()),
+            Self::Joints(count) => model.joint_names.as_ref().is_some_and(|names| names.len() == count),
+            Self::Shapes(count) => model.shape_count == Some(count),
+        }
+    }
+}
+
+/// Compares an animation's needs with those of the original that it replaces, where their model is not known.
+///
+/// Returns the warnings, and a description of each further need, which the model may or may not meet.
+pub fn compare_needs(needs: &[Need], original: &[Need]) -> (Vec<Warning>, Vec<String>) {
+    let mut materials = HashSet::default();
+    let (mut texture_count, mut joint_count, mut shape_count) = (0, None, None);
+    for need in original {
+        match *need {
+            Need::Material { name, matrix_slot, .. } => drop(materials.insert((name, matrix_slot))),
+            Need::Texture { index, .. } => texture_count = texture_count.max(index + 1),
+            Need::Joints(count) => joint_count = Some(count),
+            Need::Shapes(count) => shape_count = Some(count),
+        }
+    }
+
+    const ORIGINAL: &str = "the member that it replaces";
+    let mut warnings = Warnings::default();
+    let mut further = Vec::new();
+    for need in needs {
+        match *need {
+            Need::Material { name, matrix_slot, .. } if materials.insert((name, matrix_slot)) => {
+                let slot = matrix_slot.map(|slot| format!("slot {slot} of ")).unwrap_or_default();
+                further.push(format!("{slot}material {name:?}"));
+            }
+            Need::Texture { index, .. } if index >= texture_count => further.push(format!("texture {index}")),
+            Need::Material { .. } | Need::Texture { .. } => {}
+            Need::Joints(count) => check_count(JOINTS, count, ORIGINAL, joint_count, &mut warnings),
+            Need::Shapes(count) => check_count(SHAPES, count, ORIGINAL, shape_count, &mut warnings),
+        }
+    }
+    (warnings.finish(), further)
+}
+
+/// Warns if `owner`, a model or an original, has another number of something than the animation's `count`.
+fn check_count(counted_part: CountedPart, count: usize, owner: &str, wanted: Option<usize>, warnings: &mut Warnings) {
+    let CountedPart { noun, code } = counted_part;
+    if let Some(wanted) = wanted.filter(|&wanted| wanted != count) {
+        warnings.add(code, format_args!("{noun}s: there are {count}, and {owner} has {}", counted(wanted, noun)));
+    }
 }
 
 /// A model, and the name that messages give it.
@@ -38,11 +104,9 @@ impl NamedModel<'_> {
             Need::Texture { place, index } => self.check_texture(place, index, warnings),
             Need::Joints(count) => {
                 let joint_count = self.model.joint_names.as_ref().map(Vec::len);
-                self.check_count("joint", count, joint_count, WarningCode::JointCount, warnings);
+                check_count(JOINTS, count, self.name, joint_count, warnings);
             }
-            Need::Shapes(count) => {
-                self.check_count("shape", count, self.model.shape_count, WarningCode::ShapeCount, warnings);
-            }
+            Need::Shapes(count) => check_count(SHAPES, count, self.name, self.model.shape_count, warnings),
         }
         Ok(())
     }
@@ -83,20 +147,6 @@ impl NamedModel<'_> {
             let textures = counted(textures.len(), "texture");
             let message = format!("{place}.texture_index: it shows texture {index}, and {} has {textures}", self.name);
             warnings.add(WarningCode::TextureIndex, message + ", counted from 0");
-        }
-    }
-
-    fn check_count(
-        self,
-        noun: &str,
-        count: usize,
-        in_model: Option<usize>,
-        code: WarningCode,
-        warnings: &mut Warnings,
-    ) {
-        if let Some(in_model) = in_model.filter(|&in_model| in_model != count) {
-            let in_model = counted(in_model, noun);
-            warnings.add(code, format_args!("{noun}s: there are {count}, and {} has {in_model}", self.name));
         }
     }
 }

@@ -24,7 +24,7 @@ use std::fmt;
 pub use animation::AnimationFile;
 #[cfg(feature = "server")]
 pub use animation::json_schema;
-pub use binding::NamedModel;
+pub use binding::{NamedModel, Need, compare_needs};
 pub use model::J3dModel;
 
 use crate::{Error, ErrorCode};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::j3d_models::Models;
+use super::pairing::{Against, Checked, Models, notes_on};
 use crate::budget::Reservation;
 use crate::j3d::AnimationFile;
 use crate::j3d::btk::gltf::{DEFAULT_FPS, FPS_RANGE, FromGltfOptions, from_gltf, to_gltf};
@@ -185,13 +185,15 @@ pub(super) fn in_source(error: Error, source: &Source) -> Error {
     located.in_file(source.name())
 }
 
+/// An animation that has been read and checked.
+pub(super) struct Loaded {
+    pub animation: AnimationFile,
+    pub warnings: Vec<Warning>,
+    pub notes: Vec<String>,
+}
+
 /// Reads any input that can give an animation, changes its speed, and checks it. What it holds is added to `memory`.
-pub(super) fn load(
-    source: &Source,
-    options: &BtkOptions,
-    budget: &Budget,
-    memory: &mut Reservation,
-) -> Result<(AnimationFile, Vec<Warning>)> {
+pub(super) fn load(source: &Source, options: &BtkOptions, budget: &Budget, memory: &mut Reservation) -> Result<Loaded> {
     if !source.clip_sources().is_empty() {
         return Err(Error::in_option("clips_from", "goes with a model that is baked, and not with a J3D animation"));
     }
@@ -200,10 +202,13 @@ pub(super) fn load(
         warnings.extend(animation.change_speed(speed, budget, memory)?);
     }
     warnings.extend(animation.warnings());
+    let mut notes = Vec::new();
     if let Some(model) = source.j3d_model() {
-        warnings.extend(check_against(model, &animation, source.name(), budget)?);
+        let checked = check_against(model, &animation, source.name(), budget)?;
+        notes = notes_on([(source.file_name(), &checked.against)]);
+        warnings.extend(checked.warnings);
     }
-    Ok((animation, warnings))
+    Ok(Loaded { animation, warnings, notes })
 }
 
 fn read(
@@ -229,22 +234,21 @@ fn read(
     }
 }
 
-fn check_against(model: &Source, animation: &AnimationFile, path: &str, budget: &Budget) -> Result<Vec<Warning>> {
+fn check_against(model: &Source, animation: &AnimationFile, path: &str, budget: &Budget) -> Result<Checked> {
     let name = animation.animation_type().binary_name(&path.replace('\\', "/"));
-    match Models::given(model, budget)?.check(animation, &name, budget)? {
-        Some(checked) => Ok(checked.warnings),
-        None => {
-            let cause = format!("none of its models has the stem of {name:?}; unpack the right one, and give that");
-            Err(Error::new(ErrorCode::NoMatch, cause).in_file(model.name()))
-        }
+    let checked = Models::given(model, budget)?.check_loose(animation, &name, budget)?;
+    if let Against::Nothing = checked.against {
+        let cause = format!("it has no one member or model named like {name:?}; unpack the right model, and give that");
+        return Err(Error::new(ErrorCode::NoMatch, cause).in_file(model.name()));
     }
+    Ok(checked)
 }
 
 fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Prepared> {
     options.check_for(source.kind())?;
     let format = options.format_for(source.kind());
     let mut memory = budget.reservation();
-    let (animation, mut warnings) = load(source, options, budget, &mut memory)?;
+    let Loaded { animation, mut warnings, notes } = load(source, options, budget, &mut memory)?;
     let has_post_set = matches!(&animation, AnimationFile::Btk(btk) if !btk.post_animations.is_empty());
     if format == BtkFormat::Gltf && has_post_set {
         let message = "post_animations: glTF has no place for them, and they are left out";
@@ -260,7 +264,8 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
         BtkFormat::Frames | BtkFormat::Gltf => MayReplace::OwnFiles,
     };
     let file = output_file(animation, name, format, options, budget, &mut memory)?;
-    let prepared = Prepared::file(file, format.media_type(), summary, warnings).replacing(may_replace);
+    let prepared =
+        Prepared::file(file, format.media_type(), summary, warnings).with_notes(notes).replacing(may_replace);
     budget.check_output(prepared.expected_size(), "convert fewer or shorter animations, or use another `format`")?;
     Ok(prepared.within(budget, memory))
 }

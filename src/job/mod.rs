@@ -9,8 +9,8 @@ mod head_start;
 mod inputs;
 mod inspect;
 pub mod inspection;
-mod j3d_models;
 mod load;
+mod pairing;
 #[cfg(feature = "cli")]
 mod patterns;
 #[cfg(feature = "server")]

@@ -93,6 +93,7 @@ pub struct Prepared {
     content: Content,
     summary: String,
     warnings: Vec<Warning>,
+    notes: Vec<String>,
     may_replace: MayReplace,
     _memory: Option<Reservation>,
 }
@@ -129,7 +130,8 @@ impl MayReplace {
 
 impl Prepared {
     fn new(name: String, media_type: &'static str, content: Content, summary: String, warnings: Vec<Warning>) -> Self {
-        Self { name, media_type, content, summary, warnings, may_replace: MayReplace::OwnFiles, _memory: None }
+        let may_replace = MayReplace::OwnFiles;
+        Self { name, media_type, content, summary, warnings, notes: Vec::new(), may_replace, _memory: None }
     }
 
     pub(crate) fn file(file: OutputFile, media_type: &'static str, summary: String, warnings: Vec<Warning>) -> Self {
@@ -144,6 +146,10 @@ impl Prepared {
         warnings: Vec<Warning>,
     ) -> Self {
         Self::new(format!("{stem}.zip"), "application/zip", Content::Bundle { files, is_leftover }, summary, warnings)
+    }
+
+    pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
+        Self { notes, ..self }
     }
 
     pub(crate) fn replacing(self, may_replace: MayReplace) -> Self {
@@ -180,6 +186,11 @@ impl Prepared {
     /// What was skipped or guessed.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// What was not checked, or was changed to suit the game. Unlike a warning, a note is no refusal under `strict`.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Whether the output is several files.

@@ -1,6 +1,7 @@
 //! The headers of a result. Users' text in them is escaped down to plain ASCII.
 
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Request, header};
+use serde::Serialize;
 use tower_http::request_id::{MakeRequestId, RequestId};
 
 use super::disposition;
@@ -8,9 +9,10 @@ use crate::{Prepared, Warning};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 pub const WARNINGS: HeaderName = HeaderName::from_static("x-warnings");
-/// The longest `X-Warnings`. Proxies pass a header of this size with their default settings.
-const MAX_WARNINGS_BYTES: usize = 1024;
-/// The lengths in characters that are tried for a warning that is too long. Escaped, a character takes up to 12 bytes.
+pub const NOTES: HeaderName = HeaderName::from_static("x-notes");
+/// The longest `X-Warnings` or `X-Notes`. Proxies pass headers of this size with their default settings.
+const MAX_LIST_BYTES: usize = 1024;
+/// The lengths in characters that are tried for a message that is too long. Escaped, a character takes up to 12 bytes.
 const SHORTENED_LENGTHS: [usize; 4] = [800, 400, 150, 70];
 
 /// Makes request ids. tower-http's own need /dev/urandom in a static binary, and an empty image has none.
@@ -38,31 +40,35 @@ pub fn of(prepared: &Prepared, compressed: bool) -> HeaderMap {
         set(header::CONTENT_ENCODING, "gzip");
     }
     set(header::VARY, "accept-encoding");
-    if let Some(warnings) = warnings(prepared.warnings()) {
+    let shorten_warning =
+        |warning: &Warning, length| Warning { message: shortened(&warning.message, length), ..warning.clone() };
+    if let Some(warnings) = json_list(prepared.warnings(), shorten_warning) {
         set(WARNINGS, &warnings);
+    }
+    if let Some(notes) = json_list(prepared.notes(), |note, length| shortened(note, length)) {
+        set(NOTES, &notes);
     }
     headers
 }
 
-/// As many warnings as fit, the first of them shortened if it alone does not. `None` if there are none.
-fn warnings(all: &[Warning]) -> Option<String> {
-    let first = all.first()?;
-    let fits = |json: &String| json.len() <= MAX_WARNINGS_BYTES;
-    let prefixes = (1..=all.len()).map(|count| ascii_json(&all[..count]));
+/// As many items as fit in a header, the first of them shortened if it alone does not. `None` if there are none.
+fn json_list<T: Serialize>(items: &[T], shorten: impl Fn(&T, usize) -> T) -> Option<String> {
+    let first = items.first()?;
+    let fits = |json: &String| json.len() <= MAX_LIST_BYTES;
+    let prefixes = (1..=items.len()).map(|count| ascii_json(&items[..count]));
     if let Some(longest) = prefixes.take_while(fits).last() {
         return Some(longest);
     }
-    SHORTENED_LENGTHS.into_iter().map(|length| ascii_json(&[shortened(first, length)])).find(fits)
+    SHORTENED_LENGTHS.into_iter().map(|length| ascii_json(&[shorten(first, length)])).find(fits)
 }
 
-fn shortened(warning: &Warning, length: usize) -> Warning {
-    let start: String = warning.message.chars().take(length).collect();
-    Warning { message: start + "...", ..warning.clone() }
+fn shortened(message: &str, length: usize) -> String {
+    message.chars().take(length).chain("...".chars()).collect()
 }
 
 /// JSON in which everything outside printable ASCII is a `\u` escape.
-fn ascii_json(warnings: &[Warning]) -> String {
-    let json = serde_json::to_string(warnings).unwrap_or_default();
+fn ascii_json(items: &[impl Serialize]) -> String {
+    let json = serde_json::to_string(items).unwrap_or_default();
     let mut ascii = String::new();
     for unit in json.encode_utf16() {
         match u8::try_from(unit) {

@@ -106,7 +106,13 @@ fn cors(origins: &[String]) -> io::Result<CorsLayer> {
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, headers::REQUEST_ID])
-        .expose_headers([header::CONTENT_DISPOSITION, header::RETRY_AFTER, headers::REQUEST_ID, headers::WARNINGS]))
+        .expose_headers([
+            header::CONTENT_DISPOSITION,
+            header::RETRY_AFTER,
+            headers::REQUEST_ID,
+            headers::WARNINGS,
+            headers::NOTES,
+        ]))
 }
 
 /// A browser sends an origin without the final slash that people often write.

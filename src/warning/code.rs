@@ -121,4 +121,6 @@ warning_codes! {
     BrokenMember = "broken_member",
     /// A member is an archive itself, and is not opened.
     NestedArchive = "nested_archive",
+    /// Adding a member moves others to new indices in the archive, by which the Zelda games fetch them.
+    MovedMembers = "moved_members",
 }

@@ -26,6 +26,7 @@ export function renderOutput({ download: transfer, token }, { work, description,
   setText(byId('size', HTMLElement), statusOf(transfer, offer, expectedBytes));
   showMessage(byId('download-problem', HTMLElement), problemPlace === 'download' ? `The download failed. ${problem?.message}` : '');
   listWarnings(transfer?.warnings);
+  showMessage(byId('download-notes', HTMLElement), (transfer?.notes ?? []).map((note) => `Note: ${note}.`).join(' '));
 
   byId('commands', HTMLElement).hidden = typeof offer === 'string';
   setText(byId('cli', HTMLElement), output ? commandLine(output, work.name, description[routeOf(work)]) : '');

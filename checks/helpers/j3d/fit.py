@@ -10,14 +10,24 @@ CODES = {"missing_material", "missing_matrix", "texture_index", "joint_count", "
 SKIPPED_SLOT = 255
 
 
-def candidates(path: str, models: dict[str, Model]) -> list[str]:
-    """The paths of the models that the animation at `path` may belong to."""
-    animation = PurePosixPath(path)
+def candidates(path: str, animation: Animation, models: dict[str, Model]) -> list[str]:
+    """The paths of the models that the member at `path` may be checked against, as the manual orders them."""
+    member = PurePosixPath(path)
     whole_models = [other for other, model in models.items() if model.kind != "bmt"]
-    namesakes = [other for other in whole_models if PurePosixPath(other).stem == animation.stem]
-    neighbours = [other for other in namesakes if PurePosixPath(other).parent == animation.parent]
+    namesakes = [other for other in whole_models if PurePosixPath(other).stem == member.stem]
     only_model = whole_models if len(whole_models) == 1 else []
-    return neighbours or namesakes or only_model
+    fitting = [other for other, model in models.items() if _fits(animation, model)]
+
+    def beside(paths: list[str]) -> list[str]:
+        return [other for other in paths if PurePosixPath(other).parent == member.parent]
+
+    return beside(namesakes or only_model) or beside(fitting) or namesakes or only_model or fitting
+
+
+def _fits(animation: Animation, model: Model) -> bool:
+    # A BMT has no joints or shapes, and an animation without records says nothing of its model.
+    can_tell = animation.records and not (model.kind == "bmt" and animation.kind in ("bck", "bva"))
+    return bool(can_tell) and not faults(animation, model)
 
 
 def faults(animation: Animation, model: Model) -> list[str]:

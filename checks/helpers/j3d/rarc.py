@@ -47,6 +47,7 @@ class Node:
     type: bytes
     name: str
     hash: int
+    first_entry: int
 
 
 def name_hash(name: str) -> int:
@@ -93,15 +94,15 @@ class Archive:
         at = self.nodes_start + NODE_SIZE * number
         node_type, name_offset, stored_hash, count, first = struct.unpack_from(">4sIHHI", self.plain, at)
         name = text(self.plain, self.strings_start + name_offset)
-        self.nodes[path] = Node(number, node_type, name, stored_hash)
+        self.nodes[path] = Node(number, node_type, name, stored_hash, first)
         for position in range(first, first + count):
-            entry = self._read_entry(path, position)
+            entry = self.read_entry(path, position)
             assert entry.path not in self.entries
             self.entries[entry.path] = entry
             if entry.flags & FOLDER and entry.name not in (".", ".."):
                 self._read_folder(entry.path, entry.target)
 
-    def _read_entry(self, folder: str, position: int) -> Entry:
+    def read_entry(self, folder: str, position: int) -> Entry:
         assert position < self.entry_count
         at = self.entries_start + ENTRY_SIZE * position
         file_id, stored_hash, flags_and_name, target, length = struct.unpack_from(">HHIII", self.plain, at)

@@ -11,6 +11,7 @@ def assert_sound_edit(old: Archive, new: Archive, touched: set[str]) -> None:
     assert new.files.keys() == old.files.keys() | touched
     _assert_the_rest_stayed(old, new, touched)
     _assert_true_headers(new)
+    _assert_files_keep_their_indices(old, new)
     _assert_sound_new_entries(old, new)
     _assert_sound_new_folders(old, new)
 
@@ -26,12 +27,30 @@ def _assert_the_rest_stayed(old: Archive, new: Archive, touched: set[str]) -> No
         assert (kept.type, kept.name, kept.hash) == (node.type, node.name, node.hash), path
 
 
+def _assert_files_keep_their_indices(old: Archive, new: Archive) -> None:
+    """Only the files of a folder that got a new entry may move. A folder that started with a file still does."""
+    grown = {path.rpartition("/")[0] for path in new.entries.keys() - old.entries.keys()}
+    for path in moved_files(old, new):
+        assert path.rpartition("/")[0] in grown, path
+    old_files = {entry.position for entry in old.files.values()}
+    new_files = {entry.position for entry in new.files.values()}
+    for path, node in old.nodes.items():
+        assert node.first_entry not in old_files or new.nodes[path].first_entry in new_files, path
+
+
+def moved_files(old: Archive, new: Archive) -> list[str]:
+    return [path for path, entry in old.files.items() if new.files[path].position != entry.position]
+
+
 def _assert_true_headers(archive: Archive) -> None:
     assert archive.file_length == len(archive.plain)
     assert archive.data_length == len(archive.plain) - archive.data_start
     assert archive.main_memory_length == archive.data_length
     assert archive.node_count == len(archive.nodes)
-    assert archive.entry_count == len(archive.entries)
+    positions = {entry.position for entry in archive.entries.values()}
+    assert len(positions) == len(archive.entries)
+    for unused in set(range(archive.entry_count)) - positions:
+        assert archive.read_entry("", unused).flags == FOLDER
     assert archive.strings_start + archive.strings_length <= archive.data_start
     starts = [archive.nodes_start, archive.entries_start, archive.strings_start, archive.data_start]
     assert starts == sorted(starts)

@@ -7,6 +7,7 @@ mod table;
 use super::arguments::Inspect;
 use super::inputs::{self, Attachments};
 use super::terminal;
+use crate::text::Printable;
 use crate::{Budget, Error, Inspection, Limits, Result};
 
 pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
@@ -39,6 +40,7 @@ fn describe(inspection: &Inspection) -> String {
         Inspection::Archive(info) => j3d::archive_sections(info),
     };
     sections.push(inspection.warnings().iter().map(|warning| format!("warning: {warning}\n")).collect());
+    sections.push(inspection.notes().iter().map(|note| format!("note: {}\n", Printable(note))).collect());
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
 }

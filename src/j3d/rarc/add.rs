@@ -13,8 +13,8 @@ use crate::names::split_name;
 const FOLDER_ID: u16 = 0xFFFF;
 /// What a folder's entry has in place of a length.
 const FOLDER_LENGTH: u32 = Node::BYTES as u32;
-/// It puts the entries of a new node after all the others.
-const LAST_IN_ORDER: u32 = u32::MAX;
+/// The node that the root's `..` leads to.
+const NO_NODE: usize = u32::MAX as usize;
 
 /// Where an entry is.
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ impl Directory {
         for (letter, byte) in tag.iter_mut().zip(self.text_of(name)) {
             *letter = byte.to_ascii_uppercase();
         }
-        self.nodes.push(Node { tag, name, first_entry: LAST_IN_ORDER, entries });
+        self.nodes.push(Node { tag, name, first_entry: 0, entries });
         self.insert(parent, folder_entry(name, node))?;
         Ok(node)
     }
@@ -121,14 +121,21 @@ impl Directory {
         string_at(&self.strings, name.offset, LONGEST_PATH).unwrap_or_default()
     }
 
-    /// Puts `entry` last in its node, but before `.` and `..` if those are last. So no file's position changes.
+    /// An entry for a place in the table that no folder has. It is like the root's `..`, which every reader passes over.
+    pub fn filler(&self) -> Entry {
+        let offset = memchr::memmem::find(&self.strings, b"..\0").unwrap_or(0);
+        folder_entry(Name { offset: offset as u32, hash: names::hash(b"..") }, NO_NODE)
+    }
+
+    /// Puts a file after the last file of its node, and a folder last but for `.` and `..`. No file's position changes.
     fn insert(&mut self, node: usize, entry: Entry) -> Result<EntryIndex> {
         let entries = &self.nodes[node].entries;
         if entries.len() == usize::from(u16::MAX) {
             return Err(does_not_fit("its folder in the archive has 65,535 entries already"));
         }
-        let is_dots = |entry: &&Entry| !entry.is_file() && matches!(self.text_of(entry.name), b"." | b"..");
-        let position = entries.len() - entries.iter().rev().take_while(is_dots).count();
+        let is_dots = |other: &Entry| !other.is_file() && matches!(self.text_of(other.name), b"." | b"..");
+        let goes_behind = |other: &&Entry| if entry.is_file() { !other.is_file() } else { is_dots(other) };
+        let position = entries.len() - entries.iter().rev().take_while(goes_behind).count();
         self.nodes[node].entries.insert(position, entry);
         Ok(EntryIndex { node, position })
     }

@@ -4,6 +4,7 @@
 
 mod add;
 mod data;
+mod placement;
 mod read;
 mod tables;
 mod write;
@@ -68,6 +69,14 @@ pub enum Target {
     New(String),
 }
 
+/// An archive with its edits.
+pub struct Written<'a> {
+    /// The file, which counts against the job's budget until it is dropped.
+    pub bytes: Bytes,
+    /// The members whose entries have other indices than they had.
+    pub moved: Vec<&'a Member>,
+}
+
 impl Rarc {
     pub fn read(file: &Bytes, budget: &Budget) -> Result<Self> {
         read::read(file, budget)
@@ -80,8 +89,30 @@ impl Rarc {
         }
     }
 
-    /// The file with `edits`, each of another target. The result counts against `budget` until it is dropped.
-    pub fn write(&self, edits: &[Edit], budget: &Budget) -> Result<Bytes> {
+    /// Whether any file or folder has a capital letter in its name.
+    pub fn has_capitals(&self) -> bool {
+        let paths =
+            self.members.iter().map(|member| &member.path).chain(self.folders.iter().map(|folder| &folder.path));
+        paths.flat_map(|path| path.bytes()).any(|byte| byte.is_ascii_uppercase())
+    }
+
+    /// Each member's path and bytes once `edits` are made, and its old bytes if it is replaced.
+    pub fn members_after<'a>(&'a self, edits: &'a [Edit]) -> Vec<(&'a str, &'a Bytes, Option<&'a Bytes>)> {
+        let mut members: Vec<_> = self.members.iter().map(|member| (&*member.path, &member.bytes, None)).collect();
+        for edit in edits {
+            match &edit.target {
+                Target::Member(index) => {
+                    let member = &self.members[*index];
+                    members[*index] = (&member.path, &edit.bytes, Some(&member.bytes));
+                }
+                Target::New(path) => members.push((path, &edit.bytes, None)),
+            }
+        }
+        members
+    }
+
+    /// Makes the file with `edits`, each of another target.
+    pub fn write(&self, edits: &[Edit], budget: &Budget) -> Result<Written<'_>> {
         write::write(self, edits, budget)
     }
 }

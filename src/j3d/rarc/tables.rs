@@ -89,7 +89,7 @@ pub struct Node {
     /// Four letters, by which games can search.
     pub tag: [u8; 4],
     pub name: Name,
-    /// Where its entries were in the file. They are written in this order again.
+    /// The index of its first entry in the table of all entries.
     pub first_entry: u32,
     pub entries: Vec<Entry>,
 }
@@ -106,6 +106,12 @@ impl Node {
         let first_entry = fields.get_u32();
         let entries = all_entries.get(first_entry as usize..)?.get(..entry_count)?;
         Some(Self { tag, name, first_entry, entries: entries.iter().map(Entry::read).collect() })
+    }
+
+    /// The indices of its entries in the table of all entries.
+    pub fn places(&self) -> Range<usize> {
+        let start = self.first_entry as usize;
+        start..start + self.entries.len()
     }
 
     pub fn write(&self, table: &mut Vec<u8>) {

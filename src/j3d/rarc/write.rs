@@ -1,11 +1,12 @@
 //! Writes an archive with some members replaced or added.
 
-use bytes::Bytes;
+use foldhash::HashSet;
 
 use super::add::{Directory, EntryIndex};
 use super::data::{NewData, OldData, Splice, append_padded};
+use super::placement::{list_entries, place_nodes};
 use super::tables::{Entry, Header, Node, OFFSET_BASE};
-use super::{ALIGNMENT, Edit, Rarc, Target};
+use super::{ALIGNMENT, Edit, Member, Rarc, Target, Written};
 use crate::error::At;
 use crate::j3d::does_not_fit;
 use crate::{Budget, Result};
@@ -15,7 +16,7 @@ const MAIN_MEMORY: usize = 0;
 /// The data is built, and then copied into the file.
 const COPIES_OF_THE_DATA: usize = 2;
 
-pub fn write(archive: &Rarc, edits: &[Edit], budget: &Budget) -> Result<Bytes> {
+pub fn write<'a>(archive: &'a Rarc, edits: &[Edit], budget: &Budget) -> Result<Written<'a>> {
     let new_bytes: usize = edits.iter().map(|edit| edit.bytes.len() + ALIGNMENT).sum();
     let _working_memory = budget.reserve(archive.data.len() + new_bytes, COPIES_OF_THE_DATA, "the new archive")?;
 
@@ -35,8 +36,11 @@ pub fn write(archive: &Rarc, edits: &[Edit], budget: &Budget) -> Result<Bytes> {
     let data = NewData::new(&archive.data, &old, &splices);
     point_at(&data, &mut directory.nodes, &edited_entries, &splices);
 
-    let file = assemble(archive, directory, &data, adds_members)?;
-    Ok(budget.reserve(file.len(), 1, "the new archive")?.attach(file))
+    let moved_nodes = HashSet::from_iter(place_nodes(&mut directory.nodes, &archive.nodes));
+    let has_moved = |member: &&Member| moved_nodes.contains(&archive.folders[member.folder].node);
+    let file = assemble(archive, &directory, &data, adds_members)?;
+    let bytes = budget.reserve(file.len(), 1, "the new archive")?.attach(file);
+    Ok(Written { bytes, moved: archive.members.iter().filter(has_moved).collect() })
 }
 
 /// Finds or adds the entry of an edit, and a place for its bytes.
@@ -70,20 +74,8 @@ fn point_at(data: &NewData, nodes: &mut [Node], edited_entries: &[EntryIndex], s
     }
 }
 
-/// All the entries in the order of the file. Each node is told where its own start.
-fn list_entries(nodes: &mut [Node]) -> Vec<Entry> {
-    let mut in_order: Vec<&mut Node> = nodes.iter_mut().collect();
-    in_order.sort_by_key(|node| node.first_entry);
-    let mut entries = Vec::new();
-    for node in in_order {
-        node.first_entry = entries.len() as u32;
-        entries.extend(&node.entries);
-    }
-    entries
-}
-
-fn assemble(archive: &Rarc, mut directory: Directory, data: &NewData, adds_members: bool) -> Result<Vec<u8>> {
-    let entries = list_entries(&mut directory.nodes);
+fn assemble(archive: &Rarc, directory: &Directory, data: &NewData, adds_members: bool) -> Result<Vec<u8>> {
+    let entries = list_entries(&directory.nodes, directory.filler());
     let mut node_table = Vec::new();
     for node in &directory.nodes {
         node.write(&mut node_table);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::unpacked_paths;
 use crate::input::{Replacement, Replacements, folded};
-use crate::j3d::rarc::{Rarc, Target};
+use crate::j3d::rarc::{Member, Rarc, Target};
 use crate::names::split_name;
 use crate::text::{nearest, quoted_list};
 use crate::{AnimationType, Error, ErrorCode, Kind, Result};
@@ -21,12 +21,15 @@ pub struct Placed<'a> {
     pub target: Target,
     /// The type of animation that it is the JSON of. `None` for a file that goes in as it is.
     pub json_type: Option<AnimationType>,
+    /// Whether it is added under its name in lower case.
+    pub is_lowered: bool,
 }
 
 /// An archive's members, indexed for the ways in which a file can name one.
 pub struct Matcher<'a> {
     archive: &'a Rarc,
     may_add: bool,
+    has_capitals: bool,
     by_unpacked_path: HashMap<String, usize>,
     /// By [`folded`] path, and by folded name.
     by_path: HashMap<String, Vec<usize>>,
@@ -43,7 +46,7 @@ impl<'a> Matcher<'a> {
             by_path.entry(folded(&member.path)).or_default().push(index);
             by_name.entry(folded(&member.name)).or_default().push(index);
         }
-        Self { archive, may_add, by_unpacked_path, by_path, by_name }
+        Self { archive, may_add, has_capitals: archive.has_capitals(), by_unpacked_path, by_path, by_name }
     }
 
     /// Each of the files that is not passed over.
@@ -83,23 +86,24 @@ impl<'a> Matcher<'a> {
         self.place(file, path, candidates).map(Some)
     }
 
-    /// Where several members have the name, the folders that the file lies in may tell which it is.
     fn place_by_name<'f>(&self, file: &'f Replacement) -> Result<Option<Placed<'f>>> {
         let (folders, name) = split_name(&file.path);
         if is_passed_over(name) {
             return Ok(None);
         }
+        self.place(file, name, |name| self.members_named(folders, name)).map(Some)
+    }
+
+    /// The members called `name`. Where there are several, the `folders` that a file lies in may tell which it is.
+    fn members_named(&self, folders: &str, name: &str) -> Vec<usize> {
         let own_folders = folded(&format!("/{folders}"));
         let folder_of = |index: usize| &self.archive.folders[self.archive.members[index].folder].path;
         let lies_as = |&index: &usize| {
             !folder_of(index).is_empty() && own_folders.ends_with(&folded(&format!("/{}", folder_of(index))))
         };
-        let candidates = |name: &str| {
-            let named = self.by_name.get(&folded(name)).cloned().unwrap_or_default();
-            let alike = Vec::from_iter(named.iter().copied().filter(lies_as));
-            if alike.len() == 1 { alike } else { named }
-        };
-        self.place(file, name, candidates).map(Some)
+        let named = self.by_name.get(&folded(name)).cloned().unwrap_or_default();
+        let alike = Vec::from_iter(named.iter().copied().filter(lies_as));
+        if alike.len() == 1 { alike } else { named }
     }
 
     /// Tries `path` as it is, and then under the name that the game would load.
@@ -120,9 +124,16 @@ impl<'a> Matcher<'a> {
         match found.as_deref() {
             Some(&[index]) => Ok(self.placed_on(file, index)),
             Some(several) => Err(self.ambiguous(several)),
-            None if self.may_add => Ok(Placed { file, target: Target::New(game_path), json_type }),
+            None if self.may_add => Ok(self.added(file, game_path, json_type)),
             None => Err(self.no_match(&game_path)),
         }
+    }
+
+    /// Games lower the name that they ask for, so they find one with capitals only if their archives have such names.
+    fn added<'f>(&self, file: &'f Replacement, path: String, json_type: Option<AnimationType>) -> Placed<'f> {
+        let stored_path = if self.has_capitals { path.clone() } else { path.to_ascii_lowercase() };
+        let is_lowered = stored_path != path;
+        Placed { file, target: Target::New(stored_path), json_type, is_lowered }
     }
 
     /// A member that is JSON itself is replaced by JSON as it is.
@@ -134,7 +145,7 @@ impl<'a> Matcher<'a> {
         let by_name =
             own_type.filter(|_| folded(&file.path).ends_with(".json") && Kind::by_signature(&file.bytes).is_none());
         let json_type = json_type(file).or(by_name).filter(|_| !is_json_itself);
-        Placed { file, target: Target::Member(index), json_type }
+        Placed { file, target: Target::Member(index), json_type, is_lowered: false }
     }
 
     fn ambiguous(&self, members: &[usize]) -> Error {
@@ -157,6 +168,15 @@ impl<'a> Matcher<'a> {
     }
 }
 
+/// The one member that a file at `path` on disk stands for, going by its name and the folders that it lies in.
+pub fn member_for_loose_file<'a>(archive: &'a Rarc, path: &str) -> Option<&'a Member> {
+    let (folders, name) = split_name(path);
+    match Matcher::new(archive, false).members_named(folders, name)[..] {
+        [index] => Some(&archive.members[index]),
+        _ => None,
+    }
+}
+
 /// By its content, or else by a name such as `sea.btk.json`.
 fn json_type(file: &Replacement) -> Option<AnimationType> {
     match Kind::by_signature(&file.bytes) {
@@ -165,7 +185,7 @@ fn json_type(file: &Replacement) -> Option<AnimationType> {
     }
 }
 
-/// The folders, with their last slash, and the name.
+/// Whether a file is hidden, a backup or something that a system left behind.
 fn is_passed_over(path: &str) -> bool {
     let path = path.to_lowercase();
     let is_hidden = path.split('/').any(|segment| segment.starts_with('.') || SYSTEM_NAMES.contains(&segment));

@@ -6,6 +6,7 @@ mod matching;
 mod pack;
 mod unpack;
 
+pub use matching::member_for_loose_file;
 pub use pack::{PackOptions, pack};
 pub use unpack::{UnpackOptions, unpack};
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::change::{Converted, convert};
-use super::check::check;
+use super::check::{check, warning_for_moved};
 use super::matching::{Matcher, Placed};
 use crate::j3d::rarc::{Edit, Rarc, Target};
 use crate::output::names::with_suffix;
 use crate::output::{MayReplace, OutputFile};
-use crate::text::counted;
+use crate::text::{counted, quoted_list};
 use crate::warning::refuse_if_strict;
 use crate::{Budget, Error, ErrorCode, Prepared, Result, Source, compression, parallel};
 
@@ -57,20 +57,30 @@ fn prepare(source: &Source, options: &PackOptions, budget: &Budget) -> Result<Pr
     let to_edit = |file: &Converted| Some(Edit { target: file.placed.target.clone(), bytes: file.change.clone()? });
     let edits: Vec<Edit> = converted.iter().filter_map(to_edit).collect();
 
-    let warnings = check(source, &archive, &converted, &edits, budget)?;
+    let (mut warnings, mut notes) = check(source, &archive, &converted, &edits, budget)?;
+    notes.extend(note_on_lowered(&archive, &converted));
+    let written = if edits.is_empty() { None } else { Some(archive.write(&edits, budget)?) };
+    warnings.extend(written.as_ref().and_then(|written| warning_for_moved(&written.moved)));
     refuse_if_strict(options.strict, &warnings)?;
 
-    // Packing again would give other bytes than the packer that made the archive.
-    let bytes = match edits.is_empty() {
-        true => source.bytes().clone(),
-        false => compression::pack_like(source.bytes(), archive.write(&edits, budget)?, budget)?,
+    let bytes = match written {
+        Some(written) => compression::pack_like(source.bytes(), written.bytes, budget)?,
+        // Packing again would give other bytes than the packer that made the archive.
+        None => source.bytes().clone(),
     };
     let file = OutputFile::in_memory(with_suffix(source.file_name(), ""), bytes);
-    let prepared = Prepared::file(file, "application/octet-stream", summary(&edits), warnings);
+    let prepared = Prepared::file(file, "application/octet-stream", summary(&edits), warnings).with_notes(notes);
     budget.check_output(prepared.expected_size(), "use a smaller archive")?;
     Ok(prepared
         .replacing(MayReplace::ArchiveWith(telling_paths(&archive, &edits)))
         .within(budget, budget.reservation()))
+}
+
+fn note_on_lowered(archive: &Rarc, converted: &[Converted]) -> Option<String> {
+    let lowered = converted.iter().map(|file| file.placed).filter(|placed| placed.is_lowered);
+    let paths = quoted_list(lowered.map(|placed| archive.path_of(&placed.target)));
+    let reason = "the archive has no capitals, and games lower the name that they ask for";
+    (!paths.is_empty()).then(|| format!("added in lower case, since {reason}: {paths}"))
 }
 
 /// The paths by which an earlier output is known: those of the input, or the added ones if the input is empty.

@@ -12,14 +12,14 @@ use crate::inspection::{
 use crate::j3d::rarc::Member;
 use crate::j3d::tabled::Record;
 use crate::j3d::{AnimationFile, J3dModel};
-use crate::job::j3d_models::Models;
+use crate::job::pairing::{Against, Models, notes_on};
 use crate::job::{archive, btk};
 use crate::warning::Warnings;
 use crate::{AnimationType, BtkOptions, Budget, Inspection, Result, Source, parallel};
 
 pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection> {
     let mut memory = budget.reservation();
-    let (animation, warnings) = btk::load(source, &BtkOptions::default(), budget, &mut memory)?;
+    let btk::Loaded { animation, warnings, notes } = btk::load(source, &BtkOptions::default(), budget, &mut memory)?;
     let name = source.file_name().into();
     let is_json = source.kind().json_animation_type().is_some();
     let expected_bytes =
@@ -35,6 +35,7 @@ pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection
             animations: btk.animations.iter().map(describe_btk_animation).collect(),
             expected_bytes,
             warnings,
+            notes,
         }),
         AnimationFile::Tabled(tabled) => Inspection::Animation(J3dAnimationInfo {
             name,
@@ -45,6 +46,7 @@ pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection
             records: tabled.records.iter().map(describe_record).collect(),
             expected_bytes,
             warnings,
+            notes,
         }),
     })
 }
@@ -88,7 +90,7 @@ pub fn describe_archive(source: &Source, budget: &Budget) -> Result<ArchiveInfo>
     let archive = archive::open(source, budget)?;
     let models = match source.j3d_model() {
         Some(model) => Models::given(model, budget)?,
-        None => Models::among(archive.members.iter().map(|member| (member.path.as_str(), &member.bytes))),
+        None => Models::of_archive(&archive, &[]),
     };
     let with_paths = Vec::from_iter(archive.members.iter().zip(archive::unpacked_paths(&archive)));
     let members = parallel::try_map(&with_paths, |(member, paths)| {
@@ -99,11 +101,14 @@ pub fn describe_archive(source: &Source, budget: &Budget) -> Result<ArchiveInfo>
     for member in &members {
         warnings.add_all_at(&member.path, &member.warnings);
     }
+    let unchecked = members.iter().filter(|member| member.summary.is_some() && member.model.is_none());
+    let notes = notes_on(unchecked.map(|member| (member.path.as_str(), &Against::Nothing)));
     Ok(ArchiveInfo {
         name: source.file_name().into(),
         compression: Compression::of(source.bytes()).map(Compression::name),
         members,
         warnings: warnings.finish(),
+        notes,
     })
 }
 
@@ -128,8 +133,8 @@ fn describe_member(member: &Member, json_path: Option<String>, models: &Models, 
         Ok(animation) => animation,
         Err(error) => return Ok(MemberInfo { warnings: vec![archive::warning_for_broken(error)?], ..listed }),
     };
-    let (model, against_model) =
-        models.check(&animation, &member.path, budget)?.map(|checked| (checked.model_path, checked.warnings)).unzip();
-    let warnings = [animation.warnings(), against_model.unwrap_or_default()].concat();
+    let checked = models.check_member(&animation, &member.path, budget)?;
+    let model = if let Against::Model(path) = checked.against { Some(path) } else { None };
+    let warnings = [animation.warnings(), checked.warnings].concat();
     Ok(MemberInfo { json_path, summary: Some(animation.summary()), model, warnings, ..listed })
 }

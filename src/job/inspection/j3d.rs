@@ -30,6 +30,9 @@ pub struct BtkInfo {
     pub expected_bytes: u64,
     /// What a conversion would warn of.
     pub warnings: Vec<Warning>,
+    /// What was not checked against a model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// One animation of a BTK.
@@ -68,6 +71,9 @@ pub struct J3dAnimationInfo {
     pub expected_bytes: u64,
     /// What a conversion would warn of.
     pub warnings: Vec<Warning>,
+    /// What was not checked against a model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// One record of an animation.
@@ -146,6 +152,9 @@ pub struct ArchiveInfo {
     pub members: Vec<MemberInfo>,
     /// Those of its members, each after the member's path.
     pub warnings: Vec<Warning>,
+    /// What was not checked against a model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// A file in an archive.

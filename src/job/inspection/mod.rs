@@ -52,6 +52,16 @@ impl Inspection {
         }
     }
 
+    /// What was not checked. Unlike a warning, a note is no refusal under `strict`.
+    pub fn notes(&self) -> &[String] {
+        match self {
+            Self::Btk(info) => &info.notes,
+            Self::Animation(info) => &info.notes,
+            Self::Archive(info) => &info.notes,
+            Self::Model(_) | Self::J3dModel(_) => &[],
+        }
+    }
+
     /// What converting the file would warn of.
     pub fn warnings(&self) -> &[Warning] {
         match self {

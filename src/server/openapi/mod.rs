@@ -128,5 +128,6 @@ fn result_headers() -> Value {
         "Content-Disposition": header(true, "A file name for the result."),
         "X-Request-Id": header(true, "The caller's own, if it sent one."),
         "X-Warnings": header(false, "A JSON array of warnings, in ASCII, cut to 1 KiB."),
+        "X-Notes": header(false, "A JSON array of texts on what was not checked or was renamed, cut likewise."),
     })
 }

@@ -2,9 +2,11 @@
 
 mod binary;
 mod damage;
+mod indices;
 mod json;
 mod models;
 mod pack;
+mod pairing;
 mod properties;
 mod speed;
 mod strategies;

@@ -86,7 +86,7 @@ fn a_model_that_is_none_or_is_cut_off_is_refused() {
 }
 
 #[test]
-fn in_an_archive_the_model_is_that_of_the_stem_or_the_only_one() {
+fn in_an_archive_the_model_is_that_of_the_stem_the_only_one_or_one_that_fits() {
     let btk = binary(&scroll("water", 5));
     let model_of = |members: &[(&str, &[u8])]| {
         let archive = inspect(&source("stage.arc", &rarc(&[&[("btk/sea.btk", btk.as_slice())], members].concat())));
@@ -98,7 +98,8 @@ fn in_an_archive_the_model_is_that_of_the_stem_or_the_only_one() {
     assert_eq!(model_of(&[("btk/cliff.bmd", &other), ("bdl/Sea.bdl", &other)]), "bdl/Sea.bdl");
     assert_eq!(model_of(&[("a/sea.bmd", &fitting), ("btk/sea.bmd", &other)]), "btk/sea.bmd");
     assert_eq!(model_of(&[("a/sea.bmd", &other), ("b/sea.bmd", &fitting)]), "b/sea.bmd");
-    assert_eq!(model_of(&[("cliff.bmd", &other), ("lake.bmd", &fitting)]), Value::Null);
+    assert_eq!(model_of(&[("cliff.bmd", &other), ("lake.bmd", &fitting)]), "lake.bmd");
+    assert_eq!(model_of(&[("cliff.bmd", &other), ("lake.bmd", &other)]), Value::Null);
 }
 
 #[test]
