@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{DAffine3, DQuat};
 
 use crate::gltf::{KeyPosition, Property};
-use crate::model::{Model, Track, Trs};
+use crate::model::{Clip, Model, Track, Trs};
 
 /// Rotations are interpolated so many at a time.
 const ROTATION_BATCH: usize = 16;
@@ -36,6 +36,7 @@ struct BoundClip {
     timings: Vec<usize>,
     rotations: Vec<BoundTrack>,
     others: Vec<BoundTrack>,
+    expression_steps: usize,
 }
 
 struct BoundTrack {
@@ -77,15 +78,15 @@ impl Skeleton {
                 weights: first_weight..rest_weights.len(),
             });
         }
-        let bind = |tracks| BoundClip::new(tracks, |node| is_needed[node].then_some(bone_of[node]));
-        let clips = model.clips.iter().map(|clip| bind(&clip.tracks)).collect();
+        let bind = |clip| BoundClip::new(clip, |node| is_needed[node].then_some(bone_of[node]));
+        let clips = model.clips.iter().map(bind).collect();
         Self { bones, bone_of, clips, rest_weights }
     }
 
     /// The work of one [`Skeleton::play`] of a clip.
     pub fn steps(&self, clip: Option<usize>) -> usize {
-        let track_count = |clip: usize| self.clips[clip].rotations.len() + self.clips[clip].others.len();
-        self.bones.len() + self.weight_count() + clip.map_or(0, track_count)
+        let clip_steps = |clip: &BoundClip| clip.rotations.len() + clip.others.len() + clip.expression_steps;
+        self.bones.len() + self.weight_count() + clip.map_or(0, |clip| clip_steps(&self.clips[clip]))
     }
 
     /// The bytes of a [`PoseScratch`].
@@ -112,7 +113,7 @@ impl Skeleton {
         self.reset(pose);
         if let Some(clip) = clip {
             let tracks = &model.clips[clip].tracks;
-            let BoundClip { timings, rotations, others } = &self.clips[clip];
+            let BoundClip { timings, rotations, others, .. } = &self.clips[clip];
             pose.key_positions.clear();
             pose.key_positions.extend(timings.iter().map(|&track| tracks[track].curve.locate(time)));
             for batch in rotations.chunks(ROTATION_BATCH) {
@@ -121,8 +122,18 @@ impl Skeleton {
             for bound in others {
                 self.apply(&tracks[bound.track], bound, pose);
             }
+            self.add_expressions(&model.clips[clip], time, pose);
         }
         self.update_worlds(pose);
+    }
+
+    fn add_expressions(&self, clip: &Clip, time: f32, pose: &mut PoseScratch) {
+        for bind in clip.expression_weights(time) {
+            // An expression may bind a node that is not in the skeleton.
+            if let Some(bone) = self.bones.get(self.bone_of[bind.node]).filter(|bone| bone.node == bind.node) {
+                pose.weights[bone.weights.start + bind.target] += bind.weight;
+            }
+        }
     }
 
     /// Poses the nodes at rest, but with those that are collapsed at their full size.
@@ -184,10 +195,10 @@ impl Skeleton {
 
 impl BoundClip {
     /// `bone_of` gives `None` for a node that is not in the skeleton.
-    fn new(tracks: &[Track], bone_of: impl Fn(usize) -> Option<usize>) -> Self {
-        let mut clip = Self::default();
+    fn new(source: &Clip, bone_of: impl Fn(usize) -> Option<usize>) -> Self {
+        let mut clip = Self { expression_steps: source.expression_steps(), ..Self::default() };
         let mut timing_indices = HashMap::default();
-        for (track, Track { node, property, curve }) in tracks.iter().enumerate() {
+        for (track, Track { node, property, curve }) in source.tracks.iter().enumerate() {
             let Some(bone) = bone_of(*node) else { continue };
             let timing = *timing_indices.entry(curve.timing()).or_insert(clip.timings.len());
             if timing == clip.timings.len() {

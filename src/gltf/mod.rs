@@ -38,6 +38,7 @@ pub use material_json::LAST_UV_SET;
 pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, MaterialSet};
 pub use primitive::PrimitiveReader;
 pub use texels::TexelPlace;
+pub use vrm::{Expression, ExpressionBind, OVERRIDE_GROUPS, Override};
 pub use writer::GlbWriter;
 
 use crate::budget::Reservation;

@@ -33,13 +33,43 @@ const OLD_EXPRESSION_NAMES: [(&str, &str); 10] = [
     ("blinkRight", "blink_r"),
 ];
 
+pub const OVERRIDE_GROUPS: usize = 3;
+/// The mouth, the blink and the gaze: the property by which an expression overrides each, and the presets in it.
+const OVERRIDDEN_PRESETS: [(&str, &[&str]); OVERRIDE_GROUPS] = [
+    ("overrideMouth", &["aa", "ih", "ou", "ee", "oh"]),
+    ("overrideBlink", &["blink", "blinkLeft", "blinkRight"]),
+    ("overrideLookAt", &["lookUp", "lookDown", "lookLeft", "lookRight"]),
+];
+
 /// An expression of a `.vrma`, and the node that stands for it.
 pub struct AnimatedExpression<'a> {
     pub name: &'a str,
     pub node: usize,
 }
 
-/// How much an expression pulls at one morph target. The target may not exist.
+/// An expression of a VRM.
+pub struct Expression {
+    pub binds: Vec<ExpressionBind>,
+    /// Whether its weight is only ever 0 or 1.
+    pub is_binary: bool,
+    /// The override group that it belongs to, as an index into another expression's `overrides`.
+    pub group: Option<usize>,
+    /// What it does to the mouth, the blink and the gaze.
+    pub overrides: [Override; OVERRIDE_GROUPS],
+}
+
+/// What an expression does to the expressions of one override group.
+#[derive(Clone, Copy)]
+pub enum Override {
+    None,
+    /// Any weight above 0 turns them off.
+    Block,
+    /// They fade out as its weight rises.
+    Blend,
+}
+
+/// The weight that an expression gives one morph target. The target may not exist.
+#[derive(Clone, Copy)]
 pub struct ExpressionBind {
     pub node: usize,
     pub target: usize,
@@ -56,6 +86,12 @@ fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
 
 fn expressions(extension: &Value) -> impl Iterator<Item = (&str, &Value)> {
     members(&extension["expressions"]["preset"]).chain(members(&extension["expressions"]["custom"]))
+}
+
+/// `full_weight` is the number that stands for a weight of 1.
+fn read_bind(bind: &Value, node: usize, full_weight: f64) -> Option<ExpressionBind> {
+    let weight = (bind["weight"].as_f64()? / full_weight).clamp(0.0, 1.0);
+    Some(ExpressionBind { node, target: bind["index"].as_u64()? as usize, weight })
 }
 
 impl Document<'_> {
@@ -82,30 +118,39 @@ impl Document<'_> {
         all.filter_map(|(name, expression)| Some(AnimatedExpression { name, node: self.node_of(expression)? }))
     }
 
-    /// What the expression does that VRM 1 calls `name`.
-    pub fn expression_binds(&self, name: &str) -> Vec<ExpressionBind> {
-        let VrmExtensions { version_0, version_1, .. } = &self.root.extensions;
-        let bind_of = |bind: &Value, node: usize, full_weight: f64| {
-            let weight = (bind["weight"].as_f64()? / full_weight).clamp(0.0, 1.0);
-            Some(ExpressionBind { node, target: bind["index"].as_u64()? as usize, weight })
-        };
-        if let Some((_, expression)) = expressions(version_1).find(|(own, _)| *own == name) {
-            let binds = items(&expression["morphTargetBinds"]);
-            return binds.filter_map(|bind| bind_of(bind, self.node_of(bind)?, 1.0)).collect();
-        }
+    /// The expression that VRM 1 calls `name`, in either version.
+    pub fn expression(&self, name: &str) -> Option<Expression> {
+        self.version_1_expression(name).or_else(|| self.version_0_expression(name))
+    }
 
-        // VRM 0 binds meshes and not nodes, in percent.
+    fn version_1_expression(&self, name: &str) -> Option<Expression> {
+        let (_, json) = expressions(&self.root.extensions.version_1).find(|(own, _)| *own == name)?;
+        let binds = items(&json["morphTargetBinds"]).filter_map(|bind| read_bind(bind, self.node_of(bind)?, 1.0));
+        let overrides = OVERRIDDEN_PRESETS.map(|(property, presets)| match json[property].as_str() {
+            // The specification says that an expression's override of its own group has no effect.
+            _ if presets.contains(&name) => Override::None,
+            Some("block") => Override::Block,
+            Some("blend") => Override::Blend,
+            _ => Override::None,
+        });
+        let group = OVERRIDDEN_PRESETS.iter().position(|(_, presets)| presets.contains(&name));
+        Some(Expression { binds: binds.collect(), is_binary: json["isBinary"] == true, group, overrides })
+    }
+
+    /// VRM 0 binds meshes and not nodes, in percent, and has no overrides.
+    fn version_0_expression(&self, name: &str) -> Option<Expression> {
         let old_name = OLD_EXPRESSION_NAMES.iter().find(|(new, _)| *new == name).map_or(name, |(_, old)| old);
         let is_named = |own: &Value, name: &str| own.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));
-        let mut groups = items(&version_0["blendShapeMaster"]["blendShapeGroups"]);
-        let group = groups.find(|group| is_named(&group["presetName"], old_name) || is_named(&group["name"], name));
+        let mut all = items(&self.root.extensions.version_0["blendShapeMaster"]["blendShapeGroups"]);
+        let json = all.find(|json| is_named(&json["presetName"], old_name) || is_named(&json["name"], name))?;
         let mut binds = Vec::new();
-        for bind in group.into_iter().flat_map(|group| items(&group["binds"])) {
+        for bind in items(&json["binds"]) {
             let nodes = self.root.nodes.iter().enumerate();
             let users = nodes.filter(|(_, node)| node.mesh.is_some_and(|mesh| bind["mesh"] == mesh));
-            binds.extend(users.filter_map(|(node, _)| bind_of(bind, node, 100.0)));
+            binds.extend(users.filter_map(|(node, _)| read_bind(bind, node, 100.0)));
         }
-        binds
+        let overrides = [Override::None; OVERRIDE_GROUPS];
+        Some(Expression { binds, is_binary: json["isBinary"] == true, group: None, overrides })
     }
 
     /// The `node` of an entry, if there is such a node.

@@ -1,10 +1,11 @@
 //! Clips: the channels that move nodes.
 
+use super::expressions::{self, ExpressionTrack};
 use super::flaws::Flaw;
 use super::{Hierarchy, Trs};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{Curve, Document, KeyPosition, Property, Target};
+use crate::gltf::{Curve, Document, ExpressionBind, KeyPosition, Property, Target};
 use crate::warning::Warnings;
 use crate::{Budget, ErrorCode, Result, WarningCode};
 
@@ -22,6 +23,8 @@ pub struct Clip {
     pub index: usize,
     /// In a [`Model`](super::Model), at least one.
     pub tracks: Vec<Track>,
+    /// The VRM expressions that it plays. Each morph target that they bind also has a track, which they add to.
+    pub(super) expressions: Vec<ExpressionTrack>,
     /// The channels that could not be read.
     pub(super) flaws: Vec<Flaw>,
     memory: Reservation,
@@ -57,7 +60,31 @@ impl Track {
 
 impl Clip {
     pub(super) fn empty(index: usize, budget: &Budget) -> Self {
-        Self { index, tracks: Vec::new(), flaws: Vec::new(), memory: budget.reservation(), budget: budget.clone() }
+        Self {
+            index,
+            tracks: Vec::new(),
+            expressions: Vec::new(),
+            flaws: Vec::new(),
+            memory: budget.reservation(),
+            budget: budget.clone(),
+        }
+    }
+
+    pub(super) fn add_expression(&mut self, track: ExpressionTrack) -> Result<()> {
+        self.reserve_numbers(track.curve.times.len() + track.curve.values.len())?;
+        self.memory.add(track.expression.binds.len(), size_of::<ExpressionBind>(), "the added clips")?;
+        self.expressions.push(track);
+        Ok(())
+    }
+
+    /// What its VRM expressions add, at a time, to the morph weights that its tracks set.
+    pub fn expression_weights(&self, time: f32) -> impl Iterator<Item = ExpressionBind> {
+        expressions::morph_weights(&self.expressions, time)
+    }
+
+    /// The work of one [`Clip::expression_weights`].
+    pub fn expression_steps(&self) -> usize {
+        self.expressions.iter().map(|track| 1 + track.expression.binds.len()).sum()
     }
 
     /// For one more track, with so many times and values.
@@ -70,6 +97,12 @@ impl Clip {
     pub(super) fn reserve_samples(&mut self, count: usize, steps: usize) -> Result<()> {
         self.memory.add(count, size_of::<f32>(), "the added clips")?;
         self.budget.spend((count as u64).saturating_mul(steps as u64), "retargeting the clips", "choose with `clip`")
+    }
+
+    /// The curves of its tracks and of its VRM expressions, each with the property that it changes.
+    pub fn curves(&self) -> impl Iterator<Item = (Property, &Curve)> {
+        let of_expressions = self.expressions.iter().map(|track| (Property::Weights, &track.curve));
+        self.tracks.iter().map(|track| (track.property, &track.curve)).chain(of_expressions)
     }
 
     pub fn first_key_time(&self) -> f32 {
@@ -127,7 +160,7 @@ fn read(
             Err(error) => return Err(error),
         }
     }
-    Ok(Clip { index, tracks, flaws, memory, budget: document.budget.clone() })
+    Ok(Clip { index, tracks, expressions: Vec::new(), flaws, memory, budget: document.budget.clone() })
 }
 
 fn warn_of_skipped(target: &Target, clip: usize, warnings: &mut Warnings) {

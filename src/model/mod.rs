@@ -6,6 +6,7 @@
 pub mod added;
 mod clip;
 pub mod color;
+mod expressions;
 mod flaws;
 mod geometry;
 mod grown;

@@ -8,7 +8,7 @@ use crate::inspection::{ClipInfo, JointInfo, ModelInfo, NodeInfo};
 use crate::job::load::LoadRequest;
 use crate::job::settings::Settings;
 use crate::job::{LoadedModel, caveats};
-use crate::model::{Model, Track};
+use crate::model::Model;
 use crate::{BakeOptions, Budget, Result, Source};
 
 /// A track ends where it began if it is off by less than this part of how far it ranges.
@@ -93,7 +93,7 @@ fn describe_joints(model: &Model) -> Vec<JointInfo> {
 /// `None` for the rest pose of a model without clips.
 fn describe_clip(plan: &Plan, baked: &BakedClip, patterns: &[String]) -> Option<ClipInfo> {
     let clip = &plan.model.clips[baked.source?];
-    let densest = clip.tracks.iter().map(|track| &track.curve.times).max_by_key(|times| times.len())?;
+    let densest = clip.curves().map(|(_, curve)| &curve.times).max_by_key(|times| times.len())?;
     let key_rate = (densest.len() - 1) as f32 / (densest.last()? - densest.first()?);
     let rounded_rate = (key_rate * 100.0).round() / 100.0;
     Some(ClipInfo {
@@ -104,14 +104,14 @@ fn describe_clip(plan: &Plan, baked: &BakedClip, patterns: &[String]) -> Option<
         first_key_seconds: clip.first_key_time(),
         frames: baked.frames.len(),
         key_rate: if rounded_rate.is_finite() { rounded_rate } else { 0.0 },
-        loops: clip.tracks.iter().all(|track| ends_as_it_starts(track, baked.start)),
+        loops: clip.curves().all(|(property, curve)| ends_as_it_starts(property, curve, baked.start)),
     })
 }
 
-fn ends_as_it_starts(Track { property, curve, .. }: &Track, start: f32) -> bool {
+fn ends_as_it_starts(property: Property, curve: &Curve, start: f32) -> bool {
     let first = curve.locate(start).key;
     let last = curve.times.len() - 1;
-    if *property == Property::Rotation {
+    if property == Property::Rotation {
         return curve.rotation_key(first).dot(curve.rotation_key(last)).abs() > (SEAM_ANGLE / 2.0).cos();
     }
     let range = (0..=last).map(|key| key_distance(curve, first, key)).fold(0.0, f64::max);

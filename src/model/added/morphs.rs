@@ -1,13 +1,14 @@
 //! Morph targets, which match by name, and the expressions of a `.vrma`, which go by the VRM's table.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
 use super::keys;
 use super::matching::Matching;
 use crate::Result;
-use crate::gltf::{Curve, Property};
+use crate::gltf::Property;
+use crate::model::expressions::ExpressionTrack;
 use crate::model::{Clip, Track};
 
 /// One morph target of one node of the model.
@@ -62,31 +63,26 @@ fn matches(matching: &Matching, source_node: usize, target: usize, named: Option
     }
 }
 
-/// An expression's weight is the X of its node. Several may pull at one morph target, and then they add up.
+/// An expression's value is the X of its node's translation.
 fn add_expressions(original: &Clip, matching: &Matching, clip: &mut Clip) -> Result<()> {
     let model = matching.target;
     let translations = original.tracks.iter().filter(|track| track.property == Property::Translation);
     let curves: HashMap<_, _> = translations.map(|track| (track.node, &track.curve)).collect();
-    let mut pulls: BTreeMap<Morph, Vec<(&Curve, f64)>> = BTreeMap::new();
-    for expression in matching.source.document.animated_expressions() {
-        let Some(&curve) = curves.get(&expression.node) else { continue };
-        for bind in model.document.expression_binds(expression.name) {
-            if bind.target < model.hierarchy.nodes[bind.node].rest_weights.len() {
-                pulls.entry(Morph { node: bind.node, target: bind.target }).or_default().push((curve, bind.weight));
-            }
-        }
+    let mut bound_morphs = BTreeSet::new();
+    for animated in matching.source.document.animated_expressions() {
+        let Some(curve) = curves.get(&animated.node) else { continue };
+        let Some(mut expression) = model.document.expression(animated.name) else { continue };
+        expression.binds.retain(|bind| bind.target < model.hierarchy.nodes[bind.node].rest_weights.len());
+        bound_morphs.extend(expression.binds.iter().map(|bind| Morph { node: bind.node, target: bind.target }));
+        // An expression without binds is kept too, since it may override others.
+        clip.add_expression(ExpressionTrack { expression, curve: curve.component(0) })?;
     }
-    if pulls.is_empty() {
-        return Ok(());
-    }
-    let times = keys::sample_times(original, pulls.values().map(Vec::len).sum(), clip)?;
-    for (Morph { node, target }, pulls) in pulls {
+
+    // Expressions add up from 0, and not from a morph target's rest weight.
+    let times = [original.first_key_time(), original.last_key_time()];
+    for Morph { node, target } in bound_morphs {
         let mut track = keys::empty_track(node, Property::Weight(target), &times, clip)?;
-        for &time in &times {
-            let pull =
-                |&(curve, weight): &(&Curve, f64)| curve.interpolate(curve.locate(time), 0).clamp(0.0, 1.0) * weight;
-            track.curve.values.push(pulls.iter().map(pull).sum::<f64>() as f32);
-        }
+        track.curve.values.resize(times.len(), 0.0);
         clip.tracks.push(track);
     }
     Ok(())

@@ -14,7 +14,7 @@ pub fn source_with(model: &Model, files: &[(&str, &[u8])], budget: &Budget) -> R
 }
 
 fn prepare_with(model: &Model, files: &[(&str, &[u8])], mut options: Value) -> Result<Prepared, Error> {
-    options["fps"] = 2.into();
+    options["fps"] = options["fps"].as_f64().unwrap_or(2.0).into();
     options["scale"] = 100.into();
     let budget = Budget::default();
     let options = serde_json::from_value(options).unwrap();
@@ -104,7 +104,7 @@ fn a_skipped_joint_bends_so_that_the_next_keeps_its_place() {
 }
 
 /// Its first morph target moves it along X, and its second along Y.
-fn face() -> Model {
+pub fn face() -> Model {
     body().morph(&[[[1.0, 0.0, 0.0]; 3], [[0.0, 1.0, 0.0]; 3]]).set("meshes/0/extras/targetNames", ["Smile", "Frown"])
 }
 
@@ -117,21 +117,4 @@ fn morph_targets_match_by_name_or_else_by_index() {
     let without_mesh =
         Model::default().with("nodes", json!({"name": "Body"})).clip("weights", "STEP", &[0.0], &[[1.0], [0.5]]);
     assert_eq!(path(&bake_with(&face(), &without_mesh, json!({})), 0), [[100, 50, 0]]);
-}
-
-#[test]
-fn an_expression_goes_by_the_table_of_either_version_of_vrm() {
-    let vrma = Model::default()
-        .with("nodes", json!({"name": "anything"}))
-        .set("extensions/VRMC_vrm_animation/expressions/preset/happy/node", 0)
-        .slide(&[0.0, 1.0], &[0.0, 1.0]);
-    let group = json!({"presetName": "joy", "binds": [{"mesh": 0, "index": 1, "weight": 50}]});
-    let version_0 = face().set("extensions/VRM/blendShapeMaster/blendShapeGroups", json!([group]));
-    let binds = json!([{"node": 0, "index": 1, "weight": 0.5}]);
-    let version_1 = face().set("extensions/VRMC_vrm/expressions/preset/happy/morphTargetBinds", binds);
-    for model in [version_0, version_1] {
-        let document = bake_with(&model, &vrma, json!({}));
-        assert_eq!(path(&document, 0), [[0, 0, 0], [0, 25, 0], [0, 50, 0]]);
-        assert!(warning_codes(&document).is_empty());
-    }
 }

@@ -8,6 +8,7 @@ mod compression;
 mod damage;
 mod document;
 mod emission;
+mod expressions;
 mod flaws;
 mod grown;
 mod input;
