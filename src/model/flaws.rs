@@ -31,13 +31,14 @@ pub fn judge(model: &mut Model, warnings: &mut Warnings) -> Result<()> {
     }
 
     for clip in &model.clips {
-        let place = format_args!("animations[{}]: {:?}", clip.index, model.names.clips.name(clip.index));
+        let name = model.names.clips.name(clip.index);
+        let place = format_args!("animations[{}]: {name:?}", clip.index);
         for flaw in &clip.flaws {
             warnings
                 .add(WarningCode::ChannelSkipped, format_args!("{}; it moves no vertex, and is skipped", flaw.error));
         }
         if clip.tracks.is_empty() {
-            warnings.add(WarningCode::EmptyClip, format_args!("{place} moves no node, and is left out"));
+            warn_of_empty_clip(clip.index, name, warnings);
         }
         if let Some(track) = clip.tracks.iter().find(|track| moves_a_vertex[track.node] && mirrors(model, track)) {
             let node = model.names.nodes.name(track.node);
@@ -47,6 +48,11 @@ pub fn judge(model: &mut Model, warnings: &mut Warnings) -> Result<()> {
     }
     model.clips.retain(|clip| !clip.tracks.is_empty());
     Ok(())
+}
+
+/// `index` is the clip's index in its own file.
+pub fn warn_of_empty_clip(index: usize, name: &str, warnings: &mut Warnings) {
+    warnings.add(WarningCode::EmptyClip, format_args!("animations[{index}]: {name:?} moves no node, and is left out"));
 }
 
 /// With no parts, the skeleton is all that is baked, so each of its joints counts.

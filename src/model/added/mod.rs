@@ -17,7 +17,7 @@ use foldhash::HashSet;
 pub use report::{BoneMatch, ClipFileInfo, MatchedBy};
 
 use super::clip::{self, Clip};
-use super::{Catalog, Hierarchy, Names};
+use super::{Catalog, Hierarchy, Names, flaws};
 use crate::gltf::{Document, Property};
 use crate::names::DistinctNames;
 use crate::text::{nearest, quoted_list};
@@ -56,10 +56,11 @@ impl<'a> ClipFiles<'a> {
         for source in source.clip_sources() {
             let document = Document::open(source, budget).map_err(|error| error.in_file(source.name()))?;
             let first_clip = names.len();
-            match Names::read(&document).clips.names() {
-                // Exporters give every lone clip the same name.
-                [_] => names.push(distinct.take(source.stem())),
-                several => names.extend(several.iter().map(|name| distinct.take(name))),
+            let is_filled: Vec<_> = document.root.animations.iter().map(|clip| !clip.channels.is_empty()).collect();
+            let has_lone_clip = is_filled.iter().filter(|&&is_filled| is_filled).count() == 1;
+            for (name, is_filled) in Names::read(&document).clips.names().iter().zip(is_filled) {
+                // Exporters give every lone clip the same name, and some leave an empty one beside it.
+                names.push(distinct.take(if has_lone_clip && is_filled { source.stem() } else { name }));
             }
             files.push(ClipFile { source, document, first_clip });
         }
@@ -91,10 +92,13 @@ impl<'a> ClipFiles<'a> {
 
         let mut clips = Vec::new();
         let mut infos = Vec::new();
-        for (file, added) in self.files.iter().zip(added).filter(|(_, added)| !added.clips.is_empty()) {
+        for (file, added) in self.files.iter().zip(added) {
             let name = file.source.file_name();
             for warning in added.warnings {
                 warnings.add(warning.kind, format_args!("{name}: {}", warning.message));
+            }
+            if added.clips.is_empty() {
+                continue;
             }
             if !added.info.unmatched.is_empty() {
                 let bones = quoted_list(added.info.unmatched.iter().map(String::as_str));
@@ -117,13 +121,19 @@ impl<'a> ClipFiles<'a> {
         let mut warnings = Warnings::default();
         let mut originals = Vec::new();
         for index in (0..document.root.animations.len()).filter(|index| selected.contains(&(first_clip + index))) {
-            originals.push(clip::read_for_another_model(document, index, &mut warnings)?);
+            let original = clip::read_for_another_model(document, index, &mut warnings)?;
+            judge_flaws(&original, &matching, &mut warnings)?;
+            if original.tracks.is_empty() {
+                flaws::warn_of_empty_clip(index, &self.names[first_clip + index], &mut warnings);
+            } else {
+                originals.push(original);
+            }
         }
         let is_same_rig = same_rig::is_same(&matching, &originals);
         let mut clips = Vec::new();
         for original in &originals {
             let index = first_clip + original.index;
-            let clip = convert(original, index, &matching, is_same_rig, &mut warnings)?;
+            let clip = convert(original, index, &matching, is_same_rig)?;
             if clip.tracks.is_empty() {
                 return Err(moves_nothing(&self.names[index], original, &matching));
             }
@@ -143,13 +153,8 @@ pub struct Target<'a> {
     pub node_names: &'a Catalog,
 }
 
-fn convert(
-    original: &Clip,
-    index: usize,
-    matching: &Matching,
-    is_same_rig: bool,
-    warnings: &mut Warnings,
-) -> Result<Clip> {
+/// Refuses a flaw in a node or a channel that drives the model, and warns of the clip's other flaws.
+fn judge_flaws(original: &Clip, matching: &Matching, warnings: &mut Warnings) -> Result<()> {
     let is_matched = |node: Option<usize>| node.is_some_and(|node| matching.target_of(node).is_some());
     if let Some(flaw) = matching.source.hierarchy.flaws.iter().chain(&original.flaws).find(|flaw| is_matched(flaw.node))
     {
@@ -158,11 +163,14 @@ fn convert(
     for flaw in &original.flaws {
         warnings.add(WarningCode::ChannelSkipped, format_args!("{}; it moves no vertex, and is skipped", flaw.error));
     }
+    Ok(())
+}
 
+fn convert(original: &Clip, index: usize, matching: &Matching, is_same_rig: bool) -> Result<Clip> {
     let mut clip = Clip::empty(index, matching.source.document.budget);
     if is_same_rig {
         same_rig::add_tracks(original, matching, &mut clip)?;
-    } else if original.tracks.iter().any(|track| track.moves_its_node() && is_matched(Some(track.node))) {
+    } else if original.tracks.iter().any(|track| track.moves_its_node() && matching.target_of(track.node).is_some()) {
         retarget::add_tracks(original, matching, &mut clip)?;
     }
     morphs::add_tracks(original, matching, &mut clip)?;

@@ -72,6 +72,20 @@ fn a_bone_without_a_match_gives_a_warning_and_still_sets_the_duration() {
 }
 
 #[test]
+fn an_empty_clip_is_left_out_with_a_warning() {
+    let empty = json!({"name": "Take 001", "channels": [], "samplers": []});
+    let only_empty = Model::default().with("animations", empty.clone());
+    let beside_a_clip = sliding("Body").with("animations", empty);
+    let files: [(&str, &[u8]); 2] = [("idle.glb", &only_empty.glb()), ("walk.glb", &beside_a_clip.glb())];
+    let document = parse(&bytes_of(prepare_with(&body(), &files, json!({}))));
+    assert_eq!(path(&document, 0), SLID);
+    assert_eq!(document["animationClips"][0]["name"], "walk");
+    assert_eq!(warning_codes(&document), ["empty_clip", "empty_clip"]);
+    assert_mentions(&document["warnings"][0]["message"], &["idle.glb: animations[0]", "Take 001"]);
+    assert_mentions(&document["warnings"][1]["message"], &["walk.glb: animations[1]"]);
+}
+
+#[test]
 fn what_cannot_be_added_is_refused_with_its_file() {
     let refuse = |file: &[u8], options: Value, words: &[&str]| {
         assert_refused(prepare_with(&body(), &[("walk.glb", file)], options), words);
