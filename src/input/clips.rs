@@ -46,11 +46,11 @@ impl Source {
     /// The same for files in memory. Those that are no glTF and no zip are the others' side files.
     pub fn add_clips_from_files(&mut self, files: Vec<NamedFile>, budget: &Budget) -> Result<()> {
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
+        let kinds = names.kinds(|index| Ok(Kind::of(&files[index].bytes)))?;
         let contents = files.iter().map(|file| file.bytes.clone()).collect();
         let side_files = Arc::new(SideFiles::Given { names, contents });
         let mut found = Vec::new();
-        for file in &files {
-            let kind = Kind::of(&file.bytes);
+        for (file, kind) in files.iter().zip(kinds) {
             // A lone file is meant as clips, whatever it is, and its reader will say what is wrong with it.
             if kind.is_model() || kind == Kind::Zip || files.len() == 1 {
                 found.extend(Self::new(file.clone(), kind, Arc::clone(&side_files), None).models(budget)?);

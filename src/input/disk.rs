@@ -6,7 +6,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::zip::unreadable;
+use super::zip::{entry_names, unreadable};
 use super::{Head, Kind, Names, main_file};
 use crate::{Budget, Result};
 
@@ -97,14 +97,9 @@ impl ZipListing {
         let mut file = File::open(path)?;
         require_directory(&mut file)?;
         let mut zip = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
-        let mut names = Vec::new();
-        let mut kinds = Vec::new();
-        for index in 0..zip.len() {
-            let entry = zip.by_index(index).map_err(unreadable)?;
-            names.push(entry.name().map_err(unreadable)?.to_string());
-            kinds.push(entry_kind(entry)?);
-        }
-        Ok(Self { zip, names: Names::new(names), kinds })
+        let names = entry_names(&zip)?;
+        let kinds = names.kinds(|index| entry_kind(zip.by_index(index).map_err(unreadable)?))?;
+        Ok(Self { zip, names, kinds })
     }
 
     fn main_kind(mut self) -> Result<Kind> {

@@ -73,6 +73,7 @@ const LEADING_SPACE_BYTES: usize = 4096;
 impl Kind {
     pub(crate) const EMPTY: Self = Self::Other("an empty file");
     pub(crate) const GZIP: Self = Self::Other("a gzip file (unpack it first)");
+    pub(crate) const HIDDEN: Self = Self::Other("a hidden file");
     pub(crate) const UNKNOWN: Self = Self::Other("a file of an unknown kind");
 
     /// Looks at the start of `bytes`; for JSON, at its top-level keys until one tells.

@@ -46,7 +46,9 @@ fn lone_json(names: &Names, kinds: &[Kind]) -> Result<usize> {
         [main] => Ok(main),
         _ if kinds.is_empty() => Err(wrong_files("there is no file; give one model, animation or archive")),
         _ => {
-            Err(wrong_files(&format!("there is no model, animation or archive among {}", list(names, 0..kinds.len()))))
+            let visible = list(names, indices_where(kinds, |kind| kind != Kind::HIDDEN));
+            let refusal = wrong_files(&format!("there is no model, animation or archive among {visible}"));
+            Err(if kinds.contains(&Kind::HIDDEN) { refusal.with_hint("hidden files are passed over") } else { refusal })
         }
     }
 }

@@ -77,8 +77,8 @@ impl Source {
 
     /// Picks the one model, animation or archive among `files`; the others are its side files. Nothing else is ever read.
     pub fn from_files(files: Vec<NamedFile>, budget: &Budget) -> Result<Self> {
-        let kinds: Vec<_> = files.iter().map(|file| Kind::of(&file.bytes)).collect();
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
+        let kinds = names.kinds(|index| Ok(Kind::of(&files[index].bytes)))?;
         let contents: Vec<_> = files.iter().map(|file| file.bytes.clone()).collect();
         let index = match files.len() {
             1 => 0,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 
 use super::zip::Zip;
-use super::{Kind, NamedFile, Source, walk};
+use super::{Kind, NamedFile, Names, Source, walk};
 use crate::{Budget, Error, Result};
 
 /// Files that were given together.
@@ -50,11 +50,15 @@ impl Source {
 
     /// The same for files in memory. A name with folders is a path in the archive.
     pub fn add_replacements_from_files(&mut self, files: Vec<NamedFile>, budget: &Budget) -> Result<()> {
-        let is_in_tree = |file: &NamedFile| file.name.contains(['/', '\\']) && !is_zip(file);
-        let (in_tree, others): (Vec<_>, Vec<_>) = files.into_iter().partition(is_in_tree);
-        let files = in_tree.into_iter().map(|file| Replacement::new(file.name.clone(), &file.name, file.bytes));
+        let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
+        let is_in_tree = |(index, file): &(usize, NamedFile)| {
+            // A hidden zip stays closed, so that it is passed over like any other hidden file.
+            if is_zip(file) { names.is_hidden(*index) } else { file.name.contains(['/', '\\']) }
+        };
+        let (in_tree, others): (Vec<_>, Vec<_>) = files.into_iter().enumerate().partition(is_in_tree);
+        let files = in_tree.into_iter().map(|(_, file)| Replacement::new(file.name.clone(), &file.name, file.bytes));
         self.replacements.push(Replacements { files: files.collect(), is_tree: true, paths_read: Vec::new() });
-        for file in others {
+        for (_, file) in others {
             self.replacements.push(from_file(file, budget)?);
         }
         Ok(())

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
+use super::{Kind, walk};
 use crate::{Budget, Error, Result};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -62,6 +63,8 @@ pub struct Names {
     indices: [HashMap<String, Option<usize>>; KEY_COUNT],
     /// Without folders, the upload has lost them, and a file's last segment is all there is to match.
     has_folders: bool,
+    /// If all the files are hidden, the user chose them or their folder, and so none counts as hidden.
+    has_visible_file: bool,
 }
 
 const KEY_COUNT: usize = 4;
@@ -89,25 +92,51 @@ fn resolved_segments(path: &str) -> Vec<&str> {
     segments
 }
 
-/// `None` for a zip's entry of a folder itself, and for what macOS adds to a zip.
-fn folder_of_file(name: &str) -> Option<Vec<&str>> {
+/// Whether a name is a zip's entry for a folder.
+fn is_folder(name: &str) -> bool {
+    name.ends_with(['/', '\\'])
+}
+
+fn folder_of(name: &str) -> Vec<&str> {
     let mut segments = resolved_segments(name);
     segments.pop();
-    (!name.ends_with('/') && !name.starts_with("__MACOSX/")).then_some(segments)
+    segments
+}
+
+/// Whether the file or a folder above it is hidden. All the files in the `__MACOSX` of a zip are.
+fn has_hidden_segment(name: &str) -> bool {
+    resolved_segments(name).into_iter().any(|segment| segment != ".." && walk::is_hidden(segment.as_ref()))
 }
 
 impl Names {
     pub fn new(names: Vec<String>) -> Self {
+        let has_visible_file = names.iter().any(|name| !is_folder(name) && !has_hidden_segment(name));
+        let is_hidden = |name: &str| has_visible_file && has_hidden_segment(name);
         let mut indices: [HashMap<_, _>; KEY_COUNT] = Default::default();
         for (index, name) in names.iter().enumerate() {
-            for (map, key) in indices.iter_mut().zip(keys(name)) {
+            // Only its whole path finds a hidden file, so that a backup is not taken for the file of the same name.
+            let key_count = if is_hidden(name) { PATH_KEYS } else { KEY_COUNT };
+            for (map, key) in indices.iter_mut().zip(keys(name)).take(key_count) {
                 map.entry(key).and_modify(|shared| *shared = None).or_insert(Some(index));
             }
         }
-        let mut folders = names.iter().filter_map(|name| folder_of_file(name));
+        let files = names.iter().filter(|name| !is_folder(name) && !is_hidden(name));
+        let mut folders = files.map(|name| folder_of(name));
         let first = folders.next();
         let has_folders = folders.any(|folder| Some(folder) != first);
-        Self { names, indices, has_folders }
+        Self { names, indices, has_folders, has_visible_file }
+    }
+
+    /// Whether a search passes over a file, as it does in a folder on disk.
+    pub fn is_hidden(&self, index: usize) -> bool {
+        self.has_visible_file && has_hidden_segment(self.get(index))
+    }
+
+    /// The kind of each file, by its index. A hidden file is not read, and is [`Kind::HIDDEN`].
+    pub fn kinds(&self, mut read_kind: impl FnMut(usize) -> Result<Kind>) -> Result<Vec<Kind>> {
+        (0..self.names.len())
+            .map(|index| if self.is_hidden(index) { Ok(Kind::HIDDEN) } else { read_kind(index) })
+            .collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {

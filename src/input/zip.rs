@@ -1,7 +1,7 @@
 //! Files inside a zip, unpacked only when they are needed.
 
 use std::fmt::Display;
-use std::io::{Cursor, Read};
+use std::io::{Cursor, Read, Seek};
 
 use bytes::Bytes;
 use zip::ZipArchive;
@@ -27,14 +27,17 @@ pub fn unreadable(cause: impl Display) -> Error {
     Error::broken(format_args!("the zip cannot be read: {cause}"))
 }
 
+pub fn entry_names(zip: &ZipArchive<impl Read + Seek>) -> Result<Names> {
+    let names = zip.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>();
+    Ok(Names::new(names.map_err(unreadable)?))
+}
+
 impl Zip {
     pub fn open(bytes: Bytes, budget: &Budget) -> Result<Self> {
         let entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").count();
         let memory = budget.reserve(entries, BYTES_PER_ENTRY, "the zip's directory")?;
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-        let names =
-            zip.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(unreadable)?;
-        Ok(Self { zip, names: Names::new(names), _memory: memory })
+        Ok(Self { names: entry_names(&zip)?, zip, _memory: memory })
     }
 
     pub fn names(&self) -> &Names {
@@ -42,12 +45,11 @@ impl Zip {
     }
 
     pub fn kinds(&self, budget: &Budget) -> Result<Vec<Kind>> {
-        let kind = |index| match Kind::of(&self.read_up_to(index, HEAD_BYTES, budget)?) {
+        self.names.kinds(|index| match Kind::of(&self.read_up_to(index, HEAD_BYTES, budget)?) {
             Kind::Json => Ok(Kind::of(&self.read(index, budget)?)),
             Kind::Zip => Ok(Kind::Other("a zip inside a zip")),
             kind => Ok(kind),
-        };
-        (0..self.zip.len()).map(kind).collect()
+        })
     }
 
     pub fn read(&self, index: usize, budget: &Budget) -> Result<Bytes> {

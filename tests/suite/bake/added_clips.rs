@@ -59,6 +59,16 @@ fn added_clips_follow_the_models_own_under_distinct_names() {
 }
 
 #[test]
+fn hidden_files_in_a_zip_or_an_upload_give_no_clips() {
+    let clip = sliding("Body").glb();
+    let files: [(&str, &[u8]); 4] =
+        [("walk.glb", &clip), ("__MACOSX/._walk.glb", &clip), (".backup/walk.glb", &clip), ("a\\.old.glb", &clip)];
+    for given in [&files[..], &[("pack.zip", &zip(&files))]] {
+        assert_eq!(path(&parse(&bytes_of(prepare_with(&body(), given, json!({})))), 0), SLID);
+    }
+}
+
+#[test]
 fn a_bone_without_a_match_gives_a_warning_and_still_sets_the_duration() {
     let mut clips = sliding("Body").with("nodes", json!({"name": "Tail"}));
     let input = clips.floats(&[[0.0], [2.0]]);

@@ -107,6 +107,29 @@ fn a_zip_stands_for_the_model_in_it() {
 }
 
 #[test]
+fn hidden_files_in_a_zip_or_an_upload_are_passed_over() {
+    let model = Model::triangle();
+    // The URI has a folder that the files have lost, so the buffer is found by its last segment.
+    let files: [(&str, &[u8]); 5] = [
+        ("./model.gltf", &model.gltf("data/a.bin")),
+        ("a.bin", &model.binary),
+        (".old.glb", EMBER),
+        (".backup/model.glb", EMBER),
+        (".backup/a.bin", &[9; 36]),
+    ];
+    assert_is_the_triangle(&files);
+    assert_is_the_triangle(&[("download", &zip(&files))]);
+    assert_refused(prepare_files(&files[1..], json!({})), &["no model", "hidden files"]);
+}
+
+#[test]
+fn a_hidden_file_is_read_if_a_uri_names_it_or_all_files_are_hidden() {
+    let model = Model::triangle();
+    assert_is_the_triangle(&[("model.gltf", &model.gltf(".data/a.bin")), (".data/a.bin", &model.binary)]);
+    assert_is_the_triangle(&[(".cache/model.gltf", &model.gltf("a.bin")), (".cache/a.bin", &model.binary)]);
+}
+
+#[test]
 fn a_zip_of_two_models_is_refused() {
     let archive = zip(&[("a.glb", EMBER), ("b.glb", EMBER)]);
     assert_refused(prepare(&archive, json!({})), &["\"a.glb\", \"b.glb\""]);

@@ -88,6 +88,9 @@ fn a_file_finds_its_member_under_any_of_its_usual_names() {
         ("__MACOSX/stage/map/._sea.btk.json", b"?"),
     ]);
     assert_eq!(packed(&stage(), &[("stage.zip", &from_a_mac)]), expected);
+
+    let backup = zip(&[("map/sea.btk.json", &json_of(1))]);
+    assert_eq!(packed(&stage(), &[("map/sea.btk.json", &json_of(9)), (".backup/stage.zip", &backup)]), expected);
 }
 
 #[test]
