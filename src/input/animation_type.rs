@@ -29,6 +29,8 @@ pub enum AnimationType {
 
 impl AnimationType {
     pub(crate) const ALL: [Self; 6] = [Self::Btk, Self::Brk, Self::Bpk, Self::Btp, Self::Bva, Self::Bck];
+    /// The lists in the JSON that the tool bark-conv makes of a BRK. It is recognized, but not read.
+    pub(crate) const BARK_CONV_LISTS: [&str; 2] = ["register_color_animations", "constant_color_animations"];
 
     /// The extension of its files, and the `type` in its JSON: `btk`.
     pub fn name(self) -> &'static str {
@@ -52,6 +54,7 @@ impl AnimationType {
         match key {
             "animations" => Some(Self::Btk),
             "register_colors" | "constant_colors" => Some(Self::Brk),
+            _ if Self::BARK_CONV_LISTS.contains(&key) => Some(Self::Brk),
             "material_colors" => Some(Self::Bpk),
             "texture_swaps" => Some(Self::Btp),
             "shapes" => Some(Self::Bva),

@@ -25,6 +25,11 @@ impl<'a> Members<'a> {
         Self { prefix: format!("{place}."), ..self }
     }
 
+    /// Whether the object has a key that has not been taken.
+    pub fn has(&self, key: &str) -> bool {
+        self.values.contains_key(key)
+    }
+
     /// `None` if the key is left out, or is `null`.
     pub fn take<T: Deserialize<'a>>(&mut self, key: &'static str) -> Result<Option<T>> {
         let value = match self.values.remove(key) {

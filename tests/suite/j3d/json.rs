@@ -174,3 +174,14 @@ fn a_glb_records_its_rate_for_the_way_back() {
     assert_eq!(frames(&converted(&glb))["duration"], 120);
     assert_eq!(frames(&bytes_of(convert_with(&glb, json!({"fps": 30}))))["duration"], 60);
 }
+
+#[test]
+fn the_json_of_bark_conv_is_refused_as_what_it_is() {
+    let record = r#"{"material_name": "mat", "tevcolor": 0, "red": [[0, 255, 0, 0]]}"#;
+    let lists = format!(r#""register_color_animations": [{record}], "constant_color_animations": []"#);
+    let playback = r#""loop_mode": 2, "duration": 60"#;
+    for text in [format!("{{{playback}, {lists}}}"), format!("{{{lists}, {playback}}}")] {
+        assert_eq!(Kind::of(text.as_bytes()), Kind::AnimationJson(AnimationType::Brk));
+        assert_refused(convert(text.as_bytes()), &["bark-conv's JSON of a BRK", "convert the .brk itself"]);
+    }
+}

@@ -13,7 +13,7 @@ use crate::j3d::tabled::{Material, Record, TabledAnimation};
 use crate::j3d::track::Track;
 use crate::j3d::{Place, playback};
 use crate::warning::Warnings;
-use crate::{Budget, Error, Result, Warning, input};
+use crate::{AnimationType, Budget, Error, ErrorCode, Result, Warning, input};
 
 /// A record with its numbers as they were written, and the curves that they came from.
 struct WrittenRecord {
@@ -61,6 +61,10 @@ fn read_document(
     check_type(table, members.take("type")?)?;
     if members.take::<String>("format")?.is_some_and(|format| format == "frames") {
         return Err(Error::broken("these are sampled frames, which cannot be converted back"));
+    }
+    if AnimationType::BARK_CONV_LISTS.iter().any(|list| members.has(list)) {
+        let refusal = Error::new(ErrorCode::UnsupportedKind, "this is bark-conv's JSON of a BRK, which is not read");
+        return Err(refusal.with_hint("convert the .brk itself, which bark-conv can write from this file"));
     }
     let loop_mode: Option<Whole<u8>> = members.take("loop_mode")?;
     let duration: Option<Whole<u16>> = members.take("duration")?;
