@@ -1,9 +1,9 @@
 // gltf-validator reads the sample, and the meshes that a bake writes.
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { assertValid } from '../helpers/glb.js';
+import { assertValid, jsonChunk, withJson } from '../helpers/glb.js';
 import { SAMPLE, corpusFiles, framekiln, scratch } from '../helpers/product.js';
 
 test('the sample is valid', () => assertValid(readFileSync(SAMPLE), SAMPLE));
@@ -12,9 +12,26 @@ const MODELS = /(mannequiny|Flamingo|RobotExpressive|Fox|Knight|LittlestTokyo)\.
 /** Its clip needs morph targets, which `bones` refuses. */
 const MORPHED = /Flamingo/;
 
+/** Writes the sample with materials that need a tangent space, and returns its path. @param {boolean} normalMapped */
+function sampleThatNeedsTangents(normalMapped) {
+  const glb = readFileSync(SAMPLE);
+  const json = JSON.parse(jsonChunk(glb).toString());
+  for (const material of json.materials) {
+    material.normalTexture = normalMapped ? { index: 0 } : undefined;
+    material.extensions = {
+      KHR_materials_anisotropy: { anisotropyStrength: 1 },
+      KHR_materials_clearcoat: { clearcoatFactor: 1, clearcoatNormalTexture: { index: 0 } },
+    };
+  }
+  const path = join(scratch, `needs-tangents-${normalMapped}.glb`);
+  writeFileSync(path, withJson(glb, JSON.stringify(json)));
+  return path;
+}
+
 for (const format of ['vat', 'bones']) {
   test(`the mesh of ${format} is valid`, async () => {
     const models = [SAMPLE, ...corpusFiles('gltf', MODELS), ...corpusFiles('look', /\.(glb|gltf)$/)];
+    models.push(sampleThatNeedsTangents(false), sampleThatNeedsTangents(true));
     for (const [index, model] of models.entries()) {
       if (format === 'bones' && MORPHED.test(model)) continue;
       for (const materials of [true, false]) {

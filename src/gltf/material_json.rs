@@ -1,11 +1,16 @@
 //! Edits a material as JSON, so that properties which this crate does not know stay as they are.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::Material;
 
 /// The extensions that mean the same in another file. Others may refer to things that are not copied.
 const PORTABLE_PREFIXES: [&str; 4] = ["KHR_materials_", "EXT_materials_", "VRMC_materials_", "KHR_texture_transform"];
+/// The properties that glTF allows only on a mesh with tangents, or in a material with a normal texture.
+const NEED_TANGENT_SPACE: [(&str, &str); 2] =
+    [("/extensions", "KHR_materials_anisotropy"), ("/extensions/KHR_materials_clearcoat", "clearcoatNormalTexture")];
 /// A texture that asks for a later set than this is given this one.
 pub const LAST_UV_SET: usize = 7;
 /// The numbers that must be from 0 to 1, and how many each has.
@@ -17,9 +22,15 @@ const FACTORS: [(&str, usize); 4] = [
 ];
 
 /// Leaves what is valid in any glTF. The slips that a bake forgives are written as it has `parsed` them.
-pub fn make_portable(material: &mut Value, parsed: &Material) {
+///
+/// Returns the names of the extensions that it removes.
+pub fn make_portable(material: &mut Value, parsed: &Material) -> BTreeSet<String> {
     let is_portable = |name: &str| PORTABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-    for_each_extension_list(material, &mut |list| list.retain(|name, _| is_portable(name)));
+    let mut removed = BTreeSet::new();
+    for_each_extension_list(material, &mut |list| {
+        removed.extend(list.keys().filter(|name| !is_portable(name)).cloned());
+        list.retain(|name, _| is_portable(name));
+    });
     for (pointer, count) in FACTORS {
         let Some(factor) = material.pointer_mut(pointer).filter(|factor| !factor.is_null()) else { continue };
         let unit = |number: &Value| number.as_f64().unwrap_or(1.0).clamp(0.0, 1.0);
@@ -30,6 +41,19 @@ pub fn make_portable(material: &mut Value, parsed: &Material) {
             *given = value;
         }
     }
+    removed
+}
+
+/// For a material without a normal texture, on a mesh without tangents. Returns the names of the removed properties.
+pub fn remove_what_needs_tangents(material: &mut Value) -> Vec<&'static str> {
+    let mut removed = Vec::new();
+    for (parent, name) in NEED_TANGENT_SPACE {
+        let members = material.pointer_mut(parent).and_then(Value::as_object_mut);
+        if members.and_then(|members| members.remove(name)).is_some() {
+            removed.push(name);
+        }
+    }
+    removed
 }
 
 pub fn texture_index(info: &Map<String, Value>) -> Option<usize> {

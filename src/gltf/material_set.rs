@@ -1,4 +1,4 @@
-//! Materials with their textures and images, whole, to be carried into another glTF.
+//! Materials with their textures and images, whole, to be carried into another glTF whose mesh has no tangents.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +16,16 @@ pub struct MaterialSet {
     /// Only those that have an image that can be used.
     textures: BTreeMap<usize, Texture>,
     images: ImagesByIndex,
+    /// The materials that have a normal texture that can be used.
+    normal_mapped: BTreeSet<usize>,
+    left_out: Vec<LeftOutProperty>,
+}
+
+/// A property or an extension of a material that the other glTF cannot have.
+pub struct LeftOutProperty {
+    pub material: usize,
+    pub name: String,
+    pub cause: &'static str,
 }
 
 struct Texture {
@@ -44,8 +54,7 @@ impl Document<'_> {
         let mut set = MaterialSet::default();
         let mut textures = BTreeSet::new();
         for index in indices.collect::<BTreeSet<_>>() {
-            let mut material = lookup(&self.root.materials, index, "materials")?.clone();
-            material_json::make_portable(&mut material, &self.material(index)?);
+            let mut material = self.portable_material(index, &mut set)?;
             retain_texture_uses(&mut material, &mut |info| {
                 textures.extend(texture_index(info));
                 true
@@ -60,6 +69,30 @@ impl Document<'_> {
         Ok(set)
     }
 
+    /// A material's JSON, without what would not be valid in the other glTF. Notes in `set` what is left out.
+    fn portable_material(&self, index: usize, set: &mut MaterialSet) -> Result<Value> {
+        let mut material = lookup(&self.root.materials, index, "materials")?.clone();
+        for name in material_json::make_portable(&mut material, &self.material(index)?) {
+            set.left_out.push(LeftOutProperty {
+                material: index,
+                name,
+                cause: "it may refer to parts of the file that are not copied",
+            });
+        }
+
+        let normal_texture = material["normalTexture"].as_object().and_then(texture_index);
+        let normal_images = normal_texture.map_or(Vec::new(), |texture| self.images_of(texture));
+        if self.first_usable_image(&normal_images, &mut set.images)?.is_some() {
+            set.normal_mapped.insert(index);
+        } else {
+            for name in material_json::remove_what_needs_tangents(&mut material) {
+                let cause = "the mesh has no tangents, so the material would need a normal texture";
+                set.left_out.push(LeftOutProperty { material: index, name: name.into(), cause });
+            }
+        }
+        Ok(material)
+    }
+
     /// `None` for the default sampler, which also stands in for one that is missing or not valid.
     fn sampler_json(&self, texture: usize) -> Option<Value> {
         let index = self.root.textures.get(texture)?.sampler?;
@@ -71,6 +104,15 @@ impl MaterialSet {
     /// The images that are left out, and why.
     pub fn unusable_images(&self) -> impl Iterator<Item = (usize, &Unusable)> {
         self.images.iter().filter_map(|(&index, image)| Some((index, image.as_ref().err()?)))
+    }
+
+    pub fn left_out(&self) -> &[LeftOutProperty] {
+        &self.left_out
+    }
+
+    /// Whether a material, by its index in the file, keeps a normal texture.
+    pub fn has_normal_texture(&self, material: usize) -> bool {
+        self.normal_mapped.contains(&material)
     }
 
     /// The size of the images' files.

@@ -35,7 +35,7 @@ pub use curve::{Curve, Interpolation, KeyPosition, unit_rotation};
 pub use image::{DecodingCost, EncodedImage, ImagesByIndex, Pixels, Unusable};
 pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
 pub use material_json::LAST_UV_SET;
-pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, MaterialSet};
+pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, LeftOutProperty, MaterialSet};
 pub use primitive::PrimitiveReader;
 pub use texels::TexelPlace;
 pub use vrm::{Expression, ExpressionBind, OVERRIDE_GROUPS, Override};

@@ -50,6 +50,10 @@ warning_codes! {
     SpringBones = "spring_bones",
     /// A `vat` mesh keeps the model's own vertex colours, which Godot's OpenVAT plugin misreads.
     VertexColors = "vertex_colors",
+    /// The mesh of `vat` or `bones` lacks the model's tangents, which its normal texture was made for.
+    TangentsLeftOut = "tangents_left_out",
+    /// A material of `vat` or `bones` lacks a property or an extension that would not be valid there.
+    MaterialPropertyLeftOut = "material_property_left_out",
     /// A clip from another file moves bones that have no match in the model.
     UnmatchedBones = "unmatched_bones",
     /// A clip stands still until its first key. Only `inspect` gives this.

@@ -13,6 +13,7 @@ use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
 use crate::bake::{Baked, Plan, measure};
 use crate::output::OldFile;
+use crate::warning::Warnings;
 use crate::{Format, Result};
 use info::Info;
 use mesh::Mesh;
@@ -59,6 +60,10 @@ impl Exporter for Bones {
 
     fn scale(&self, plan: &Plan) -> Result<f64> {
         self.0.scale(plan)
+    }
+
+    fn warn(&self, plan: &Plan, warnings: &mut Warnings) {
+        self.0.warn(plan, warnings);
     }
 
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {

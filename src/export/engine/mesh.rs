@@ -1,4 +1,7 @@
 //! The mesh of a GLB for an engine: a primitive for each of the model's materials, or one with the baked colours.
+//!
+//! It has no tangents. A vertex animation texture cannot turn them, and a reader that turns only the normals would
+//! light a moving limb by the tangents of its rest pose. Without them, a renderer derives its own from the UVs.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +9,11 @@ use glam::{DVec3, Vec3};
 use serde_json::{Value, json};
 
 use crate::bake::Plan;
-use crate::gltf::{EmbeddedMaterial, EmbeddedMaterials, GlbWriter};
+use crate::gltf::{EmbeddedMaterial, EmbeddedMaterials, GlbWriter, LeftOutProperty};
+use crate::model::Model;
 use crate::model::color::from_srgb_byte;
-use crate::{Budget, Error, ErrorCode, Result};
+use crate::warning::Warnings;
+use crate::{Budget, Error, ErrorCode, Result, WarningCode};
 
 /// glTF's mode for a primitive without faces.
 const POINTS: u32 = 0;
@@ -162,6 +167,22 @@ impl EngineMesh {
         }
         if let Some(material) = material {
             json["material"] = material.index.into();
+        }
+    }
+}
+
+/// Warns of the material properties that are left out, and of tangents that a normal texture was made for.
+pub fn warn_of_losses(model: &Model, warnings: &mut Warnings) {
+    for LeftOutProperty { material, name, cause } in model.materials.left_out() {
+        let message = format_args!("materials[{material}]: {name:?} is left out: {cause}");
+        warnings.add(WarningCode::MaterialPropertyLeftOut, message);
+    }
+    for geometry in model.geometries.iter().filter(|geometry| geometry.has_tangents) {
+        if geometry.material_index.is_some_and(|material| model.materials.has_normal_texture(material)) {
+            let place = &geometry.place;
+            let message =
+                format_args!("{place}: its tangents are left out; those that a renderer derives may shade differently");
+            warnings.add_once(WarningCode::TangentsLeftOut, message);
         }
     }
 }

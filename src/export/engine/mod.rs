@@ -12,6 +12,7 @@ use super::files::ClipGroup;
 use super::write::exr::Precision;
 use super::{Needs, Scale, scale};
 use crate::bake::Plan;
+use crate::warning::Warnings;
 use crate::{BakeOptions, Result};
 
 /// The longest side of a texture on nearly every GPU.
@@ -42,6 +43,13 @@ impl EngineOptions {
 
     pub fn needs(self) -> Needs {
         Needs { normals: true, flat_normals: true, uvs: true, materials: self.materials, face_colors: false }
+    }
+
+    /// Warns of what the mesh loses of the model's materials.
+    pub fn warn(self, plan: &Plan, warnings: &mut Warnings) {
+        if self.materials {
+            mesh::warn_of_losses(&plan.model, warnings);
+        }
     }
 
     pub fn scale(self, plan: &Plan) -> Result<f64> {

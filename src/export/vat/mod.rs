@@ -92,6 +92,7 @@ impl Exporter for Vat {
     }
 
     fn warn(&self, plan: &Plan, warnings: &mut Warnings) {
+        self.options.warn(plan, warnings);
         let colored = plan.model.geometries.iter().find(|geometry| self.options.materials && geometry.has_own_colors());
         if let Some(geometry) = colored {
             let message = format!(

@@ -39,6 +39,8 @@ pub struct Geometry {
     pub normals: Morphable,
     /// Whether the file has none, so that any in `normals` are the average of the faces at each vertex.
     pub lacks_normals: bool,
+    /// Whether the file has tangents for it. They are not read.
+    pub has_tangents: bool,
     pub faces: Vec<[u32; 3]>,
     pub(super) influences: Option<Influences>,
     /// The base colour's coordinates, transformed. `None` if there are none, or nothing needs them.

@@ -122,6 +122,7 @@ fn read(
         in_points_or_lines: reader.in_points_or_lines(&mut memory)?,
         uv_sets: if attributes.materials { read_uv_sets(&reader, &mut memory)? } else { Vec::new() },
         lacks_normals: !used.of(document).attributes.contains_key("NORMAL"),
+        has_tangents: used.of(document).attributes.contains_key("TANGENT"),
         material_index: used.of(document).material,
         place: used.place(),
         positions,

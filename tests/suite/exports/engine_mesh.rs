@@ -75,7 +75,57 @@ fn a_materials_slips_are_put_right_and_what_refers_to_the_file_is_dropped() {
         "pbrMetallicRoughness": {"baseColorFactor": [1.0, 0.5, 0.0, 1.0]},
         "alphaMode": "BLEND", "doubleSided": true, "extensions": {"KHR_materials_unlit": {}},
     });
-    assert_eq!(vat_mesh(&Model::triangle().material(given)).0.json["materials"][0], valid);
+    let model = Model::triangle().material(given);
+    assert_eq!(vat_mesh(&model).0.json["materials"][0], valid);
+    assert_mentions(&warnings_of(&model, json!({"format": "vat"}))[0], &["materials[0]", "MSFT_lod", "left out"]);
+}
+
+/// A mesh with tangents, whose material has both properties that need a tangent space.
+fn brushed_and_coated() -> Model {
+    let clearcoat = json!({"clearcoatFactor": 1, "clearcoatNormalTexture": {"index": 0}});
+    let extensions =
+        json!({"KHR_materials_anisotropy": {"anisotropyStrength": 1}, "KHR_materials_clearcoat": clearcoat});
+    Model::triangle()
+        .textured(red_png(), &UVS)
+        .attribute("NORMAL", &[[0.0, 0.0, 1.0]; 3])
+        .attribute("TANGENT", &[[0.0, 1.0, 0.0, 1.0]; 3])
+        .set("materials/0/extensions", extensions)
+}
+
+#[test]
+fn without_a_normal_texture_what_needs_tangents_is_left_out_with_a_warning() {
+    let with_missing_image = brushed_and_coated()
+        .with("images", json!({"uri": "gone.png"}))
+        .with("textures", json!({"source": 1}))
+        .set("materials/0/normalTexture/index", 1);
+    for model in [brushed_and_coated(), with_missing_image] {
+        for format in ["vat", "bones"] {
+            let json = mesh_of(&model, json!({"format": format})).0.json.clone();
+            assert_eq!(json["materials"][0]["extensions"], json!({"KHR_materials_clearcoat": {"clearcoatFactor": 1}}));
+            assert_eq!(json["extensionsUsed"], json!(["KHR_materials_clearcoat"]));
+            let warnings = warnings_of(&model, json!({"format": format})).concat();
+            assert_mentions(
+                warnings,
+                &["KHR_materials_anisotropy", "clearcoatNormalTexture", "[material_property_left_out]"],
+            );
+            assert!(warnings_of(&model, json!({"format": format, "materials": false})).is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_normal_texture_keeps_what_needs_tangents_and_their_loss_is_a_warning() {
+    let model = brushed_and_coated().set("materials/0/normalTexture/index", 0);
+    let mut without_tangents = model.clone();
+    without_tangents.json["meshes"][0]["primitives"][0]["attributes"].as_object_mut().unwrap().remove("TANGENT");
+    for format in ["vat", "bones"] {
+        let mesh = mesh_of(&model, json!({"format": format}));
+        assert_eq!(mesh.0.json["extensionsUsed"], json!(["KHR_materials_anisotropy", "KHR_materials_clearcoat"]));
+        let warnings = warnings_of(&model, json!({"format": format}));
+        assert_eq!(warnings.len(), 1);
+        assert_mentions(&warnings[0], &["meshes[0].primitives[0]", "[tangents_left_out]"]);
+        assert!(warnings_of(&without_tangents, json!({"format": format})).is_empty());
+    }
 }
 
 #[test]
