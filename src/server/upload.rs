@@ -67,7 +67,7 @@ pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
         fields: query.into_owned().chain(form.fields).collect(),
         size: permit.bytes(),
         waited,
-        first_attempt: Attempt::first(&permit),
+        first_attempt: permit.finish(),
         files: keeping_permit(form.files, permit),
     })
 }

@@ -80,7 +80,9 @@ impl<O: Send + Sync + 'static> Job<O> {
             cancel_if_the_client_leaves.disarm();
             match outcome {
                 Outcome::Answered(response) => return Ok(response),
-                Outcome::Refused(error) => return Err(error.into()),
+                Outcome::Refused(error) => {
+                    return Err(self.app.admission.refusal(attempt, self.most_buffer_bytes(), error));
+                }
                 Outcome::TryAgain(next) => attempt = next,
             }
         }
@@ -90,9 +92,14 @@ impl<O: Send + Sync + 'static> Job<O> {
         let (permit, turn) = self.app.admission.admit(attempt).await?;
         self.record.finished(Stage::Wait);
         let permit = Arc::new(permit);
-        let limits = self.app.admission.limits(attempt, most_buffer_bytes(self.compressed != Compressed::Nothing));
+        let limits = self.app.admission.limits(attempt, self.most_buffer_bytes());
         let budget = Budget::sharing(limits, Some(permit.clone()));
         Ok(Admitted { attempt, limits, budget, permit, turn })
+    }
+
+    /// The most that writing may need, before it is known whether the result is compressed.
+    fn most_buffer_bytes(&self) -> u64 {
+        most_buffer_bytes(self.compressed != Compressed::Nothing)
     }
 
     /// The blocking part: prepares, replies with the response, and then fills its body.
@@ -184,7 +191,11 @@ mod tests {
         let body = r#"{"duration":1,"animations":[]}"#;
         let mut socket = TcpStream::connect(address).unwrap();
         let length = body.len();
-        write!(socket, "POST {path} HTTP/1.1\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
+        write!(
+            socket,
+            "POST {path} HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+        .unwrap();
         let mut answer = Vec::new();
         socket.read_to_end(&mut answer).ok();
         String::from_utf8_lossy(&answer).into_owned()

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use rayon::ThreadPool;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::pool::{Claim, Permit};
-use super::{Admission, Lane, SMALL_OUTPUT, SMALL_UPLOAD, SMALL_WORK, UploadPermit};
+use super::ledger::Claim;
+use super::pool::Permit;
+use super::{Admission, SMALL_OUTPUT, SMALL_UPLOAD, SMALL_WORK};
 use crate::budget::SharedMemory;
 use crate::parallel::lock;
 use crate::server::problem::Problem;
@@ -25,14 +26,18 @@ pub struct Attempt {
     memory: u64,
     /// What its upload holds of the large jobs' pool, and so the job cannot have.
     taken_by_upload: u64,
+    /// The part of `taken_by_upload` that the job would have had if there had been no other uploads.
+    lost_to_other_uploads: u64,
 }
 
 impl Attempt {
-    pub fn first(upload: &UploadPermit) -> Self {
+    /// `overflow` is what the upload holds of the large jobs' pool, and `overflow_if_alone` what its size alone puts there.
+    pub(super) fn first(uploaded: u64, overflow: u64, overflow_if_alone: u64) -> Self {
         Self {
-            is_small: upload.bytes() <= SMALL_UPLOAD,
-            memory: FIRST_ESTIMATE + ESTIMATE_PER_UPLOADED * upload.bytes(),
-            taken_by_upload: upload.bytes_from_jobs(),
+            is_small: uploaded <= SMALL_UPLOAD,
+            memory: FIRST_ESTIMATE + ESTIMATE_PER_UPLOADED * uploaded,
+            taken_by_upload: overflow,
+            lost_to_other_uploads: overflow - overflow_if_alone,
         }
     }
 
@@ -70,10 +75,6 @@ impl SharedMemory for JobPermit {
 }
 
 impl Admission {
-    fn lane(&self, is_small: bool) -> &Lane {
-        if is_small { &self.small } else { &self.large }
-    }
-
     /// The most that an attempt can ever get.
     fn most_memory(&self, attempt: Attempt) -> u64 {
         match attempt.is_small {
@@ -87,7 +88,10 @@ impl Admission {
         let memory = self.most_memory(attempt);
         let (max_decoded, max_work) = match attempt.is_small {
             true => (memory, SMALL_WORK),
-            false => (memory - buffers.min(memory / 2), u64::MAX),
+            false => {
+                let memory_if_alone = memory + attempt.lost_to_other_uploads;
+                (memory.saturating_sub(buffers.min(memory_if_alone / 2)), u64::MAX)
+            }
         };
         Limits {
             max_decoded: self.limits.max_decoded.min(max_decoded),
@@ -96,12 +100,24 @@ impl Admission {
         }
     }
 
-    /// Waits for an attempt's memory, and then for a turn at preparing.
+    /// The answer to an `error` that no further attempt gets past. A job that may fit at a quieter time gets 503.
+    pub fn refusal(&self, attempt: Attempt, buffers: u64, error: Error) -> Problem {
+        let taken_if_alone = attempt.taken_by_upload - attempt.lost_to_other_uploads;
+        let alone = Attempt { taken_by_upload: taken_if_alone, lost_to_other_uploads: 0, ..attempt };
+        match error.memory_wanted() {
+            Some(wanted) if wanted <= self.limits(alone, buffers).max_decoded => {
+                Problem::busy("other uploads left too little memory for this job")
+            }
+            _ => error.into(),
+        }
+    }
+
+    /// Waits for an attempt's memory, and then, holding that memory, for a turn at preparing.
     pub async fn admit(&self, attempt: Attempt) -> Result<(JobPermit, OwnedSemaphorePermit), Problem> {
         let lane = self.lane(attempt.is_small);
         let bytes = attempt.memory.min(self.most_memory(attempt));
         let mut permit = lane.jobs.permit();
-        permit.take(Claim { bytes, still_needed: bytes, is_holder: attempt.taken_by_upload > 0 }).await?;
+        permit.take(Claim { bytes, still_needed: Some(bytes), is_holder: attempt.taken_by_upload > 0 }).await?;
         let turn = Arc::clone(&lane.turns).acquire_owned().await.map_err(|_| Problem::internal())?;
         Ok((JobPermit { attempt, permit: Mutex::new(permit) }, turn))
     }

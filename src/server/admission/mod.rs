@@ -3,13 +3,21 @@
 //! There are two lanes, for small requests and for large ones. Each has a pool of memory for uploads, a pool for jobs,
 //! and threads. A request starts as small unless its upload is known to be large, and moves over if it outgrows that.
 //!
-//! It cannot deadlock. A request goes through the pools in one order, uploads before jobs and small before large, so
-//! no cycle of waiting spans two pools. An upload takes memory as its bytes arrive, but only while all that it still
-//! needs is free; so the one that took last can always finish. A job never waits while it holds memory: if it needs
-//! more than is free, it gives all back and queues again for more. So what a queue waits for is always held by
-//! requests that need only their own client to finish, and those clients have timeouts.
+//! It cannot deadlock. A request waits for things in one order: memory for its upload, memory for its job, a turn at
+//! preparing; and small before large. So no cycle of waiting spans two of them, and none forms within one:
+//!
+//! - A job that has a turn waits for no memory. If it needs more than is free, it gives back its turn and its memory,
+//!   and queues again for more. So every turn comes back, and so does the memory of the jobs that wait for one.
+//! - An upload with a length takes memory as its bytes arrive, but only while all that it still needs is free. So
+//!   among such uploads, the one that took last can finish. In the small pool, a chunked upload counts as 1 MiB long.
+//! - A large chunked upload takes whatever is free, so unfinished uploads can fill their pool. Then one of them
+//!   overflows: it takes the rest from the large jobs' pool, which has room for any upload. So does an upload that holds
+//!   the whole of its own pool. Only one overflows at a time, and it and its job pass the jobs that wait for its memory.
+//!
+//! So what a queue waits for is always held by requests that can finish if their clients do, and clients have timeouts.
 
 mod job;
+mod ledger;
 mod pool;
 #[cfg(test)]
 mod tests;
@@ -71,6 +79,10 @@ impl Admission {
             limits: settings.limits,
             largest_upload: settings.max_upload.as_u64().min(memory / 2),
         })
+    }
+
+    fn lane(&self, is_small: bool) -> &Lane {
+        if is_small { &self.small } else { &self.large }
     }
 
     fn pools(&self) -> [&Pool; 4] {

@@ -1,18 +1,16 @@
-//! A fixed amount of memory, and the queue of the requests that wait for some of it.
+//! A fixed amount of memory, and the waiting for some of it. The rules are in [`Ledger`].
 
-use std::collections::BTreeSet;
 use std::pin::pin;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
+use super::ledger::{Claim, Ledger, PermitId, SLOW_UPLOAD, Ticket, Waiter};
 use crate::parallel::lock;
 use crate::server::problem::Problem;
-
-/// Requests that fit may overtake the oldest in the queue, until they have had this part of the pool.
-const OVERTAKING_DIVISOR: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub struct QueueLimits {
@@ -24,42 +22,25 @@ pub struct QueueLimits {
 pub struct Pool {
     capacity: u64,
     limits: QueueLimits,
-    state: Mutex<State>,
-    /// Memory was given back, or a request left the queue.
+    ledger: Mutex<Ledger>,
+    next_permit: AtomicU64,
+    /// Memory was given back, or the queue changed.
     opportunity: Notify,
 }
 
-struct State {
-    free: u64,
-    /// The tickets of those who wait. The lowest is the oldest.
-    queue: BTreeSet<u64>,
-    next_ticket: u64,
-    /// What has been promised to requests that overtook the oldest in the queue.
-    overtaken_by: u64,
-    last_progress: Instant,
-}
-
-/// What a request asks of a pool.
-#[derive(Clone, Copy)]
-pub struct Claim {
-    /// What it takes now.
-    pub bytes: u64,
-    /// All that it may still take, `bytes` included. So much must be free, although only `bytes` are taken.
-    pub still_needed: u64,
-    /// Whether it holds some of the pool already. Then it must not wait for the queue, which may be waiting for it.
-    pub is_holder: bool,
+/// How a pool answers a claim.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grant {
+    Taken,
+    /// Nothing was taken: unfinished uploads fill the pool, and this one must put the rest of its bytes elsewhere.
+    /// Only a pool that has uploads of unknown length gives this answer, and to one permit at a time.
+    Overflow,
 }
 
 impl Pool {
     pub fn new(capacity: u64, limits: QueueLimits) -> Arc<Self> {
-        let state = State {
-            free: capacity,
-            queue: BTreeSet::new(),
-            next_ticket: 0,
-            overtaken_by: 0,
-            last_progress: Instant::now(),
-        };
-        Arc::new(Self { capacity, limits, state: Mutex::new(state), opportunity: Notify::new() })
+        let ledger = Mutex::new(Ledger::new(capacity));
+        Arc::new(Self { capacity, limits, ledger, next_permit: AtomicU64::new(0), opportunity: Notify::new() })
     }
 
     pub fn capacity(&self) -> u64 {
@@ -67,7 +48,7 @@ impl Pool {
     }
 
     pub fn reserved(&self) -> u64 {
-        self.capacity - lock(&self.state).free
+        lock(&self.ledger).reserved()
     }
 
     pub fn is_half_full(&self) -> bool {
@@ -75,74 +56,64 @@ impl Pool {
     }
 
     pub fn waiting(&self) -> usize {
-        lock(&self.state).queue.len()
+        lock(&self.ledger).waiting()
     }
 
     /// A permit that holds nothing yet.
     pub fn permit(self: &Arc<Self>) -> Permit {
-        Permit { pool: Arc::clone(self), bytes: 0 }
+        Permit { pool: Arc::clone(self), id: self.next_permit.fetch_add(1, Ordering::Relaxed), bytes: 0 }
     }
 
-    /// `ticket` is the request's place in the queue, if it has one.
-    fn try_take(&self, claim: Claim, ticket: Option<u64>) -> bool {
-        let mut state = lock(&self.state);
-        if claim.still_needed > state.free {
-            return false;
-        }
-        let is_first = state.queue.first().is_none_or(|&oldest| Some(oldest) == ticket);
-        if !is_first && !claim.is_holder {
-            if state.overtaken_by + claim.still_needed > self.capacity / OVERTAKING_DIVISOR {
-                return false;
-            }
-            state.overtaken_by += claim.still_needed;
-        }
-        state.free -= claim.bytes;
-        state.last_progress = Instant::now();
-        true
+    /// Keeps the waiting requests from giving up.
+    pub fn note_progress(&self) {
+        lock(&self.ledger).last_progress = Instant::now();
     }
 
-    async fn wait_and_take(&self, claim: Claim) -> Result<(), Problem> {
-        let place = self.join_queue(claim)?;
+    async fn wait_and_take(&self, permit: PermitId, waiter: Waiter) -> Result<Grant, Problem> {
+        let claim = waiter.claim;
+        let place = self.join_queue(waiter)?;
         let joined = Instant::now();
         loop {
             // Listening starts before looking, so that nothing between the two is missed.
             let opportunity = pin!(self.opportunity.notified());
-            if self.try_take(claim, Some(place.ticket)) {
-                return Ok(());
+            if lock(&self.ledger).try_take(claim, Some(place.ticket)) {
+                return Ok(Grant::Taken);
             }
-            let deadline = lock(&self.state).last_progress.max(joined) + self.limits.patience;
+            if lock(&self.ledger).try_overflow(permit, place.ticket) {
+                return Ok(Grant::Overflow);
+            }
+            let deadline = lock(&self.ledger).last_progress.max(joined) + self.limits.patience;
             if Instant::now() >= deadline {
                 return Err(Problem::busy("no memory came free in time"));
             }
-            timeout_at(deadline, opportunity).await.unwrap_or(());
+            // An upload becomes slow with time alone, and that can let this request overtake.
+            let next_look = deadline.min(Instant::now() + SLOW_UPLOAD);
+            timeout_at(next_look, opportunity).await.unwrap_or(());
         }
     }
 
-    fn join_queue(&self, claim: Claim) -> Result<PlaceInQueue<'_>, Problem> {
-        let mut state = lock(&self.state);
-        if !claim.is_holder && state.queue.len() >= self.limits.max_waiting {
+    fn join_queue(&self, waiter: Waiter) -> Result<PlaceInQueue<'_>, Problem> {
+        let mut ledger = lock(&self.ledger);
+        if !waiter.claim.is_holder && ledger.waiting() >= self.limits.max_waiting {
             return Err(Problem::busy("too many requests are waiting"));
         }
-        let ticket = state.next_ticket;
-        state.next_ticket += 1;
-        state.queue.insert(ticket);
-        Ok(PlaceInQueue { pool: self, ticket })
+        if waiter.held > 0 {
+            // Another upload may have to overflow because this one waits too.
+            self.opportunity.notify_waiters();
+        }
+        Ok(PlaceInQueue { pool: self, ticket: ledger.join_queue(waiter) })
     }
 }
 
 /// Leaves the queue when it is dropped, as it also is when the client goes away.
 struct PlaceInQueue<'a> {
     pool: &'a Pool,
-    ticket: u64,
+    ticket: Ticket,
 }
 
 impl Drop for PlaceInQueue<'_> {
     fn drop(&mut self) {
-        let mut state = lock(&self.pool.state);
-        if state.queue.first() == Some(&self.ticket) {
-            state.overtaken_by = 0;
-        }
-        state.queue.remove(&self.ticket);
+        lock(&self.pool.ledger).leave_queue(self.ticket);
         self.pool.opportunity.notify_waiters();
     }
 }
@@ -150,6 +121,7 @@ impl Drop for PlaceInQueue<'_> {
 /// Some of a pool's memory, which is given back when this is dropped.
 pub struct Permit {
     pool: Arc<Pool>,
+    id: PermitId,
     bytes: u64,
 }
 
@@ -163,12 +135,27 @@ impl Permit {
     }
 
     /// Takes more, waiting in the queue if need be.
-    pub async fn take(&mut self, claim: Claim) -> Result<(), Problem> {
-        if !self.pool.try_take(claim, None) {
-            self.pool.wait_and_take(claim).await?;
+    pub async fn take(&mut self, claim: Claim) -> Result<Grant, Problem> {
+        let is_taken = lock(&self.pool.ledger).try_take(claim, None);
+        let grant = match is_taken {
+            true => Grant::Taken,
+            false => self.pool.wait_and_take(self.id, Waiter { claim, held: self.bytes }).await?,
+        };
+        if grant == Grant::Taken {
+            self.bytes += claim.bytes;
         }
-        self.bytes += claim.bytes;
-        Ok(())
+        Ok(grant)
+    }
+
+    /// Takes more for an upload, which counts as arriving until [`Self::finish_upload`].
+    pub async fn take_for_upload(&mut self, claim: Claim) -> Result<Grant, Problem> {
+        let grant = self.take(claim).await?;
+        lock(&self.pool.ledger).note_arriving(self.id, self.bytes);
+        Ok(grant)
+    }
+
+    pub fn finish_upload(&self) {
+        lock(&self.pool.ledger).note_arrived(self.id);
     }
 
     /// Grows or shrinks to `total`, if that needs no waiting.
@@ -177,8 +164,8 @@ impl Permit {
             self.give_back(self.bytes - total);
             return true;
         };
-        let claim = Claim { bytes: more, still_needed: more, is_holder: self.bytes > 0 };
-        let is_taken = self.pool.try_take(claim, None);
+        let claim = Claim { bytes: more, still_needed: Some(more), is_holder: self.bytes > 0 };
+        let is_taken = lock(&self.pool.ledger).try_take(claim, None);
         if is_taken {
             self.bytes = total;
         }
@@ -186,16 +173,15 @@ impl Permit {
     }
 
     fn give_back(&mut self, bytes: u64) {
-        let mut state = lock(&self.pool.state);
         self.bytes -= bytes;
-        state.free += bytes;
-        state.last_progress = Instant::now();
+        lock(&self.pool.ledger).give_back(bytes);
         self.pool.opportunity.notify_waiters();
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
+        lock(&self.pool.ledger).remove(self.id);
         if self.bytes > 0 {
             self.give_back(self.bytes);
         }

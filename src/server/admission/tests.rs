@@ -8,7 +8,7 @@ use fastrand::Rng;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Admission, Attempt};
+use super::{Admission, UploadPermit};
 use crate::server::Settings;
 use crate::server::problem::Problem;
 use crate::{Budget, Error};
@@ -16,7 +16,7 @@ use crate::{Budget, Error};
 const MIB: u64 = 1 << 20;
 const BUFFERS: u64 = 8 * MIB;
 /// Longer than any simulation. Only a deadlock waits for it.
-const FOR_EVER: Duration = Duration::from_secs(100_000_000);
+const FOR_EVER: Duration = Duration::from_secs(100_000);
 
 #[derive(Clone, Copy, Debug)]
 struct Request {
@@ -47,7 +47,7 @@ impl Request {
         let output = size(1000 * MIB);
         Self {
             upload,
-            is_chunked: rng.u8(..4) == 0,
+            is_chunked: false,
             upload_pause: Duration::from_millis(1 << rng.u32(..12)),
             decoded,
             output,
@@ -62,7 +62,7 @@ impl Request {
             upload.receive(self.upload.div_ceil(16).min(self.upload - upload.bytes())).await?;
             sleep(self.upload_pause).await;
         }
-        let mut attempt = Attempt::first(&upload);
+        let mut attempt = upload.finish();
         loop {
             let (permit, turn) = admission.admit(attempt).await?;
             let permit = Arc::new(permit);
@@ -71,7 +71,9 @@ impl Request {
             drop(turn);
             let kept = self.decoded / 2 + BUFFERS.min(self.output);
             attempt = match prepared.map(|()| admission.start_writing(&permit, kept, self.output)) {
-                Err(error) => attempt.after(&error, limits).ok_or(error)?,
+                Err(error) => {
+                    attempt.after(&error, limits).ok_or_else(|| admission.refusal(attempt, BUFFERS, error))?
+                }
                 Ok(Err(next)) => next,
                 Ok(Ok(_)) => {
                     drop(upload);
@@ -115,9 +117,10 @@ async fn every_request_of_a_random_mix_ends_and_gives_everything_back() {
         let mut rng = Rng::with_seed(seed);
         let memory = [128 * MIB, 256 * MIB, 2048 * MIB][seed as usize % 3];
         let admission = admission(memory);
+        let chunked_quarters = [0, 1, 4, 1][seed as usize % 4];
         let mut requests = JoinSet::new();
         for _ in 0..40 {
-            let request = Request::random(&mut rng, memory);
+            let request = Request { is_chunked: rng.u8(..4) < chunked_quarters, ..Request::random(&mut rng, memory) };
             let arrival = Duration::from_millis(rng.u64(..2000));
             let departure = if rng.u8(..4) == 0 { Duration::from_millis(1 << rng.u32(..16)) } else { 2 * FOR_EVER };
             let admission = Arc::clone(&admission);
@@ -131,6 +134,11 @@ async fn every_request_of_a_random_mix_ends_and_gives_everything_back() {
             let surely_fits = request.upload <= memory / 2 && request.decoded <= memory / 4 - BUFFERS;
             match outcome {
                 Ok(Ok(())) => served += 1,
+                // An upload that overflowed can leave its job too little, but only beside chunked uploads.
+                Ok(Err(problem)) if problem.code == "busy" => {
+                    assert!(chunked_quarters > 0, "seed {seed}: {request:?} got {problem:?}");
+                    assert!(request.upload + request.decoded + BUFFERS > memory / 2, "seed {seed}: {request:?}");
+                }
                 Ok(Err(problem)) => {
                     assert!(["upload_too_large", "limit_exceeded"].contains(&problem.code), "{problem:?}");
                     assert!(!surely_fits, "seed {seed}: {request:?} got {problem:?}");
@@ -172,6 +180,85 @@ async fn uploads_that_announce_much_and_send_little_hold_nobody_up() {
     }
     let large = Request { upload: 250 * MIB, ..Request::TINY };
     timeout(FOR_EVER, large.run(&admission)).await.unwrap().unwrap();
+}
+
+/// An upload whose client has sent `sent` bytes, and sends no more.
+async fn stalled(admission: &Admission, stated_length: Option<u64>, sent: u64) -> UploadPermit {
+    let mut upload = admission.start_upload(stated_length).unwrap();
+    for _ in 0..16 {
+        timeout(FOR_EVER, upload.receive(sent / 16)).await.expect("there is room").unwrap();
+    }
+    upload
+}
+
+#[tokio::test(start_paused = true)]
+async fn slow_clients_hold_up_no_upload_for_which_there_is_room() {
+    let with_length = Some(100 * MIB);
+    for lengths in [vec![with_length], vec![None], [[with_length; 10], [None; 10]].concat()] {
+        let admission = admission(1024 * MIB);
+        let mut slow = Vec::new();
+        for length in lengths {
+            slow.push(stalled(&admission, length, 2 * MIB).await);
+        }
+        for upload in [1000, 1_800_000, 200 * MIB] {
+            for is_chunked in [false, true] {
+                let request = Request { upload, is_chunked, ..Request::TINY };
+                timeout(FOR_EVER, request.run(&admission)).await.unwrap().unwrap();
+            }
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_upload_that_waits_for_a_slow_client_keeps_nobody_behind_it() {
+    let admission = admission(1024 * MIB);
+    let slow = stalled(&admission, Some(100 * MIB), 2 * MIB).await;
+    let mut whole_pool = JoinSet::new();
+    spawn(&mut whole_pool, &admission, Request { upload: 256 * MIB, ..Request::TINY });
+    sleep(Duration::from_millis(1)).await;
+    assert_eq!(admission.waiting(), 1);
+
+    for is_chunked in [false, true, false, true] {
+        let request = Request { upload: 100 * MIB, is_chunked, ..Request::TINY };
+        timeout(FOR_EVER, request.run(&admission)).await.unwrap().unwrap();
+    }
+    drop(slow);
+    timeout(FOR_EVER, whole_pool.join_all()).await.unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn slow_chunked_uploads_that_are_large_leave_the_small_pool_free() {
+    let admission = admission(128 * MIB);
+    let mut slow = Vec::new();
+    for _ in 0..12 {
+        slow.push(stalled(&admission, None, 2 * MIB).await);
+    }
+    timeout(FOR_EVER, Request::TINY.run(&admission)).await.unwrap().unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn chunked_uploads_that_fill_their_pool_all_end_beside_a_slow_client() {
+    let settings = Settings { max_memory: ByteSize::gib(1), ..Settings::default() };
+    let admission = Arc::new(Admission::new(&settings).unwrap());
+    let _slow = stalled(&admission, None, 2 * MIB).await;
+    // Each upload takes longer than the wait timeout.
+    let upload_pause = Duration::from_secs(10);
+    let large = Request { upload: 250 * MIB, is_chunked: true, upload_pause, decoded: 200 * MIB, ..Request::TINY };
+    let mut requests = JoinSet::new();
+    for _ in 0..8 {
+        spawn(&mut requests, &admission, large);
+    }
+    timeout(FOR_EVER, requests.join_all()).await.unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_job_that_lost_its_memory_to_other_uploads_is_busy_and_fits_later() {
+    let admission = admission(1024 * MIB);
+    let slow = stalled(&admission, None, 100 * MIB).await;
+    let request = Request { upload: 250 * MIB, is_chunked: true, decoded: 480 * MIB, ..Request::TINY };
+    assert_eq!(timeout(FOR_EVER, request.run(&admission)).await.unwrap().unwrap_err().code, "busy");
+    drop(slow);
+    request.run(&admission).await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]

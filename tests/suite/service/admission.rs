@@ -1,6 +1,7 @@
 //! Who gets memory, and who waits.
 
 use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::thread;
 
 use serde_json::json;
@@ -40,6 +41,35 @@ fn uploads_that_do_not_fit_together_take_turns() {
         }
     });
     eventually(|| service.has_metric("memory_reserved_bytes 0"));
+}
+
+/// Starts a bake whose upload has no stated length, and sends `start`.
+fn send_chunked(service: &Service, start: &[u8]) -> TcpStream {
+    let mut socket = service.connect();
+    let head = "POST /bake HTTP/1.1\r\nHost: test\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n";
+    write!(socket, "{head}{:x}\r\n", start.len()).unwrap();
+    socket.write_all(start).unwrap();
+    socket
+}
+
+#[test]
+fn chunked_uploads_of_any_size_are_served_while_slow_clients_still_send() {
+    let service = Service::start("--max-memory 128MiB --stall-timeout 1h");
+    let start = vec![0; 2 * MIB];
+    let _slow = [service.send("POST /bake", 10 * MIB, &start), send_chunked(&service, &start)];
+    eventually(|| service.metric("memory_reserved_bytes") == 4 * MIB as u64);
+    let bake = |mebibytes| {
+        let mut socket = send_chunked(&service, &padded(Model::triangle(), mebibytes * MIB));
+        socket.write_all(LAST_CHUNK.as_bytes()).unwrap();
+        assert_whole(&answer(socket));
+    };
+    bake(2);
+    thread::scope(|scope| {
+        for mebibytes in [2, 20, 20, 20, 40, 40] {
+            scope.spawn(move || bake(mebibytes));
+        }
+    });
+    eventually(|| service.metric("memory_reserved_bytes") == 4 * MIB as u64);
 }
 
 #[test]
