@@ -1,8 +1,7 @@
-//! File names in `Content-Disposition`: those of an upload's parts, and that of a result.
+//! `Content-Disposition`: the names of an upload's parts, and the file name of a result.
 
-use axum::http::header;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use multer::Field;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::text::is_display_control;
@@ -11,11 +10,52 @@ use crate::text::is_display_control;
 const LONGEST_NAME: usize = 200;
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
-/// A part's file name. .NET sends one outside ASCII as a `filename*`, and as a MIME encoded word in `filename`.
-pub fn file_name(part: &Field) -> Option<String> {
-    let header = part.headers().get(header::CONTENT_DISPOSITION)?;
-    let extended = header.to_str().ok().and_then(extended_name);
-    extended.or_else(|| part.file_name().map(|plain| encoded_word(plain).unwrap_or_else(|| with_quotes(plain))))
+/// The names in a part's `Content-Disposition`. multer reads them only in lower case and in UTF-8.
+pub struct Disposition {
+    pub field: String,
+    pub file_name: Option<String>,
+}
+
+impl Disposition {
+    /// If the form states no charset, a header that is not UTF-8 (RFC 7578) is Latin-1 (RFC 6266).
+    pub fn parse(header: &[u8], form_charset: Option<&'static Encoding>) -> Self {
+        let unstated_charset = if str::from_utf8(header).is_ok() { UTF_8 } else { WINDOWS_1252 };
+        // A header cannot be UTF-16, for which `output_encoding` gives UTF-8.
+        let charset = form_charset.map_or(unstated_charset, Encoding::output_encoding);
+        // Decoding comes first, because the second byte of a Shift-JIS character can look like a backslash.
+        let text = charset.decode(header).0;
+
+        // .NET sends a name outside ASCII as a `filename*`, and as a MIME encoded word in `filename`.
+        let extended = parameter(&text, "filename*").and_then(|value| extended_name(&value));
+        let plain = parameter(&text, "filename").map(|name| encoded_word(&name).unwrap_or_else(|| with_quotes(&name)));
+        Self { field: parameter(&text, "name").unwrap_or_default(), file_name: extended.or(plain) }
+    }
+}
+
+/// The value of the first parameter that has the name `wanted`, in any letter case (RFC 2183).
+fn parameter(header: &str, wanted: &str) -> Option<String> {
+    let mut rest = header;
+    loop {
+        let (before, after) = rest.split_once('=')?;
+        let name = before.rsplit(';').next()?.trim();
+        let (value, after_value) = split_value(after.trim_start());
+        if name.eq_ignore_ascii_case(wanted) {
+            return Some(value.replace("\\\"", "\""));
+        }
+        rest = after_value;
+    }
+}
+
+/// Splits a parameter's value, without its quotes, from the text after it.
+///
+/// A backslash escapes only a quote, because clients send Windows paths with single backslashes.
+fn split_value(text: &str) -> (&str, &str) {
+    let Some(quoted) = text.strip_prefix('"') else {
+        let (value, rest) = text.split_once(';').unwrap_or((text, ""));
+        return (value.trim_end(), rest);
+    };
+    let closing_quote = quoted.match_indices('"').find(|&(index, _)| !quoted[..index].ends_with('\\'));
+    closing_quote.map_or((quoted, ""), |(index, _)| (&quoted[..index], &quoted[index + 1..]))
 }
 
 /// Browsers and curl escape the double quote, and leave every other `%` as it is.
@@ -24,27 +64,23 @@ fn with_quotes(name: &str) -> String {
 }
 
 /// RFC 8187: `filename*=utf-8''%E6%A8%A1.glb`.
-fn extended_name(header: &str) -> Option<String> {
-    let mut is_quoted = false;
-    let parameters = header.split(|character| {
-        is_quoted ^= character == '"';
-        character == ';' && !is_quoted
-    });
-    let mut pairs = parameters.filter_map(|parameter| parameter.split_once('='));
-    let (_, value) = pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case("filename*"))?;
-    let (_language, encoded) = strip_prefix_in_any_case(value.trim().trim_matches('"'), "utf-8'")?.split_once('\'')?;
-    Some(percent_decode_str(encoded).decode_utf8().ok()?.into_owned())
+fn extended_name(value: &str) -> Option<String> {
+    let (charset, rest) = value.split_once('\'')?;
+    let (_language, encoded) = rest.split_once('\'')?;
+    decode(charset, &percent_decode_str(encoded).collect::<Vec<u8>>())
 }
 
 /// RFC 2047: `=?utf-8?B?5qihLmdsYg==?=`.
 fn encoded_word(text: &str) -> Option<String> {
-    let encoded = strip_prefix_in_any_case(text, "=?utf-8?B?")?.strip_suffix("?=")?;
-    String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()
+    let (charset, rest) = text.strip_prefix("=?")?.strip_suffix("?=")?.split_once('?')?;
+    let encoded = rest.strip_prefix(['B', 'b'])?.strip_prefix('?')?;
+    decode(charset, &BASE64_STANDARD.decode(encoded).ok()?)
 }
 
-fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
+/// `None` if the charset is unknown, or the bytes are not valid in it.
+fn decode(charset: &str, bytes: &[u8]) -> Option<String> {
+    let encoding = Encoding::for_label(charset.as_bytes())?;
+    encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
 }
 
 /// RFC 6266: a plain name for every client, and the true one for those that know `filename*`.

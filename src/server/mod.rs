@@ -16,6 +16,7 @@ mod connections;
 mod disposition;
 mod encoding;
 mod files;
+mod form;
 mod headers;
 mod keep_alive;
 mod listen;

@@ -12,15 +12,12 @@ use futures_util::{Stream, TryStreamExt, stream};
 use multer::Multipart;
 use tokio::time::timeout;
 
+use super::App;
 use super::admission::{Attempt, UploadPermit};
-use super::files::{Files, Role};
+use super::files::Files;
+use super::form::{Form, Part, PartHead, ReceivedFile};
 use super::problem::Problem;
-use super::{App, disposition};
 use crate::NamedFile;
-
-/// The name of a file that came without one.
-const UNNAMED: &str = "upload";
-const LONGEST_FIELD: usize = 4096;
 
 pub struct Upload {
     /// The upload's memory is given back when the last of their bytes is dropped.
@@ -31,18 +28,6 @@ pub struct Upload {
     /// How long the client kept the server waiting, from its first piece on.
     pub waited: Duration,
     pub first_attempt: Attempt,
-}
-
-#[derive(Default)]
-struct Form {
-    files: Vec<ReceivedFile>,
-    fields: Vec<(String, String)>,
-}
-
-struct ReceivedFile {
-    name: String,
-    role: Role,
-    bytes: Vec<u8>,
 }
 
 pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
@@ -56,7 +41,7 @@ pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
     let mut chunks = Box::pin(admitted_chunks(app, body.into_data_stream(), &mut permit, &mut waited));
     let form = match content_type.to_ascii_lowercase().starts_with("multipart/form-data") {
         true => read_multipart(app, content_type, &mut chunks).await?,
-        false => read_plain(&mut chunks).await?,
+        false => Form::of_body(concatenate(&mut chunks).await?),
     };
     // A line end may follow the last part. Left unread, it would keep the connection from being used again.
     while chunks.try_next().await?.is_some() {}
@@ -106,63 +91,23 @@ async fn concatenate<E>(chunks: impl Stream<Item = Result<Bytes, E>>) -> Result<
     Ok(bytes)
 }
 
-/// A body that is not multipart is the file itself.
-async fn read_plain(chunks: impl Stream<Item = Result<Bytes, Problem>>) -> Result<Form, Problem> {
-    let bytes = concatenate(chunks).await?;
-    let mut form = Form::default();
-    if !bytes.is_empty() {
-        form.files.push(ReceivedFile { name: UNNAMED.into(), role: Role::Main, bytes });
-    }
-    Ok(form)
-}
-
 async fn read_multipart(
     app: &App,
     content_type: &str,
     chunks: impl Stream<Item = Result<Bytes, Problem>> + Send,
 ) -> Result<Form, Problem> {
     let max_parts = app.settings.max_parts;
-    let mut parts = Multipart::new(chunks, multer::parse_boundary(content_type)?);
-    let mut form = Form::default();
-    while let Some(part) = parts.next_field().await? {
+    let mut multipart = Multipart::new(chunks, multer::parse_boundary(content_type)?);
+    let mut parts = Vec::new();
+    while let Some(part) = multipart.next_field().await? {
         if part.index() >= max_parts {
             let detail = format!("the upload has more than {max_parts} parts; send a zip, or raise --max-parts");
             return Err(Problem::too_large(detail));
         }
-        let field = part.name().unwrap_or_default().to_owned();
-        let file_name = disposition::file_name(&part);
-        if field.len().max(file_name.as_ref().map_or(0, String::len)) > LONGEST_FIELD {
-            return Err(Problem::bad_request(format!("a part's name is longer than {LONGEST_FIELD} bytes")));
-        }
-        form.add(field, file_name, concatenate(part).await?)?;
+        let head = PartHead::of(&part)?;
+        parts.push(Part { head, bytes: concatenate(part).await? });
     }
-    Ok(form)
-}
-
-impl Form {
-    fn add(&mut self, field: String, file_name: Option<String>, bytes: Vec<u8>) -> Result<(), Problem> {
-        let role = Role::of_field(&field);
-        match file_name {
-            Some(name) if !name.is_empty() => self.files.push(ReceivedFile { name, role, bytes }),
-            // A browser sends a file input that was left empty like this.
-            _ if bytes.is_empty() => {}
-            _ if field == "file" || file_name.is_some() => {
-                self.files.push(ReceivedFile { name: UNNAMED.into(), role, bytes })
-            }
-            _ if role != Role::Main => {
-                return Err(Problem::bad_request(format!(
-                    "`{field}` must be a file; with curl, put @ before its name"
-                )));
-            }
-            _ if bytes.len() > LONGEST_FIELD => {
-                let detail =
-                    format!("{field:?} is too long for an option; a file needs a file name, or the field `file`");
-                return Err(Problem::bad_request(detail));
-            }
-            _ => self.fields.push((field, String::from_utf8_lossy(&bytes).into_owned())),
-        }
-        Ok(())
-    }
+    Form::of_parts(parts)
 }
 
 impl From<multer::Error> for Problem {

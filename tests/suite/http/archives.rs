@@ -32,7 +32,7 @@ fn json_becomes_the_name_that_the_game_loads() {
 
 #[test]
 fn the_field_model_holds_what_to_check_against_or_a_gltf_to_bake() {
-    let model = |name: &str, bytes| Part::new(&format!(r#"name="model"; filename="{name}""#), bytes);
+    let model = |name: &str, bytes| Part::new(format!(r#"name="model"; filename="{name}""#), bytes);
     let checked = upload("/btk?strict=true", &[Part::file("sea.btk.json", LAVA), model("pond.szs", POND)]);
     checked.assert_problem(422, "strict", &["missing_material"]);
     assert_eq!(upload("/bake", &[model("ember.glb", EMBER)]).status, 200);

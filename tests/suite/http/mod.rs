@@ -57,22 +57,22 @@ fn get(uri: &str) -> Answer {
 #[derive(Clone)]
 struct Part {
     /// What follows `form-data;` in its Content-Disposition.
-    parameters: String,
+    parameters: Vec<u8>,
     content: Vec<u8>,
 }
 
 impl Part {
-    fn new(parameters: &str, content: &[u8]) -> Self {
-        Self { parameters: parameters.into(), content: content.into() }
+    fn new(parameters: impl AsRef<[u8]>, content: &[u8]) -> Self {
+        Self { parameters: parameters.as_ref().into(), content: content.into() }
     }
 
     fn field(name: &str, value: &str) -> Self {
-        Self::new(&format!(r#"name="{name}""#), value.as_bytes())
+        Self::new(format!(r#"name="{name}""#), value.as_bytes())
     }
 
     /// The service takes a file under any field name, so this is not the usual `file`.
     fn file(file_name: &str, content: &[u8]) -> Self {
-        Self::new(&format!(r#"name="any"; filename="{file_name}""#), content)
+        Self::new(format!(r#"name="any"; filename="{file_name}""#), content)
     }
 }
 
@@ -83,7 +83,9 @@ fn form_request(uri: &str) -> Builder {
 fn form_body(parts: &[Part]) -> Vec<u8> {
     let mut body = Vec::new();
     for part in parts {
-        body.extend(format!("--cut\r\nContent-Disposition: form-data; {}\r\n\r\n", part.parameters).as_bytes());
+        body.extend(b"--cut\r\nContent-Disposition: form-data; ");
+        body.extend(&part.parameters);
+        body.extend(b"\r\n\r\n");
         body.extend(&part.content);
         body.extend(b"\r\n");
     }

@@ -72,3 +72,68 @@ fn a_file_name_outside_ascii_may_be_sent_as_dotnet_sends_it() {
     assert_eq!(answer.status, 200);
     assert!(answer.headers["content-disposition"].to_str().unwrap().ends_with("''%E6%A8%A1%E5%9E%8B_baked.json"));
 }
+
+/// The file name of the result, percent-encoded if it is not plain, for a model in a part with these `parameters`.
+#[track_caller]
+fn result_name(parameters: &[u8], other_parts: &[Part]) -> String {
+    let answer = upload("/bake", &[&[Part::new(parameters, &Model::triangle().glb())], other_parts].concat());
+    assert_eq!(answer.status, 200, "{}", String::from_utf8_lossy(&answer.body));
+    let disposition = answer.headers["content-disposition"].to_str().unwrap();
+    disposition.trim_end_matches('"').rsplit(['"', '\'']).next().unwrap().into()
+}
+
+#[test]
+fn the_parameters_of_a_part_may_have_any_letter_case_order_and_spacing() {
+    for parameters in [
+        r#"Name="any"; FileName="a.glb""#,
+        "FILENAME = a.glb ;NAME=any",
+        r#"name="x; filename=b.glb"; filename="a.glb""#,
+        r#"name="x\"; filename=b.glb"; flag; filename="a.glb""#,
+        r#"name=any; filename="b.glb"; FileName*=UTF-8'en'a.glb"#,
+    ] {
+        assert_eq!(result_name(parameters.as_bytes(), &[]), "a_baked.json", "{parameters}");
+    }
+    let parts = [Part::file("a.glb", EMBER), Part::new("Name=clip", b"Swim")];
+    upload("/bake", &parts).assert_problem(400, "no_match", &["Swim"]);
+}
+
+#[test]
+fn a_file_name_may_be_latin_1() {
+    for parameters in [
+        &b"name=any; filename=\"caf\xE9.glb\""[..],
+        b"name=any; filename*=ISO-8859-1''caf%E9.glb",
+        b"name=any; filename=\"=?iso-8859-1?B?Y2Fm6S5nbGI=?=\"",
+        b"name=any; filename=\"\xFC.glb\"; filename*=utf-8''caf%C3%A9.glb",
+    ] {
+        assert_eq!(result_name(parameters, &[]), "caf%C3%A9_baked.json");
+    }
+}
+
+#[test]
+fn the_charset_field_gives_the_encoding_of_file_names() {
+    let charset = |label| [Part::field("_charset_", label)];
+    for label in ["UTF-8", ""] {
+        assert_eq!(result_name("name=any; filename=é.glb".as_bytes(), &charset(label)), "%C3%A9_baked.json");
+    }
+    // 表, whose second byte is that of a backslash.
+    let shift_jis = b"name=\"\x95\x5C\"; filename=\"\x95\x5C.glb\"";
+    assert_eq!(result_name(shift_jis, &charset("Shift_JIS")), "%E8%A1%A8_baked.json");
+    upload("/bake", &charset("no-such-encoding")).assert_problem(400, "bad_request", &["`_charset_`"]);
+}
+
+#[test]
+fn an_option_has_the_charset_of_its_part_or_else_that_of_the_form() {
+    let cyrillic_form = Part::field("_charset_", "windows-1251");
+    for (parameters, clip) in
+        [("name=clip", "\"й\""), ("name=clip\r\nContent-Type: text/plain; charset=ISO-8859-1", "\"é\"")]
+    {
+        let parts = [cyrillic_form.clone(), Part::file("a.glb", EMBER), Part::new(parameters, b"\xE9")];
+        upload("/bake", &parts).assert_problem(400, "no_match", &[clip]);
+    }
+}
+
+#[test]
+fn a_part_with_an_endless_name_is_refused() {
+    let part = Part::file(&"a".repeat(30_000), EMBER);
+    upload("/bake", &[part]).assert_problem(400, "bad_request", &["Content-Disposition", "longer"]);
+}
