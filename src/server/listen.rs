@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::middleware::map_request;
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;
 use tokio::time::{sleep, timeout};
@@ -16,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::connections::Connections;
-use super::{App, Settings};
+use super::{App, Settings, host};
 use crate::signals::{Signals, Stop};
 
 /// The pause after a failed accept, as when file descriptors run out.
@@ -38,7 +39,8 @@ impl Server {
 
     pub(super) async fn with_routes(settings: Settings, routes: Router<Arc<App>>) -> io::Result<Self> {
         let app = App::new(settings)?;
-        let router = super::with_middleware(routes, Arc::clone(&app))?;
+        let router = super::with_problems_and_cors(routes, &app)?.layer(map_request(host::check));
+        let router = super::with_observation(router, &app);
         let address = &app.settings.address;
         let listener = TcpListener::bind(address).await.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot listen on {address:?}: {error}; choose another --address"))

@@ -18,6 +18,7 @@ mod encoding;
 mod files;
 mod form;
 mod headers;
+mod host;
 mod keep_alive;
 mod listen;
 mod metrics;
@@ -73,9 +74,11 @@ impl App {
     }
 }
 
-/// Every route with its middleware, to mount in a service of your own. Only [`Server`] has the timeouts on sockets.
+/// Every route with its middleware, to mount in a service of your own. Only [`Server`] has the timeouts on sockets,
+/// and checks the `Host` header.
 pub fn router(settings: Settings) -> io::Result<Router> {
-    with_middleware(all_routes(), App::new(settings)?)
+    let app = App::new(settings)?;
+    Ok(with_observation(with_problems_and_cors(all_routes(), &app)?, &app))
 }
 
 /// The API, its descriptions and the page.
@@ -83,20 +86,25 @@ fn all_routes() -> Router<Arc<App>> {
     Router::from(routes::api()).merge(openapi::routes()).merge(reference::routes()).merge(page::routes())
 }
 
-fn with_middleware(routes: Router<Arc<App>>, app: Arc<App>) -> io::Result<Router> {
-    // From the outermost to the innermost.
-    let outer = ServiceBuilder::new()
-        .layer(SetRequestIdLayer::x_request_id(headers::RandomId))
-        .layer(PropagateRequestIdLayer::x_request_id())
-        .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
-        .layer(from_fn_with_state(Arc::clone(&app), observe::request));
-    let routes = routes.layer(CatchPanicLayer::new()).with_state(Arc::clone(&app));
+fn with_problems_and_cors(routes: Router<Arc<App>>, app: &Arc<App>) -> io::Result<Router> {
+    let routes = routes.layer(CatchPanicLayer::new()).with_state(Arc::clone(app));
     // axum adds `Allow` to a 405 outside a router's layers. An outer router lets `from_framework` see that header.
     let mut router = Router::new().fallback_service(routes).layer(map_response(problem::from_framework));
     if !app.settings.cors_origin.is_empty() {
         router = router.layer(cors(&app.settings.cors_origin)?);
     }
-    Ok(router.layer(outer))
+    Ok(router)
+}
+
+/// The outermost middleware, which gives every answer a request id, `nosniff`, a log line and a count.
+fn with_observation(router: Router, app: &Arc<App>) -> Router {
+    // From the outermost to the innermost.
+    let layers = ServiceBuilder::new()
+        .layer(SetRequestIdLayer::x_request_id(headers::RandomId))
+        .layer(PropagateRequestIdLayer::x_request_id())
+        .layer(SetResponseHeaderLayer::overriding(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")))
+        .layer(from_fn_with_state(Arc::clone(app), observe::request));
+    router.layer(layers)
 }
 
 fn cors(origins: &[String]) -> io::Result<CorsLayer> {

@@ -67,6 +67,32 @@ fn a_refusal_says_that_it_closes_if_and_only_if_the_upload_is_unread() {
 }
 
 #[test]
+fn a_request_needs_one_valid_host_but_http_1_0_may_have_none() {
+    let service = Service::start("--cors-origin *");
+    let ask = |request_line: &str, hosts: &[&str]| {
+        let host_lines: String = hosts.iter().map(|host| format!("Host: {host}\r\n")).collect();
+        let mut socket = service.connect();
+        write!(socket, "{request_line}\r\n{host_lines}Connection: close\r\n\r\n").unwrap();
+        answer(socket)
+    };
+    let refusal = [" 400 Bad Request", "\"bad_request\"", "Host header", "x-request-id"];
+    for request in ["GET /healthz", "POST /btk", "GET /nowhere", "OPTIONS /bake"] {
+        assert_mentions(ask(&format!("{request} HTTP/1.1"), &[]), &refusal);
+    }
+    // HAProxy's health check.
+    assert_mentions(ask("GET /readyz HTTP/1.0", &[]), &[" 200 OK"]);
+    for request_line in ["GET /readyz HTTP/1.0", "GET /readyz HTTP/1.1"] {
+        assert_mentions(ask(request_line, &["a", "a"]), &refusal);
+        for host in ["a b", "a, b", "user@a", "a/b", "a:b", "a:1:2", "::1", "[::1", "[::1]80", "[a]", "a%2", "é"] {
+            assert_mentions(ask(request_line, &[host]), &refusal);
+        }
+        for host in ["", "a", "a:", "my_pool1", "A.example.:80", "127.0.0.1:8080", "[::1]", "[::1]:80", "%2Frun"] {
+            assert_mentions(ask(request_line, &[host]), &[" 200 OK"]);
+        }
+    }
+}
+
+#[test]
 fn a_request_past_its_time_never_looks_whole() {
     let service = Service::start("--request-timeout 1s");
     assert_mentions(answer(service.send("POST /bake", 1000, b"glTF")), &["HTTP/1.1 408", "--request-timeout"]);
