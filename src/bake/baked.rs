@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::rig::{Pose, PoseScratch};
 use super::{BakedClip, Bounds, Plan};
 use crate::budget::Reservation;
-use crate::model::Surface;
 use crate::parallel::FreeList;
 use crate::{Budget, Error, ErrorCode, Result, parallel};
 
@@ -65,11 +64,6 @@ impl Baked {
             },
         )?;
         Ok(Self { plan, extremes, poses })
-    }
-
-    /// As [`Plan::with_surfaces`]. No pose changes.
-    pub fn with_surfaces(self, surfaces: Vec<Surface>, budget: &Budget) -> Result<Self> {
-        Ok(Self { plan: self.plan.with_surfaces(surfaces, budget)?, ..self })
     }
 
     /// A frame's pose, if it was kept.

@@ -79,13 +79,6 @@ impl Plan {
         Ok(Self { model, sampling, timeline, rig, mesh, positions, normals, bounds })
     }
 
-    /// The same plan with other faces and colours. `surfaces` must have the vertices of those that it was made from.
-    pub fn with_surfaces(self, surfaces: Vec<Surface>, budget: &Budget) -> Result<Self> {
-        let grown = self.rig.evaluate_grown(&self.model);
-        let mesh = Mesh::new(&self.model, surfaces, &self.rig, self.rig.view(&grown), budget)?;
-        Ok(Self { mesh, ..self })
-    }
-
     /// A deformer for only some of the vertices.
     pub fn deformer(&self, attribute: Attribute, vertices: Range<usize>, budget: &Budget) -> Result<Deformer> {
         Deformer::new(&self.model, &self.mesh, &self.rig, attribute, vertices, budget)

@@ -50,7 +50,7 @@ impl Ledger {
     /// The total up to which memory may be taken that would only make the job faster.
     ///
     /// That is half of the limit, so that it seldom takes what the job turns out to need.
-    pub fn spare_ceiling(&self) -> u64 {
+    fn spare_ceiling(&self) -> u64 {
         let is_scarce = self.shared.as_ref().is_some_and(|shared| shared.is_scarce());
         if is_scarce { 0 } else { self.limit / 2 }
     }

@@ -86,11 +86,6 @@ impl Budget {
         Ok(memory)
     }
 
-    /// Whether `bytes` more would leave memory to spare. It reserves nothing.
-    pub(crate) fn has_spare(&self, bytes: u64) -> bool {
-        self.memory_held().saturating_add(bytes) <= self.0.memory.spare_ceiling()
-    }
-
     /// Refuses now what later reservations are sure to refuse, before any of it has been allocated.
     pub(crate) fn check_memory(&self, count: usize, size: usize, what: impl Display) -> Result<()> {
         self.0.memory.check(memory::total_bytes(count, size), what)

@@ -46,7 +46,7 @@ impl<'a> Converter<'a> {
         let source = inputs::open(&input.path, &self.request.attachments, self.request.root.as_deref(), &budget)?;
         let name = self.request.output_name(&input.path, source.unpacked_kind());
         let output = plan::output_path(&self.request.destination, input, name);
-        let prepared = self.prepare(&source, output.as_deref(), &budget)?;
+        let prepared = self.prepare(&source, &budget)?;
         let Some(output) = output else {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
             return Ok(Converted::new(&prepared, Path::new("-"), &[], &[]));
@@ -59,8 +59,8 @@ impl<'a> Converter<'a> {
         Ok(Converted::new(&prepared, &output, &backups, &stale_files(&prepared, &output)))
     }
 
-    fn prepare(&self, source: &Source, output: Option<&Path>, budget: &Budget) -> Result<Prepared> {
-        let prepared = self.request.task.prepare(source, output, budget);
+    fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
+        let prepared = self.request.task.prepare(source, budget);
         if self.request.report.is_some() {
             lock(&self.paths_read).extend(source.paths());
         }

@@ -3,7 +3,6 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use super::interrupt;
 use crate::input::{Head, kind_at};
 use crate::output::names::with_suffix;
 use crate::{
@@ -20,20 +19,13 @@ pub enum Task {
 }
 
 impl Task {
-    /// `output` is where the result will be saved; `None` for standard output.
-    pub fn prepare(&self, source: &Source, output: Option<&Path>, budget: &Budget) -> Result<Prepared> {
+    pub fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
         match self {
-            Self::Bake(options) => {
-                // A bake may begin its temporary file while it is still being prepared.
-                if output.is_some() {
-                    interrupt::clean_up_when_stopped();
-                }
-                Ok(Bake::for_output(source, options, output, budget)?.into_prepared())
-            }
+            Self::Bake(options) => Ok(Bake::new(source, options, budget)?.into_prepared()),
             Self::Btk(options) => crate::convert_btk(source, options, budget),
             Self::Unpack(options) => crate::unpack(source, options, budget),
             Self::Pack(options) => crate::pack(source, options, budget),
-            Self::ByContent => Self::for_kind(source.unpacked_kind()).prepare(source, output, budget),
+            Self::ByContent => Self::for_kind(source.unpacked_kind()).prepare(source, budget),
         }
     }
 

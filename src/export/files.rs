@@ -1,11 +1,10 @@
 //! The files of an export: how their clips are grouped, how large they are, and how they become a job's output.
 
 use std::io::{self, Write};
-use std::mem;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::write::script::Script;
-use super::{ExportJob, Exporter, Opening, Packaging};
+use super::{ExportJob, Exporter, Packaging};
 use crate::bake::{Baked, ClipRange, Plan};
 use crate::budget::Reservation;
 use crate::output::{FileNames, OutputFile, names};
@@ -87,13 +86,8 @@ pub fn total_size(files: &[Box<dyn ScriptedFile>], plan: &Plan, budget: &Budget)
     Ok(total)
 }
 
-/// Runs the exporter, and reserves what writing its files needs. `opening` is that of the first file, or empty.
-pub fn into_prepared(
-    exporter: &dyn Exporter,
-    baked: &Arc<Baked>,
-    mut opening: Opening,
-    job: &ExportJob,
-) -> Result<Prepared> {
+/// Runs the exporter, and reserves what writing its files needs.
+pub fn into_prepared(exporter: &dyn Exporter, baked: &Arc<Baked>, job: &ExportJob) -> Result<Prepared> {
     let plan = &baked.plan;
     let packaging = exporter.packaging();
     let output_name = names::with_suffix(job.stem, packaging.suffix());
@@ -110,13 +104,8 @@ pub fn into_prepared(
         let name = if matches!(packaging, Packaging::File { .. }) { output_name.clone() } else { file.name() };
         let baked = Arc::clone(baked);
         let buffers = Arc::clone(&buffers);
-        // The first writing uses the opening up, which frees its memory. A later one makes those frames again.
-        let opening = Mutex::new(mem::take(&mut opening));
-        outputs.push(OutputFile::streamed(name, size, move |sink| {
-            let opening = mem::take(&mut *parallel::lock(&opening));
-            let items_done = opening.hand_to(sink)?;
-            file.script(&baked.plan).run(&baked, items_done, &buffers, sink)
-        }));
+        outputs
+            .push(OutputFile::streamed(name, size, move |sink| file.script(&baked.plan).run(&baked, &buffers, sink)));
     }
     let mut memory = job.budget.reserve(outputs.len(), BYTES_PER_FILE, "the files")?;
     // An item's buffer grows by doubling.

@@ -6,7 +6,6 @@ mod files;
 mod fit;
 pub mod json;
 mod motion;
-mod opening;
 mod pc2;
 mod picture;
 mod raw;
@@ -17,7 +16,6 @@ mod write;
 use std::sync::Arc;
 
 pub use files::into_prepared;
-pub use opening::Opening;
 pub use scale::{Scale, relative_error};
 #[cfg(feature = "server")]
 pub use write::script::batch_memory;
@@ -70,11 +68,6 @@ pub trait Exporter: Send + Sync {
 
     /// About how many bytes its files will have, before compression. Refuses a model that it cannot hold. No frame is evaluated.
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64>;
-
-    /// A file whose first section is that of its first file, whatever the faces, colours and warnings turn out to be.
-    fn file_with_the_same_start(&self, _: &Plan, _: &ExportJob) -> Result<Option<Box<dyn ScriptedFile>>> {
-        Ok(None)
-    }
 
     /// Does whatever pass over the frames it needs, and all else that can fail. What is left is to write the files.
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>>;

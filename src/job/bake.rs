@@ -4,16 +4,18 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::head_start::HeadStart;
 use super::load::LoadRequest;
 use super::replace::Replacing;
 use super::settings::Settings;
 use super::{Inputs, LoadedModel, Sampler, extension};
 use crate::bake::{Baked, Plan};
+use crate::export;
 use crate::export::json::entries::{ClipEntry, JointEntry, JointsByNode, PartEntry};
-use crate::export::{self, ExportJob, Opening};
 use crate::warning::refuse_if_strict;
 use crate::{BakeOptions, Budget, Format, Prepared, Result, Source, Warning};
+
+const SMALLER_OUTPUT: &str =
+    "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
 
 /// Bakes the model at `input` to `output`, which appears whole or not at all. Returns the warnings.
 ///
@@ -35,7 +37,7 @@ pub fn bake_file(input: impl AsRef<Path>, output: impl AsRef<Path>, options: &Ba
     let options = BakeOptions { format: extension::bake_format(output, given_format)?, ..options.clone() };
     let budget = Budget::default();
     let source = Source::from_path(input.as_ref(), None, &budget)?;
-    let prepared = Bake::for_output(&source, &options, Some(output), &budget)?.into_prepared();
+    let prepared = Bake::new(&source, &options, &budget)?.into_prepared();
     Inputs::of(&source).refuse_as_outputs(&prepared.paths(output))?;
     Replacing { prepared: &prepared, path: output, is_typed: true, remedy: "remove it first", budget: &budget }
         .check()?;
@@ -89,65 +91,32 @@ pub struct SkinWeights {
 }
 
 impl Bake {
-    /// Does everything that can be refused.
+    /// Loads and checks a model. Everything that can be refused is refused here.
     pub fn new(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
-        Self::for_output(source, options, None, budget)
-    }
-
-    /// The same. If the path that it will be saved to is known, a temporary file may be begun beside that.
-    pub(crate) fn for_output(
-        source: &Source,
-        options: &BakeOptions,
-        output: Option<&Path>,
-        budget: &Budget,
-    ) -> Result<Self> {
         let settings = Settings::new(options)?;
-        let request = LoadRequest::for_baking(&settings);
-        let (model, head_start) = LoadedModel::read_beside(source, request, budget, |model, decoding| {
-            HeadStart::make(model, &settings, output, decoding, budget)
-        })?;
-        let bake = head_start.and_then(|head_start| Self::prepare(&model, head_start, &settings, budget));
-        bake.map_err(|error| error.in_file(source.name()))
+        let model = LoadedModel::read(source, LoadRequest::for_baking(&settings), budget)?;
+        Self::prepare(&model, &settings, budget).map_err(|error| error.in_file(source.name()))
     }
 
-    /// The same, for a model that is loaded already. The options must choose what they chose when it was loaded.
+    /// Checks a model that is loaded already. The options must choose what they chose when it was loaded.
     pub fn from_model(model: &LoadedModel, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let settings = Settings::new(options)?;
-        Self::prepare(model, None, &settings, budget).map_err(|error| error.in_file(&model.name))
+        Self::prepare(model, &settings, budget).map_err(|error| error.in_file(&model.name))
     }
 
-    fn prepare(
-        model: &LoadedModel,
-        head_start: Option<HeadStart>,
-        settings: &Settings,
-        budget: &Budget,
-    ) -> Result<Self> {
+    fn prepare(model: &LoadedModel, settings: &Settings, budget: &Budget) -> Result<Self> {
         model.check_bakeable()?;
-        let checked_job = |plan: &Plan| -> Result<ExportJob> {
-            let job = model.export_job(plan, &*settings.exporter, budget);
-            refuse_if_strict(settings.strict, &job.warnings)?;
-            settings.check_size(plan, &job)?;
-            Ok(job)
-        };
-        match head_start {
-            Some(HeadStart { baked, opening }) => {
-                let baked = baked.with_surfaces(model.surfaces(settings, budget)?, budget)?;
-                let job = checked_job(&baked.plan)?;
-                Self::export(baked, opening, settings, &job)
-            }
-            None => {
-                let plan = model.plan(settings, budget)?;
-                let job = checked_job(&plan)?;
-                Self::export(settings.preflight(plan, budget)?, Opening::default(), settings, &job)
-            }
-        }
-    }
+        let exporter = &*settings.exporter;
+        let plan = model.plan(settings, budget)?;
+        let job = model.export_job(&plan, exporter, budget);
+        refuse_if_strict(settings.strict, &job.warnings)?;
+        budget.check_output(exporter.expected_size(&plan, &job)?, SMALLER_OUTPUT)?;
 
-    fn export(baked: Baked, opening: Opening, settings: &Settings, job: &ExportJob) -> Result<Self> {
+        let cache_bytes = exporter.pose_cache_bytes(&plan);
+        let baked = Arc::new(Baked::preflight(plan, cache_bytes, budget)?);
         // Only a format of floats gets this far with a model too small or too large for any integer scale.
         let scale = settings.integer_scale.resolve(&baked.plan).unwrap_or(1.0);
-        let baked = Arc::new(baked);
-        let prepared = export::into_prepared(&*settings.exporter, &baked, opening, job)?;
+        let prepared = export::into_prepared(exporter, &baked, &job)?;
         Ok(Self { baked, scale, prepared })
     }
 

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::settings::Settings;
 use crate::bake::{Plan, poses};
 use crate::export::{ExportJob, Exporter, Needs};
-use crate::gltf::DecodingCost;
 use crate::model::color::{self, ColorOptions, Colors};
 use crate::model::simplify::simplify;
 use crate::model::weld::weld;
@@ -56,18 +54,6 @@ impl LoadRequest {
     }
 }
 
-/// A model's textures, while another thread decodes and samples them.
-pub(super) struct Decoding {
-    pub cost: DecodingCost,
-    is_done: AtomicBool,
-}
-
-impl Decoding {
-    pub fn is_done(&self) -> bool {
-        self.is_done.load(Relaxed)
-    }
-}
-
 impl LoadedModel {
     /// Of the options, only those that choose count here: `scene`, `clip`, `bone_map`, `node`, `exclude` and `densest`.
     pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
@@ -82,61 +68,46 @@ impl LoadedModel {
     }
 
     pub(super) fn read(source: &Source, request: LoadRequest, budget: &Budget) -> Result<Self> {
-        Self::read_beside(source, request, budget, |_, _| ()).map(|(model, ())| model)
+        Self::read_unnamed(source, request, budget).map_err(|error| error.in_file(source.name()))
     }
 
-    /// The same, and runs `meanwhile` as soon as all but the colours is known.
-    pub(super) fn read_beside<T>(
-        source: &Source,
-        LoadRequest { selection, needs, decode_textures }: LoadRequest,
-        budget: &Budget,
-        meanwhile: impl FnOnce(&Arc<Model>, &Decoding) -> T,
-    ) -> Result<(Self, T)> {
-        let read = || {
-            let loader = Loader::open(source, &selection, budget)?;
-            let mut mesh_warnings = Warnings::default();
-            let attributes = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
-            let meshes = loader.meshes(attributes, &mut mesh_warnings)?;
-            let images = loader.images(&meshes)?;
-            let geometries = Arc::clone(&meshes.geometries);
+    fn read_unnamed(source: &Source, request: LoadRequest, budget: &Budget) -> Result<Self> {
+        let LoadRequest { selection, needs, decode_textures } = request;
+        let loader = Loader::open(source, &selection, budget)?;
+        let mut mesh_warnings = Warnings::default();
+        let attributes = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
+        let meshes = loader.meshes(attributes, &mut mesh_warnings)?;
+        let images = loader.images(&meshes)?;
+        let geometries = Arc::clone(&meshes.geometries);
 
-            let decoding = Decoding { cost: images.cost(), is_done: AtomicBool::new(false) };
-            let sample_colors = || {
-                let options = ColorOptions { faces: needs.face_colors, decode_textures };
-                let colors = color::sample(&geometries, &images, options, budget, &mut mesh_warnings);
-                decoding.is_done.store(true, Relaxed);
-                colors
-            };
-            let mut clip_warnings = Warnings::default();
-            let read_the_rest = || -> Result<_> {
-                let model = Arc::new(loader.finish(meshes, &mut clip_warnings)?);
-                let made = meanwhile(&model, &decoding);
-                Ok((model, made))
-            };
-            let (colors, rest) = parallel::beside(sample_colors, read_the_rest);
-            let colors = colors?;
-            let (model, made) = rest?;
-
-            let loaded = Self {
-                name: source.name().into(),
-                stem: source.stem().into(),
-                selection,
-                model,
-                colors,
-                baked_images: images.indices().collect(),
-                warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat(),
-            };
-            Ok((loaded, made))
-        };
-        read().map_err(|error: Error| error.in_file(source.name()))
+        // The textures are decoded while the clips are read.
+        let color_options = ColorOptions { faces: needs.face_colors, decode_textures };
+        let mut clip_warnings = Warnings::default();
+        let (colors, model) = parallel::beside(
+            || color::sample(&geometries, &images, color_options, budget, &mut mesh_warnings),
+            || loader.finish(meshes, &mut clip_warnings),
+        );
+        Ok(Self {
+            name: source.name().into(),
+            stem: source.stem().into(),
+            colors: colors?,
+            model: Arc::new(model?),
+            selection,
+            baked_images: images.indices().collect(),
+            warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat(),
+        })
     }
 
     pub(super) fn plan(&self, settings: &Settings, budget: &Budget) -> Result<Plan> {
-        plan_surfaces(&self.model, self.surfaces(settings, budget)?, settings, budget)
+        let surfaces = self.surfaces(settings, budget)?;
+        Plan::new(Arc::clone(&self.model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
+            let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();
+            if may_be_unused { error.with_hint("`weld` drops the vertices that are unused or repeated") } else { error }
+        })
     }
 
-    /// One for each geometry, after the passes that the settings ask for.
-    pub(super) fn surfaces(&self, settings: &Settings, budget: &Budget) -> Result<Vec<Surface>> {
+    /// A surface for each geometry, after the passes that the settings ask for.
+    fn surfaces(&self, settings: &Settings, budget: &Budget) -> Result<Vec<Surface>> {
         if settings.selection != self.selection {
             let cause = "`scene`, `clip`, `bone_map`, `node`, `exclude` and `densest` must be as they were when the model was loaded";
             return Err(Error::option(cause));
@@ -185,16 +156,4 @@ impl LoadedModel {
         exporter.warn(plan, &mut own);
         ExportJob { stem: &self.stem, warnings: [&self.warnings[..], &own.finish()].concat().into(), budget }
     }
-}
-
-pub(super) fn plan_surfaces(
-    model: &Arc<Model>,
-    surfaces: Vec<Surface>,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Plan> {
-    Plan::new(Arc::clone(model), surfaces, settings.sampling.clone(), budget).map_err(|error| {
-        let may_be_unused = error.memory_wanted().is_some() && settings.weld.is_none();
-        if may_be_unused { error.with_hint("`weld` drops the vertices that are unused or repeated") } else { error }
-    })
 }

@@ -5,7 +5,6 @@ mod bake;
 mod btk;
 mod caveats;
 pub mod extension;
-mod head_start;
 mod inputs;
 mod inspect;
 pub mod inspection;

@@ -1,14 +1,11 @@
 //! The flat options that the library, the command line and HTTP share become typed ones for each layer, here.
 
-use crate::bake::{Baked, Plan, Sampling};
-use crate::export::{self, ExportJob, Exporter, Packaging, Scale};
+use crate::bake::Sampling;
+use crate::export::{self, Exporter, Packaging, Scale};
 use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
 use crate::model::{Selection, SurfaceOptions};
-use crate::{BakeOptions, Budget, Result};
-
-const SMALLER_OUTPUT: &str =
-    "lower `fps`, choose with `clip` or `node`, set `legacy` or `skin` to false, use `weld` or `format` raw";
+use crate::{BakeOptions, Result};
 
 pub struct Settings {
     pub selection: Selection,
@@ -75,21 +72,6 @@ impl Settings {
             integer_scale: Scale::of(options),
             strict: options.strict,
         })
-    }
-
-    /// Welding and simplifying compare colours, and flat normals give vertices only to faces that are not clear.
-    pub fn vertices_depend_on_colors(&self) -> bool {
-        self.weld.is_some() || self.simplify.is_some() || self.flat_normals
-    }
-
-    /// Refuses a plan that the format cannot hold, or whose output would pass the limit.
-    pub fn check_size(&self, plan: &Plan, job: &ExportJob) -> Result<()> {
-        job.budget.check_output(self.exporter.expected_size(plan, job)?, SMALLER_OUTPUT)
-    }
-
-    pub fn preflight(&self, plan: Plan, budget: &Budget) -> Result<Baked> {
-        let cache_bytes = self.exporter.pose_cache_bytes(&plan);
-        Baked::preflight(plan, cache_bytes, budget)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The images that a model's textures use, still encoded. They may hold on to the whole input.
 
 use crate::Result;
-use crate::gltf::{DecodingCost, Document, EncodedImage, ImagesByIndex, TextureUse, Unusable};
+use crate::gltf::{Document, EncodedImage, ImagesByIndex, TextureUse, Unusable};
 
 pub struct Images(ImagesByIndex);
 
@@ -23,15 +23,6 @@ impl Images {
 
     pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.0.keys().copied()
-    }
-
-    /// Of all the images together.
-    pub fn cost(&self) -> DecodingCost {
-        let costs = self.0.values().flatten().map(EncodedImage::cost);
-        DecodingCost {
-            pixels: costs.clone().map(|cost| cost.pixels).fold(0, u64::saturating_add),
-            memory: costs.map(|cost| cost.memory).fold(0, u64::saturating_add),
-        }
     }
 
     /// `index` must come from [`Images::index_for`].

@@ -64,21 +64,6 @@ impl Surface {
         })
     }
 
-    /// The same vertices, without waiting for the colours: they are white, and there is no face.
-    pub fn of_vertices(geometry: &Geometry, budget: &Budget) -> Result<Self> {
-        let memory = budget.reserve(geometry.vertex_count(), BYTES_PER_VERTEX, "the vertices")?;
-        Ok(Self {
-            vertices: (0..geometry.vertex_count() as u32).collect(),
-            faces: Vec::new(),
-            colors: vec![[u8::MAX; 4]; geometry.vertex_count()],
-            face_colors: Vec::new(),
-            is_complete: true,
-            is_flat: false,
-            error: None,
-            memory,
-        })
-    }
-
     /// Keeps only the vertices that `kept` lists, in rising order. `new_index` gives that of each face's corner.
     pub(super) fn renumber(&mut self, kept: &[u32], new_index: impl Fn(u32) -> u32) {
         self.memory.release(self.vertices.len() - kept.len(), BYTES_PER_VERTEX);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use bytes::Bytes;
 
-use super::{EarlyDraft, Sink};
+use super::Sink;
 use crate::Budget;
 
 /// Refuses every piece once the job is cancelled. The error holds an [`Error`](crate::Error).
@@ -28,9 +28,5 @@ impl Sink for Cancellable<'_> {
     fn send(&mut self, chunk: Bytes) -> io::Result<()> {
         self.budget.check_cancelled().map_err(io::Error::other)?;
         self.sink.send(chunk)
-    }
-
-    fn continue_in(&mut self, early: EarlyDraft) -> bool {
-        self.sink.continue_in(early)
     }
 }

@@ -14,7 +14,7 @@ use bytes::Bytes;
 
 pub(crate) use names::FileNames;
 pub(crate) use old_file::{OldFile, Recognizer};
-pub(crate) use save::{EarlyDraft, has_extension, replaces_a_file};
+pub(crate) use save::{has_extension, replaces_a_file};
 #[cfg(feature = "cli")]
 pub(crate) use {draft::discard_unfinished, draft::follow_links, save::Drafts};
 
@@ -27,11 +27,6 @@ pub(crate) trait Sink: Write {
     /// Takes a large chunk, which a sink may keep instead of copying.
     fn send(&mut self, chunk: Bytes) -> io::Result<()> {
         self.write_all(&chunk)
-    }
-
-    /// Takes a draft as the start of the file, if it is a draft of this very file. Returns whether it did.
-    fn continue_in(&mut self, _: EarlyDraft) -> bool {
-        false
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, DraftLock, follow_links};
+use super::draft::{Draft, DraftLock};
 use super::{Content, OutputFile, Prepared, Sink, gzip};
 use crate::{Error, Result};
 
@@ -106,24 +106,6 @@ fn not_written(error: io::Error, path: &Path) -> Error {
     Error::from(error).at("cannot be written").in_file(path.display())
 }
 
-/// The draft of a file that is begun before its job has passed every check.
-pub(crate) struct EarlyDraft {
-    pub file: File,
-    draft: Draft,
-}
-
-impl EarlyDraft {
-    /// `None` unless `path` is for a plain file in a folder that exists, since a refused job must leave nothing.
-    pub fn create(path: &Path) -> Option<Self> {
-        let target = std::path::absolute(follow_links(path).ok()?).ok()?;
-        if is_stream(path) || path.is_dir() || has_extension(path, "gz") || !target.parent()?.is_dir() {
-            return None;
-        }
-        let (draft, file) = Draft::create(path).ok()?;
-        Some(Self { file, draft })
-    }
-}
-
 struct FileSink<'a> {
     file: File,
     /// `None` for a stream, which is written in place.
@@ -154,14 +136,4 @@ impl Write for FileSink<'_> {
     }
 }
 
-impl Sink for FileSink<'_> {
-    fn continue_in(&mut self, EarlyDraft { file, draft }: EarlyDraft) -> bool {
-        if self.draft.as_ref().is_none_or(|own| own.target() != draft.target()) {
-            return false;
-        }
-        (self.progress)(file.metadata().map_or(0, |written| written.len() as usize));
-        self.file = file;
-        self.draft = Some(draft);
-        true
-    }
-}
+impl Sink for FileSink<'_> {}

@@ -116,11 +116,6 @@ impl Exporter for Json {
         files::total_size(&self.documents(plan, None, None, job)?, plan, job.budget)
     }
 
-    /// A document starts with its frames.
-    fn file_with_the_same_start(&self, plan: &Plan, job: &ExportJob) -> Result<Option<Box<dyn ScriptedFile>>> {
-        Ok(self.documents(plan, None, None, job)?.into_iter().next())
-    }
-
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
         let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
         let kept_frames = KeptFrames::new(&baked.plan, self.kept_frame_count(&baked.plan), job.budget);

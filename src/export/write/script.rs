@@ -49,16 +49,6 @@ struct Slice<'s, 'a> {
     items: Range<usize>,
 }
 
-/// Makes a script's first section on the caller's thread, a batch at a time.
-pub struct FirstSection<'s, 'a> {
-    batches: Batches<'s, 'a>,
-    sampler: FrameSampler<'s>,
-    buffer: Buffer,
-    pub items_made: usize,
-    /// About how large `buffer` grows.
-    pub buffer_bytes: usize,
-}
-
 impl<'a> Script<'a> {
     /// Adds `count` items of about `item_bytes` each.
     pub fn items(&mut self, count: usize, item_bytes: f64, write: impl WriteItems + 'a) {
@@ -93,24 +83,8 @@ impl<'a> Script<'a> {
         self.sections.iter().map(|section| section.item_bytes as usize).max().unwrap_or(0)
     }
 
-    pub fn first_section<'s>(&'s self, baked: &'s Baked) -> FirstSection<'s, 'a> {
-        FirstSection {
-            batches: Batches::after(0, &self.sections[..self.sections.len().min(1)]),
-            sampler: FrameSampler::new(baked),
-            buffer: Buffer::default(),
-            items_made: 0,
-            buffer_bytes: BUFFER_BYTES.max(self.largest_item().saturating_mul(2)),
-        }
-    }
-
-    /// Writes what follows the first section's first `items_done`. The files of a bundle share their `buffers`.
-    pub fn run(
-        &self,
-        baked: &Baked,
-        items_done: usize,
-        buffers: &Arc<FreeList<Buffer>>,
-        sink: &mut dyn Sink,
-    ) -> io::Result<()> {
+    /// Writes the file to `sink`. The files of a bundle share their `buffers`.
+    pub fn run(&self, baked: &Baked, buffers: &Arc<FreeList<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
         let samplers = FreeList::default();
         let make = |batch: Vec<Slice>| {
             let mut sampler = samplers.take().unwrap_or_else(|| FrameSampler::new(baked));
@@ -120,18 +94,9 @@ impl<'a> Script<'a> {
             Bytes::from_owner(PooledBuffer { buffer, free_list: Arc::clone(buffers) })
         };
         let ahead = parallel::ahead_for(self.largest_item().max(BATCH_BYTES) + baked.plan.scratch_bytes::<i32>());
-        parallel::in_order(Batches::after(items_done, &self.sections), ahead, make, |batch| send(&batch, sink))?;
+        let batches = Batches { sections: &self.sections, next_item: 0 };
+        parallel::in_order(batches, ahead, make, |batch| send(&batch, sink))?;
         sink.write_all(self.tail.as_bytes())
-    }
-}
-
-impl FirstSection<'_, '_> {
-    /// The next batch's bytes, if there is one.
-    pub fn make_next(&mut self) -> Option<&[u8]> {
-        let batch = self.batches.next()?;
-        self.items_made += batch.iter().map(|slice| slice.items.len()).sum::<usize>();
-        fill(&mut self.buffer, batch, &mut self.sampler);
-        Some(self.buffer.as_bytes())
     }
 }
 
@@ -145,27 +110,17 @@ fn fill(buffer: &mut Buffer, batch: Vec<Slice>, sampler: &mut FrameSampler) {
     }
 }
 
-/// A sink may keep several chunks. In pieces, those are never more than the end of one large batch.
-pub fn send(batch: &Bytes, sink: &mut dyn Sink) -> io::Result<()> {
+/// Sends a batch in pieces, so that a sink that keeps a few chunks keeps at most the end of one large batch.
+fn send(batch: &Bytes, sink: &mut dyn Sink) -> io::Result<()> {
     parallel::pieces(0..batch.len(), BUFFER_BYTES).try_for_each(|piece| sink.send(batch.slice(piece)))
 }
 
 /// Batches run on across the ends of sections, so that many small sections cost no more than a large one.
 struct Batches<'s, 'a> {
-    /// Those that have items left.
+    /// The sections that have items left.
     sections: &'s [Section<'a>],
-    /// Of the first of them.
+    /// The next item of the first of `sections`.
     next_item: usize,
-}
-
-impl<'s, 'a> Batches<'s, 'a> {
-    /// Those that follow the first section's first `items`.
-    fn after(items: usize, sections: &'s [Section<'a>]) -> Self {
-        match sections.split_first() {
-            Some((first, later_sections)) if items == first.count => Self { sections: later_sections, next_item: 0 },
-            _ => Self { sections, next_item: items },
-        }
-    }
 }
 
 impl<'s, 'a> Iterator for Batches<'s, 'a> {
@@ -182,7 +137,10 @@ impl<'s, 'a> Iterator for Batches<'s, 'a> {
             let taken = ((bytes_left / item_bytes) as usize).clamp(1, section.count - self.next_item);
             batch.push(Slice { section, items: self.next_item..self.next_item + taken });
             bytes_left -= taken as f64 * item_bytes;
-            *self = Self::after(self.next_item + taken, self.sections);
+            self.next_item += taken;
+            if self.next_item == section.count {
+                *self = Self { sections: &self.sections[1..], next_item: 0 };
+            }
         }
         (!batch.is_empty()).then_some(batch)
     }
