@@ -37,6 +37,7 @@ mod names;
 mod options;
 mod output;
 mod parallel;
+mod render;
 #[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "server")]

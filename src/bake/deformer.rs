@@ -5,7 +5,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Bounds;
-use super::kernel::{self, Coordinate, Request};
+use super::coordinate::Coordinate;
+use super::kernel::{self, Request};
 use super::layout::{Block, LANES, PlacedLayout, SkinningLayout};
 use super::mesh::Mesh;
 use super::rig::{Pose, Rig};

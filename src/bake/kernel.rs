@@ -9,15 +9,12 @@ use std::sync::LazyLock;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::ALL_AXES;
+use super::coordinate::Coordinate;
 use super::layout::{Block, LANES, PlacedLayout, SkinningLayout};
 use super::morphing::add_morphs;
 use super::rig::{Pose, Rows};
 use super::skinning::Skinning;
 use crate::model::Attribute;
-
-/// 1.5 × 2⁵². Adding it to a double pushes the fraction out, rounding half to even, and leaves the integer in the
-/// low bits. Unlike a conversion, that is vector code at every SIMD level.
-const ROUNDING_BIAS: f64 = 6_755_399_441_055_744.0;
 
 /// `FRAMEKILN_SIMD` lowers the level, to show that the output does not depend on it.
 static LEVEL: LazyLock<Level> = LazyLock::new(|| {
@@ -33,36 +30,6 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
     lowered.unwrap_or(best)
 });
 
-/// What a deformed coordinate is stored as.
-pub trait Coordinate: Copy + Default {
-    fn from_double(value: f64) -> Self;
-
-    fn all_fit_i16(_: &[Self]) -> bool {
-        false
-    }
-}
-
-impl Coordinate for f64 {
-    #[inline(always)]
-    fn from_double(value: f64) -> Self {
-        value
-    }
-}
-
-impl Coordinate for i32 {
-    #[inline(always)]
-    fn from_double(value: f64) -> Self {
-        (value + ROUNDING_BIAS).to_bits() as Self
-    }
-
-    #[inline(always)]
-    fn all_fit_i16(values: &[Self]) -> bool {
-        // Moved up by half its range, an i16 has no bit above the lowest 16.
-        let all_bits = values.iter().fold(0, |bits, value| bits | value.wrapping_sub(i16::MIN.into()));
-        all_bits >> i16::BITS == 0
-    }
-}
-
 /// One frame's vectors by axis and slot, and the scratch memory that making them needs.
 #[derive(Default)]
 pub struct Vectors<T> {
@@ -72,12 +39,12 @@ pub struct Vectors<T> {
 }
 
 impl<T> Vectors<T> {
-    /// One axis, by slot.
+    /// The coordinates along one axis, by slot.
     pub fn axis(&self, axis: usize) -> &[T] {
         self.blocks[axis].as_flattened()
     }
 
-    /// Whether every integer of an axis does.
+    /// Whether every integer of an axis fits an i16.
     pub fn fits_i16(&self, axis: usize) -> bool {
         self.fits_i16[axis]
     }
@@ -90,9 +57,9 @@ impl<T> Vectors<T> {
 pub struct Request<'a> {
     pub attribute: Attribute,
     pub pose: Pose<'a>,
-    /// Normals need all three.
+    /// The axes to make. Normals need all three.
     pub axes: Range<usize>,
-    /// Positions are multiplied by it; normals get it as their length.
+    /// The factor for positions, or the length for normals.
     pub scale: f64,
 }
 
@@ -161,7 +128,7 @@ fn deform_part<S: Simd, T: Coordinate>(
     }
 }
 
-/// Whether a stored axis reaches any of the axes that are asked for. Of a node that does not turn, only one does.
+/// Whether a stored axis reaches any of the axes that are asked for. For a node that does not turn, only one axis does.
 fn is_axis_needed(axis: usize, layout: &SkinningLayout, palette: &[Rows], request: &Request) -> bool {
     let mut joints = layout.joint_bounds.iter().map(|&(joint, _)| joint);
     joints.any(|joint| palette[joint as usize][request.axes.clone()].iter().any(|row| row[axis] != 0.0))

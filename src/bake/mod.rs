@@ -5,6 +5,7 @@
 
 mod baked;
 mod bounds;
+mod coordinate;
 mod deformer;
 mod extent;
 mod kernel;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::coordinate::Coordinate;
 use super::deformer::{Deformed, Vectors};
-use super::kernel::Coordinate;
 use super::rig::{Pose, PoseScratch, Rows};
 use super::{Baked, Deformer, Plan};
 use crate::model::Attribute;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, f64x8, prelude::*};
 
-use super::kernel::Coordinate;
+use super::coordinate::Coordinate;
 use super::layout::{Block, LANES, Lanes};
 use super::rig::Rows;
 
@@ -37,7 +37,7 @@ impl<'a> Skinning<'a> {
         first_axis: usize,
         out: Output<T, AXES>,
     ) {
-        // The same code each time; but with a count that the compiler knows, it unrolls the loop over the joints.
+        // Every arm runs the same code, but with a count that the compiler knows, it unrolls the loop over the joints.
         match self.joint_count {
             1 => Self { joint_count: 1, ..self }.scaled(simd, first_axis, out),
             2 => Self { joint_count: 2, ..self }.scaled(simd, first_axis, out),

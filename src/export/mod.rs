@@ -33,10 +33,16 @@ const FORMATS: &[FormatInfo] =
 struct FormatInfo {
     format: Format,
     name: &'static str,
-    /// Those of [`BakeOptions::given_format_options`] that it has a place for.
-    options: &'static [&'static str],
+    /// The names from [`BakeOptions::given_format_options`] that the format has a place for, in groups that formats share.
+    options: &'static [&'static [&'static str]],
     exporter: fn(&BakeOptions) -> Box<dyn Exporter>,
     is_own: Recognizer,
+}
+
+impl FormatInfo {
+    fn takes(&self, option: &str) -> bool {
+        self.options.iter().any(|group| group.contains(&option))
+    }
 }
 
 /// One format, with its options.
@@ -45,7 +51,7 @@ pub trait Exporter: Send + Sync {
 
     fn packaging(&self) -> Packaging;
 
-    /// Whether it writes joint matrices and weights, from which a runtime may expect to rebuild the frames.
+    /// Whether the format writes joint matrices and weights, from which a runtime may expect to rebuild the frames.
     fn has_skin_block(&self, _: &Plan) -> bool {
         false
     }
@@ -53,12 +59,12 @@ pub trait Exporter: Send + Sync {
     /// Adds the warnings that hold for this format alone.
     fn warn(&self, _: &Plan, _: &mut Warnings) {}
 
-    /// The bytes that one thread needs to make its frames.
+    /// The bytes that one thread needs to make the format's frames.
     fn sampler_bytes(&self, plan: &Plan) -> usize {
         plan.scratch_bytes::<f64>()
     }
 
-    /// The part of [`Plan::cache_bytes`] that it leaves to the poses.
+    /// The part of [`Plan::cache_bytes`] that the format leaves to the poses.
     fn pose_cache_bytes(&self, plan: &Plan) -> usize {
         plan.cache_bytes()
     }
@@ -66,10 +72,10 @@ pub trait Exporter: Send + Sync {
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;
 
-    /// About how many bytes its files will have, before compression. Refuses a model that it cannot hold. No frame is evaluated.
+    /// Estimates the bytes of the files before compression, without evaluating a frame. Refuses a model that does not fit.
     fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64>;
 
-    /// Does whatever pass over the frames it needs, and all else that can fail. What is left is to write the files.
+    /// Does any pass over the frames that the format needs, and all else that can fail. What is left is to write the files.
     fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>>;
 }
 
@@ -88,7 +94,7 @@ pub struct Needs {
 #[derive(Clone, Copy)]
 pub enum Packaging {
     File {
-        /// What follows the model's stem in its name.
+        /// What follows the model's stem in the file's name.
         suffix: &'static str,
         media_type: &'static str,
     },
@@ -131,10 +137,10 @@ pub fn is_own(file: &OldFile) -> bool {
     FORMATS.iter().any(|info| (info.is_own)(file))
 }
 
-/// No option is ignored in silence: one that the format has no place for is refused.
+/// Refuses an option that the format has no place for, so that no option is ignored in silence.
 pub fn check_options(options: &BakeOptions) -> Result<()> {
     let chosen = info(options.format);
-    let Some(option) = options.given_format_options().find(|option| !chosen.options.contains(option)) else {
+    let Some(option) = options.given_format_options().find(|option| !chosen.takes(option)) else {
         return Ok(());
     };
     let others = formats_with(option).join(", ");
@@ -143,5 +149,5 @@ pub fn check_options(options: &BakeOptions) -> Result<()> {
 
 /// The names of the formats that have a place for `option`. Empty for an option that goes with every format.
 pub fn formats_with(option: &str) -> Vec<&'static str> {
-    FORMATS.iter().filter(|info| info.options.contains(&option)).map(|info| info.name).collect()
+    FORMATS.iter().filter(|info| info.takes(option)).map(|info| info.name).collect()
 }

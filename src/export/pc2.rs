@@ -16,7 +16,7 @@ use crate::{Budget, Error, ErrorCode, Format, Result};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Pc2,
     name: "pc2",
-    options: &["uvs", "axes"],
+    options: &[&["uvs", "axes"]],
     exporter: |options| Box::new(Pc2 { uvs: options.uvs }),
     is_own,
 };

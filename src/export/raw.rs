@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::files::{self, ClipGroup, ScriptedFile};
 use super::json::entries::full_matrix;
-use super::json::{BinaryFile, Content, Document, DocumentOptions, NORMAL_LENGTH};
+use super::json::{BinaryFile, Content, DOCUMENT_OPTIONS, Document, DocumentOptions, NORMAL_LENGTH};
 use super::write::script::Script;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
 use crate::bake::{ALL_AXES, Baked, Bounds, Deformer, Plan};
@@ -17,23 +17,7 @@ use crate::{BakeOptions, Format, Result};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Raw,
     name: "raw",
-    options: &[
-        "bits",
-        "target",
-        "scale",
-        "face_colors",
-        "bounds",
-        "color_space",
-        "legacy",
-        "skin",
-        "split",
-        "root_motion",
-        "normals",
-        "pretty",
-        "uvs",
-        "axes",
-        "socket",
-    ],
+    options: &[DOCUMENT_OPTIONS, &["bits"]],
     exporter: |options| Box::new(Raw::new(options)),
     is_own,
 };
@@ -61,7 +45,7 @@ fn is_document(file: &OldFile) -> bool {
 struct Raw {
     document: DocumentOptions,
     scale: Scale,
-    /// Of a coordinate: 16 or 32.
+    /// The size of a coordinate: 16 or 32 bits.
     bits: u32,
     split: bool,
 }
@@ -146,13 +130,13 @@ enum Array {
 
 struct ArrayFile {
     array: Array,
-    /// Under `split`, its clip's name and a dot.
+    /// What the file's name starts with: under `split`, the clip's name and a dot.
     prefix: String,
     frames: Range<usize>,
 }
 
 impl ArrayFile {
-    /// Its key and its entry in the document's `files`.
+    /// The file's key and entry in the document's `files`.
     fn describe(&self, plan: &Plan) -> (&'static str, BinaryFile) {
         let by_vertex = [self.frames.len(), 3, plan.mesh.vertex_count()];
         let (key, r#type, shape) = match self.array {
@@ -186,7 +170,7 @@ impl ScriptedFile for ArrayFile {
     }
 }
 
-/// Integers of `N` bytes, which they are known to fit, by frame, axis and vertex.
+/// Writes integers of `N` bytes by frame, axis and vertex. The caller has checked that they fit.
 fn integers<const N: usize>(deformer: &Deformer, scale: f64, frames: Range<usize>) -> Script<'_> {
     let low_bytes = |value: i32| -> [u8; N] { array::from_fn(|byte| value.to_le_bytes()[byte]) };
     let mut script = Script::default();

@@ -23,7 +23,7 @@ use texture::Texture;
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Bones,
     name: "bones",
-    options: &["split", "root_motion", "pretty", "axes", "target", "scale", "bits", "materials", "socket"],
+    options: &[EngineOptions::NAMES],
     exporter: |options| Box::new(Bones(EngineOptions::new(options))),
     is_own,
 };

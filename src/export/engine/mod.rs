@@ -31,6 +31,10 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
+    /// The names of the options that both formats have a place for.
+    pub const NAMES: &[&str] =
+        &["split", "root_motion", "pretty", "axes", "target", "scale", "bits", "materials", "socket"];
+
     pub fn new(options: &BakeOptions) -> Self {
         Self {
             split: options.split,

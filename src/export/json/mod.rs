@@ -22,25 +22,28 @@ use crate::output::names::DOCUMENT_SUFFIX;
 use crate::{BakeOptions, Format, Result};
 use kept_frames::KeptFrames;
 
+/// The options that shape the document, which `raw` writes too.
+pub(super) const DOCUMENT_OPTIONS: &[&str] = &[
+    "target",
+    "scale",
+    "face_colors",
+    "bounds",
+    "color_space",
+    "legacy",
+    "skin",
+    "split",
+    "root_motion",
+    "normals",
+    "pretty",
+    "uvs",
+    "axes",
+    "socket",
+];
+
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Json,
     name: "json",
-    options: &[
-        "target",
-        "scale",
-        "face_colors",
-        "bounds",
-        "color_space",
-        "legacy",
-        "skin",
-        "split",
-        "root_motion",
-        "normals",
-        "pretty",
-        "uvs",
-        "axes",
-        "socket",
-    ],
+    options: &[DOCUMENT_OPTIONS],
     exporter: |options| Box::new(Json::new(options)),
     is_own,
 };

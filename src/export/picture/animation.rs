@@ -14,7 +14,7 @@ use crate::export::files::FinishedFile;
 use crate::parallel::{self, FreeList};
 use crate::{Error, Result};
 
-/// Without `size`, frames are as large as these allow.
+/// Without `size`, frames are as large as this total of pixels and these sides allow.
 pub const USUAL_PIXELS: usize = 64_000_000;
 pub const USUAL_SIDES: RangeInclusive<usize> = 96..=320;
 /// A GIF counts time in hundredths of a second.
@@ -33,7 +33,7 @@ struct Shown {
     ticks: u16,
 }
 
-/// Every so many of a clip's frames is shown.
+/// How many of a clip's frames lie from one that is shown to the next.
 fn stride(plan: &Plan, clip: &BakedClip) -> usize {
     (plan.timeline.rate_of(clip) / HIGHEST_FPS).ceil().max(1.0) as usize
 }
@@ -42,7 +42,7 @@ pub fn frame_count(plan: &Plan) -> usize {
     plan.timeline.clips.iter().map(|clip| clip.frames.len().div_ceil(stride(plan, clip))).sum()
 }
 
-/// Each delay is the difference of two rounded times, so that no error adds up.
+/// Lists the GIF's frames. Each delay is the difference of two rounded times, so that no error adds up.
 fn schedule(plan: &Plan) -> Vec<Shown> {
     let mut shown = Vec::new();
     for (index, clip) in plan.timeline.clips.iter().enumerate() {

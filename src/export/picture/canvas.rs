@@ -3,14 +3,13 @@
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use crate::bake::Plan;
-
-pub type Rgb = [u8; 3];
+use crate::render::{Rgb, blend};
 
 /// Light enough for dark models, and dark enough for white ones.
 pub const BACKGROUND: Rgb = [196, 202, 210];
 pub const LABEL_BACKGROUND: Rgb = [44, 48, 56];
 pub const LABEL_TEXT: Rgb = [240, 242, 245];
-/// In pixels.
+/// The height of a label, in pixels.
 pub const LABEL_HEIGHT: usize = 20;
 const LABEL_MARGIN: usize = 6;
 const FONT_WEIGHT: FontWeight = FontWeight::Regular;
@@ -19,7 +18,7 @@ const FONT_HEIGHT: RasterHeight = RasterHeight::Size16;
 /// A label, and under it a row of square frames.
 pub struct Canvas {
     pub width: usize,
-    /// Row by row.
+    /// The pixels, row by row.
     pub pixels: Vec<Rgb>,
 }
 
@@ -38,7 +37,7 @@ impl Canvas {
         self.pixels.chunks_exact_mut(self.width).skip(LABEL_HEIGHT).map(move |row| &mut row[column * side..][..side])
     }
 
-    /// What does not fit is left out.
+    /// Writes as much of the label as fits.
     fn write_label(&mut self, label: &str) {
         let advance = get_raster_width(FONT_WEIGHT, FONT_HEIGHT);
         let top = (LABEL_HEIGHT - FONT_HEIGHT.val()) / 2;
@@ -54,14 +53,6 @@ impl Canvas {
             }
         }
     }
-}
-
-/// `alpha` runs from 0 to 255.
-#[inline]
-pub fn blend(under: Rgb, over: Rgb, alpha: u8) -> Rgb {
-    let alpha = u32::from(alpha);
-    let mix = |channel: usize| u32::from(under[channel]) * (255 - alpha) + u32::from(over[channel]) * alpha;
-    [0, 1, 2].map(|channel| ((mix(channel) + 127) / 255) as u8)
 }
 
 /// A clip's name. The font has only Latin letters, so a name with others also gets the clip's index.

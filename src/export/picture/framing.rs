@@ -12,14 +12,14 @@ const OVERSIZE_RATIO: f64 = 50.0;
 const FRAMES_PER_TASK: usize = 16;
 
 pub struct Framing {
-    /// Around the parts that are drawn, after the camera's rotation.
+    /// The bounds of the parts that are drawn, after the camera's rotation.
     pub bounds: Bounds,
-    /// By part.
+    /// For each part, whether it is too large to draw.
     pub is_oversize: Vec<bool>,
 }
 
 impl Framing {
-    /// `bounds` are those of each part, over all the frames of the picture.
+    /// `bounds` has the bounds of each part, over all the frames of the picture.
     pub fn new(plan: &Plan, bounds: &[Bounds]) -> Self {
         let subject = subject_bounds(plan, bounds);
         let limit = OVERSIZE_RATIO * longest_side(subject);

@@ -1,13 +1,9 @@
 //! `png` and `gif`: pictures of the baked integers and colours, drawn on the CPU.
-//!
-//! Only plain arithmetic is used, in a fixed order, so a picture has the same bytes everywhere.
 
 mod animation;
-mod camera;
 mod canvas;
 mod framing;
 mod palette;
-mod raster;
 mod scene;
 mod sheet;
 
@@ -25,7 +21,7 @@ const OPTIONS: &[&str] = &["size", "view", "target", "scale", "face_colors", "ro
 pub(super) const PNG: FormatInfo = FormatInfo {
     format: Format::Png,
     name: "png",
-    options: OPTIONS,
+    options: &[OPTIONS],
     exporter: |options| Box::new(Picture::new(Kind::Sheet, options)),
     is_own: |file| is_signed(file, b"\x89PNG"),
 };
@@ -33,14 +29,14 @@ pub(super) const PNG: FormatInfo = FormatInfo {
 pub(super) const GIF: FormatInfo = FormatInfo {
     format: Format::Gif,
     name: "gif",
-    options: OPTIONS,
+    options: &[OPTIONS],
     exporter: |options| Box::new(Picture::new(Kind::Animation, options)),
     is_own: |file| is_signed(file, b"GIF8"),
 };
 
 /// The comment near the start of every picture. A picture without it may be a texture.
 const SIGNATURE: &str = "drawn by framekiln";
-/// In all the frames of one picture.
+/// The most pixels in all the frames of one picture.
 const MOST_PIXELS: usize = 250_000_000;
 /// Most of a picture is background, so a pixel usually takes less than this.
 const BYTES_PER_PIXEL: f64 = 0.3;
@@ -75,7 +71,7 @@ impl Picture {
         }
     }
 
-    /// The side of a frame, for a picture of `count` frames. Refuses one with too many pixels.
+    /// The side of a frame, for a picture of `count` frames. Refuses a picture with too many pixels.
     fn side(&self, count: usize) -> Result<usize> {
         let side = self.size.unwrap_or_else(|| match self.kind {
             Kind::Sheet => default_side(count, sheet::USUAL_PIXELS, sheet::USUAL_SIDES),

@@ -2,23 +2,24 @@
 
 use color_quant::NeuQuant;
 
-use super::canvas::{BACKGROUND, LABEL_BACKGROUND, LABEL_TEXT, Rgb, blend};
+use super::canvas::{BACKGROUND, LABEL_BACKGROUND, LABEL_TEXT};
+use crate::render::{Rgb, blend};
 
 const COLORS: usize = 256;
 /// The shades between a label's text and its background.
 const LABEL_SHADES: u8 = 8;
 /// Colours that agree in so many bits of each channel get the same entry.
 const LOOK_UP_BITS: u32 = 6;
-/// The quantizer needs at least so many pixels, even if they repeat. More than the most add only time.
+/// The quantizer needs at least so many pixels, even if they repeat. More than the maximum only add time.
 const LEAST_TRAINING_PIXELS: usize = 2_000;
 const MOST_TRAINING_PIXELS: usize = 40_000;
 
 pub struct Palette {
-    /// The background is the first.
+    /// The palette's entries, of which the first is the background.
     pub colors: Vec<Rgb>,
 }
 
-/// Finds colours in a palette, and remembers them. One for each thread.
+/// Finds colours in a palette, and remembers them. Each thread has its own indexer.
 pub struct Indexer<'a> {
     palette: &'a Palette,
     known: Vec<Option<u8>>,

@@ -2,16 +2,16 @@
 
 use glam::{Vec3, Vec4};
 
-use super::camera::{self, Camera};
-use super::canvas::Canvas;
+use super::canvas::{BACKGROUND, Canvas};
 use super::framing::{self, Framing};
-use super::raster::{Corner, Samples, Triangle};
-use crate::bake::{ALL_AXES, Baked, FrameSampler};
+use crate::bake::{ALL_AXES, Baked, Bounds, FrameSampler};
 use crate::budget::Reservation;
 use crate::parallel::{self, FreeList};
+use crate::render::camera::{self, Camera};
+use crate::render::{Corner, Rgb, Samples, Triangle, blend};
 use crate::{Budget, Result, View};
 
-/// Towards the light, as the camera sees it: from the upper left, and the front. Of length 1.
+/// The unit vector towards the light, which the camera sees at the upper left and in front.
 const LIGHT: Vec3 = Vec3::new(-0.36, -0.48, 0.8);
 /// The part of its colour that a face shows without the light.
 const AMBIENT: f32 = 0.55;
@@ -24,7 +24,7 @@ pub struct Shot {
     /// Output units per glTF unit.
     pub scale: f64,
     pub view: View,
-    /// Of one frame, in pixels.
+    /// The side of one frame, in pixels.
     pub side: usize,
 }
 
@@ -33,7 +33,7 @@ pub struct Scene<'a> {
     shot: Shot,
     camera: Camera,
     framing: Framing,
-    /// Follows each label.
+    /// The text that follows each label.
     remark: String,
     samples_per_pixel: usize,
     renderers: FreeList<Renderer<'a>>,
@@ -78,10 +78,11 @@ impl<'a> Scene<'a> {
         let rotation = camera::rotation(shot.view);
         let part_bounds = framing::part_bounds(baked, shot.scale, rotation, frames, ahead, budget)?;
         let framing = Framing::new(plan, &part_bounds);
+        let Bounds { min, max } = framing.bounds.or_origin();
         Ok(Self {
             baked,
             shot,
-            camera: Camera::fitting(rotation, framing.bounds, side),
+            camera: Camera::fitting(rotation, min, max, side),
             remark: framing.remark(plan),
             framing,
             samples_per_pixel,
@@ -98,7 +99,7 @@ impl<'a> Scene<'a> {
             frames: FrameSampler::new(self.baked),
             corners: Vec::new(),
             blended: Vec::new(),
-            samples: Samples::new(self.shot.side, self.samples_per_pixel),
+            samples: Samples::new(self.shot.side, self.samples_per_pixel, BACKGROUND),
         });
         let mut canvas = Canvas::new(columns, self.shot.side, &format!("{label}{}", self.remark));
         for (column, &frame) in frames.iter().enumerate() {
@@ -130,7 +131,7 @@ impl<'a> Scene<'a> {
                 let positions = corners.map(|corner| corner.position);
                 let colors = self.lit_colors(face, positions);
                 if colors.iter().all(|color| color.w == 255.0) {
-                    samples.draw_opaque(&triangle, colors);
+                    samples.draw_opaque(&triangle, |weights| interpolate(colors, weights).0);
                 } else {
                     blended.push(BlendedFace { depth: positions.iter().map(|at| at.z).sum(), triangle, colors });
                 }
@@ -140,7 +141,10 @@ impl<'a> Scene<'a> {
         blended.sort_by(|a, b| a.depth.total_cmp(&b.depth));
         for face in blended.drain(..) {
             self.budget.check_cancelled()?;
-            samples.draw_blended(&face.triangle, face.colors);
+            samples.draw_blended(&face.triangle, |weights, under| {
+                let (color, alpha) = interpolate(face.colors, weights);
+                blend(under, color, alpha)
+            });
         }
         Ok(())
     }
@@ -159,7 +163,15 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// A few faces can cover the picture many times over, so samples count as work. They are spent in large amounts.
+/// The colour and the alpha inside a face. The weights may sum to a little less than 1, so the first corner takes the rest.
+#[inline]
+fn interpolate([a, b, c]: [Vec4; 3], weights: Vec3) -> (Rgb, u8) {
+    let mixed = a + (b - a) * weights.y + (c - a) * weights.z;
+    let [red, green, blue, alpha] = (mixed + 0.5).to_array().map(|channel| channel as u8);
+    ([red, green, blue], alpha)
+}
+
+/// A few faces can cover the picture many times over, so samples count as work. This gathers the steps, to spend them seldom.
 struct Work<'a> {
     steps: u64,
     budget: &'a Budget,

@@ -14,7 +14,7 @@ use crate::text::counted;
 use crate::{Error, Result, parallel};
 
 const COLUMNS: usize = 6;
-/// Without `size`, frames are as large as these allow.
+/// Without `size`, frames are as large as this total of pixels and these sides allow.
 pub const USUAL_PIXELS: usize = 8_000_000;
 pub const USUAL_SIDES: RangeInclusive<usize> = 64..=256;
 
@@ -22,7 +22,7 @@ pub fn column_count(plan: &Plan) -> usize {
     plan.timeline.clips.iter().map(|clip| clip.frames.len()).fold(1, usize::max).min(COLUMNS)
 }
 
-/// From a clip's first frame to its last. A loop's next frame after the last is its first, so its end is not shown.
+/// The frames of a clip's row, from its first frame to its last. A loop's next frame after the last is its first, so its end is not shown.
 fn frames_of(clip: &BakedClip) -> Vec<usize> {
     let count = clip.frames.len();
     let shown = count.min(COLUMNS);

@@ -25,20 +25,7 @@ use texture::{Band, Texture};
 pub(super) const FORMAT: FormatInfo = FormatInfo {
     format: Format::Vat,
     name: "vat",
-    options: &[
-        "split",
-        "root_motion",
-        "normals",
-        "pretty",
-        "uvs",
-        "axes",
-        "target",
-        "scale",
-        "bits",
-        "materials",
-        "max_width",
-        "socket",
-    ],
+    options: &[EngineOptions::NAMES, &["normals", "uvs", "max_width"]],
     exporter: |options| {
         let grid = GridOptions {
             normals: options.normals.unwrap_or(true),

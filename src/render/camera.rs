@@ -3,7 +3,6 @@
 use glam::{DMat3, DVec3, Vec3};
 
 use crate::View;
-use crate::bake::Bounds;
 
 /// The part of a frame's side that the motion fills.
 const FILL: f64 = 0.92;
@@ -27,9 +26,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    /// `turned` are the bounds of all that is drawn, after `rotation`. `side` is that of the picture, in samples.
-    pub fn fitting(rotation: DMat3, turned: Bounds, side: usize) -> Self {
-        let Bounds { min, max } = turned.or_origin();
+    /// `min` and `max` bound all that is drawn, after `rotation`. `side` is the picture's side, in samples.
+    pub fn fitting(rotation: DMat3, min: DVec3, max: DVec3, side: usize) -> Self {
         let size = max - min;
         let zoom = FILL * side as f64 / size.x.max(size.y).max(1.0);
         // A picture's rows run downwards.
