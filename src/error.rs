@@ -70,12 +70,12 @@ pub enum Remedy {
     AllowFolder(PathBuf),
 }
 
-/// Where something is in a text. Both count from 1.
+/// A line and a column of a text. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    /// Lines end at a line feed.
+    /// The line. Lines end at a line feed.
     pub line: usize,
-    /// In characters, not bytes.
+    /// The column, in characters and not in bytes.
     pub column: usize,
 }
 
@@ -179,12 +179,12 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// Where in the file, from the outside in: `meshes[2].primitives[0]: POSITION: accessors[7]`.
+    /// Where in the file the cause is, from the outside in: `meshes[2].primitives[0]: POSITION: accessors[7]`.
     pub fn place(&self) -> Option<&str> {
         self.0.place.as_deref()
     }
 
-    /// Where in the file's JSON.
+    /// The line and the column of the cause in the file's JSON.
     pub fn position(&self) -> Option<Position> {
         self.0.position
     }

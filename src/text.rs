@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-/// Comparing names is quadratic in their length, and a name's start is enough to rank it.
+/// How many characters of a name are compared. Comparing is quadratic, and a name's start is enough to rank it.
 const COMPARED_CHARACTERS: usize = 64;
 /// How many names a list in a message shows.
 const LISTED_NAMES: usize = 8;
@@ -49,7 +49,7 @@ fn lowercase_start(name: &str) -> String {
     name.chars().take(COMPARED_CHARACTERS).flat_map(char::to_lowercase).collect()
 }
 
-/// The first measure favours a shared start, and the second forgives swapped letters in a short name.
+/// How alike two names are. Jaro-Winkler favours a shared start, and Damerau-Levenshtein forgives swapped letters.
 fn similarity(a: &str, b: &str) -> f64 {
     strsim::jaro_winkler(a, b) + strsim::normalized_damerau_levenshtein(a, b)
 }
@@ -65,7 +65,7 @@ pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// `1 frame`, `2 frames`.
+/// A count with its noun: `1 frame`, `2 frames`.
 pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun) {
         (1, _) => format!("1 {noun}"),

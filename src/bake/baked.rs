@@ -13,7 +13,7 @@ use crate::{Budget, Error, ErrorCode, Result, parallel};
 
 /// About how many steps (nodes, tracks and joints) one task takes.
 const STEPS_PER_TASK: usize = 16_000;
-/// Far enough below the largest f32 that the difference of two coordinates is one too.
+/// The largest coordinate that is allowed. It is so far below f32's limit that the difference of two still fits an f32.
 pub const LARGEST_FLOAT: f64 = 1e38;
 
 /// A plan whose poses are all finite.
@@ -23,7 +23,7 @@ pub struct Baked {
     poses: PoseCache,
 }
 
-/// In glTF units, over all frames.
+/// How far the animation reaches over all its frames, in glTF units.
 #[derive(Clone, Copy, Default)]
 pub struct Extremes {
     /// No coordinate is larger than this, although none may come close.
@@ -39,13 +39,13 @@ struct PoseCache {
     chunks: Vec<Vec<f64>>,
     frames_per_chunk: usize,
     bytes_left: usize,
-    /// Once a chunk has been left out, no later one can be found by its frame.
+    /// Whether a chunk has been left out. No later chunk could then be found by its frame.
     is_full: bool,
     memory: Reservation,
 }
 
 impl Baked {
-    /// Up to `cache_bytes` of the poses are kept.
+    /// Evaluates every pose, refuses one that is not finite, and keeps up to `cache_bytes` of them.
     pub fn preflight(plan: Plan, cache_bytes: usize, budget: &Budget) -> Result<Self> {
         budget.spend(step_count(&plan), "posing every frame", "lower `fps`, or choose with `clip` or `node`")?;
         let frames_per_chunk = (STEPS_PER_TASK / (plan.rig.steps(plan.timeline.clips[0].source) + 1)).max(1);
@@ -73,7 +73,7 @@ impl Baked {
     }
 }
 
-/// The work of deforming every frame once, and of posing it for that and for each socket.
+/// The work of deforming every frame once, and of posing each frame for the mesh and for each socket.
 fn step_count(plan: &Plan) -> u64 {
     let deforming = plan.positions.steps();
     let clips = plan.timeline.clips.iter();
@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The poses of `frames`, one after the other.
+    /// Evaluates the poses of `frames`, and returns their numbers one after the other.
     fn evaluate(&self, frames: Range<usize>) -> Result<(Vec<f64>, Extremes)> {
         let Plan { model, rig, timeline, .. } = self.plan;
         let mut scratch = self.scratches.take().unwrap_or_default();

@@ -16,7 +16,7 @@ pub struct Bounds {
 impl Bounds {
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
-    /// Around vectors that are stored by axis and block.
+    /// The box around vectors that are stored by axis and block.
     pub fn of(axes: &[impl AsRef<[[f64; LANES]]>; 3]) -> Self {
         Self::of_blocks(axes.each_ref().map(|blocks| blocks.as_ref().iter().copied()))
     }
@@ -38,7 +38,7 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// An empty box becomes the origin.
+    /// This box, or a box of no size at the origin if this one is empty.
     pub fn or_origin(self) -> Self {
         if self.min.x > self.max.x { Self::EMPTY.including(DVec3::ZERO) } else { self }
     }
@@ -48,13 +48,14 @@ impl Bounds {
         max - min
     }
 
-    /// The largest coordinate, in size, of any point inside.
+    /// The largest absolute coordinate of any point in the box.
     pub fn reach(self) -> f64 {
         let Self { min, max } = self.or_origin();
         max.max(-min).max_element()
     }
 
-    /// No point within `margin` of the box has a larger coordinate than this, once `matrix` has moved it.
+    /// An upper bound on the absolute coordinates of the points within `margin` of the box, once `matrix` has moved
+    /// them.
     #[inline]
     pub fn reach_under(self, matrix: &Rows, margin: f64) -> f64 {
         let Self { min, max } = self.or_origin();
@@ -68,7 +69,7 @@ impl Bounds {
     }
 }
 
-/// Lane by lane, with plain comparisons, so that it becomes vector code.
+/// Finds the least and the greatest number lane by lane, with plain comparisons, so that the loop becomes vector code.
 fn least_and_greatest(blocks: impl Iterator<Item = [f64; LANES]>) -> (f64, f64) {
     let mut least = [f64::INFINITY; LANES];
     let mut greatest = [f64::NEG_INFINITY; LANES];

@@ -19,7 +19,7 @@ pub use super::kernel::Vectors;
 pub struct Deformer {
     attribute: Attribute,
     layouts: Vec<SkinningLayout>,
-    /// One for each part in the range. The instances of a geometry share its layout.
+    /// The layout of each part in the range. The instances of a geometry share one layout.
     parts: Vec<PlacedLayout>,
     block_count: usize,
     /// For each vertex, its slot in a frame's [`Vectors`].
@@ -89,7 +89,7 @@ impl Deformer {
         self.attribute
     }
 
-    /// In one axis of a frame's [`Vectors`].
+    /// The number of slots in one axis of a frame's [`Vectors`].
     pub fn slot_count(&self) -> usize {
         self.block_count * LANES
     }

@@ -19,7 +19,7 @@ pub fn model_bounds(model: &Model, rig: &Rig, rest: Pose, grown: Pose, budget: &
     for (geometry, parts) in model.geometries.iter().zip(parts_by_geometry) {
         let steps = (geometry.vertex_count() as u64).saturating_mul(parts.len() as u64);
         budget.spend(steps, "measuring the model", "choose with `node`")?;
-        // The list of all vertices, and a frame of them.
+        // The memory is for the list of all vertices, and for one frame of their positions.
         let mut scratch =
             budget.reserve(geometry.vertex_count(), size_of::<(u32, [f64; 6])>(), "measuring the model")?;
         let all: Vec<_> = (0..geometry.vertex_count() as u32).collect();

@@ -29,7 +29,7 @@ pub type Block = [Lanes; 3];
 pub struct PlacedLayout {
     pub layout: usize,
     pub binding: Binding,
-    /// Where its blocks start in a frame.
+    /// Where the part's blocks start in a frame.
     pub first_block: usize,
 }
 
@@ -53,7 +53,7 @@ pub struct SkinningLayout {
 pub struct Run {
     pub blocks: Range<usize>,
     pub joint_count: usize,
-    /// Where its blocks start in [`SkinningLayout::joints`] and [`SkinningLayout::weights`].
+    /// Where the run starts in [`SkinningLayout::joints`] and [`SkinningLayout::weights`].
     pub first_joint: usize,
 }
 
@@ -61,27 +61,27 @@ pub struct Run {
 struct JointSet<'a> {
     joints: &'a [u32],
     blocks: Range<usize>,
-    /// Its group in the remap that found it.
+    /// The index of this set of joints in the remap that found it.
     group: usize,
 }
 
 pub struct Morph {
     pub target: usize,
     pub deltas: [AxisDeltas; 3],
-    /// The most that it moves any coordinate.
+    /// The most that the morph target moves any coordinate.
     pub reach: f64,
 }
 
 /// What a morph target adds to one axis.
 #[derive(Default)]
 pub struct AxisDeltas {
-    /// Only those that it moves along this axis, in rising order.
+    /// The blocks that the morph target moves along this axis, in rising order.
     pub blocks: Vec<u32>,
-    /// For each of `blocks`.
+    /// The deltas of each of `blocks`.
     pub lanes: Vec<[f32; LANES]>,
 }
 
-/// One entry of each list of an [`AxisDeltas`].
+/// The bytes that one block takes in an [`AxisDeltas`].
 const DELTAS_BYTES: usize = size_of::<(u32, [f32; LANES])>();
 
 /// The vertex in each slot of a block.
@@ -143,14 +143,14 @@ impl SkinningLayout {
         })
     }
 
-    /// A block counts once for each of its joints and morph targets.
+    /// The work of deforming the layout. A block counts once for each of its joints and morph targets.
     pub fn steps(&self) -> usize {
         let of_morph = |morph: &Morph| morph.deltas.iter().map(|axis| axis.blocks.len()).sum::<usize>() / 3 + 1;
         self.weights.len() + self.morphs.iter().map(of_morph).sum::<usize>()
     }
 }
 
-/// Each with enough blocks for its vertices, and those with the fewest joints first.
+/// Groups the vertices by their sets of joints, those with the fewest joints first. Each set gets enough blocks.
 fn joint_sets<'a>(
     geometry: &'a Geometry,
     by_joints: &VertexRemap,
@@ -240,7 +240,7 @@ fn morphs_by_block(
 }
 
 impl Morph {
-    /// Blocks must come in rising order. Returns how many entries were added.
+    /// Stores one vertex's delta, and returns how many entries that added. Blocks must come in rising order.
     fn set(&mut self, block: u32, lane: usize, delta: Vec3) -> usize {
         self.reach = self.reach.max(delta.abs().max_element().into());
         let mut added = 0;

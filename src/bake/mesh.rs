@@ -9,18 +9,18 @@ use crate::{Budget, Error, ErrorCode, Result};
 
 const BYTES_PER_VERTEX: usize = size_of::<(Origin, [u8; 4])>();
 const BYTES_PER_FACE: usize = size_of::<([u32; 3], [u8; 4])>();
-/// Blocks are padded, so there can be up to eight slots a vertex, and those must fit a u32.
+/// The most vertices of a bake. Blocks are padded, so a vertex may take eight slots, and slots are numbered by a u32.
 const MOST_VERTICES: usize = (u32::MAX / 8) as usize;
 
 pub struct Mesh {
-    /// For each part.
+    /// Where each part's vertices and faces are.
     pub ranges: Vec<PartRanges>,
-    /// For each vertex.
+    /// Where each vertex comes from in the model.
     pub origins: Vec<Origin>,
-    /// Anticlockwise from the front.
+    /// Each triangle's vertices, anticlockwise from the front.
     pub faces: Vec<[u32; 3]>,
     pub colors: ColorList,
-    /// Empty unless the surfaces have them.
+    /// Each face's colour. Empty unless face colours were sampled.
     pub face_colors: ColorList,
     /// The largest of the surfaces' errors, if they were simplified.
     pub error: Option<f64>,
@@ -29,7 +29,7 @@ pub struct Mesh {
 
 pub struct ColorList {
     pub rgb: Vec<[u8; 3]>,
-    /// `None` if every material is opaque.
+    /// The alpha of each colour. `None` if every material is opaque.
     pub alphas: Option<Vec<u8>>,
 }
 
@@ -62,7 +62,7 @@ pub struct PartRanges {
 #[derive(Clone, Copy)]
 pub struct Origin {
     pub part: u32,
-    /// Its index in that part's geometry.
+    /// The vertex's index in its part's geometry.
     pub vertex: u32,
 }
 
@@ -96,7 +96,8 @@ impl Mesh {
         Ok(mesh)
     }
 
-    /// `turns_over` says of each of the part's joints whether it mirrors. Reversing a face's corners undoes that.
+    /// Adds a part's vertices and faces. `turns_over` says which of its joints mirror, whose faces get their corners
+    /// reversed.
     fn append(&mut self, surface: &Surface, geometry: &Geometry, turns_over: &[bool]) {
         let part = self.ranges.len() as u32;
         let first_vertex = self.origins.len();

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, f64x8, prelude::*};
 
 use super::layout::{AxisDeltas, Block, Morph};
 
-/// So many blocks are summed side by side, so that no addition waits for the one before it.
+/// The number of blocks that are summed side by side, so that no addition waits for the one before it.
 const TILE: usize = 4;
 
 /// A morph target whose weight is not 0.

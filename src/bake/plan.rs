@@ -13,7 +13,7 @@ use super::{ALL_AXES, Bounds, Deformer, extent};
 use crate::model::{Attribute, Geometry, Model, Surface};
 use crate::{Axes, Budget, Result};
 
-/// The caches of frames may take this much together, or so many times the bytes of the clips' keys.
+/// The caches of poses and frames together may take this much, or a multiple of the keyframes' bytes if that is more.
 const LEAST_CACHE_BYTES: usize = 24 << 20;
 const CACHE_BYTES_PER_KEY_BYTE: usize = 6;
 
@@ -46,14 +46,14 @@ pub struct Plan {
     pub rig: Rig,
     pub mesh: Mesh,
     pub positions: Deformer,
-    /// It has no vertices unless normals are sampled.
+    /// The deformer of the normals. It has no vertices unless normals are sampled.
     pub normals: Deformer,
     /// The model's bounds at rest, or grown if it is collapsed at rest, in glTF units along the output's axes.
     pub bounds: Bounds,
 }
 
 impl Plan {
-    /// `surfaces` has one for each of the model's geometries. No frame is evaluated.
+    /// Lays out a bake, without evaluating a frame. `surfaces` has a surface for each of the model's geometries.
     pub fn new(model: Arc<Model>, surfaces: Vec<Surface>, sampling: Sampling, budget: &Budget) -> Result<Self> {
         let timeline = Timeline::new(&model, &sampling, budget)?;
         let rig = Rig::new(&model, &timeline, &sampling, budget)?;

@@ -15,13 +15,13 @@ const MOST_POSES: usize = 12;
 const LEAST_POSES: usize = 3;
 /// A model gets fewer poses if it would have more positions than this in all.
 const MOST_POSITIONS: usize = 1 << 20;
-/// The poses are chosen among so many frames, evenly spaced.
+/// The most frames, evenly spaced, among which the poses are chosen.
 const MOST_CANDIDATES: usize = 256;
-/// Poses are compared by so many joints, and as many morph weights.
+/// The most joints, and the most morph weights, by which two poses are compared.
 const MOST_COMPARED: usize = 128;
 /// Poses that differ by less than this are the same but for rounding.
 const LEAST_DIFFERENCE: f64 = 1e-6;
-/// In model sizes. Positions are held within this, so that products of four of them fit an f32.
+/// Positions are clamped to this many times the model's size, so that a product of four coordinates fits an f32.
 const FARTHEST: f64 = 1e6;
 const REMEDY: &str = "choose with `node`, or leave out `max_faces`";
 
@@ -71,7 +71,8 @@ pub fn sample(model: &Model, surfaces: &[Surface], sampling: &Sampling, budget: 
     Ok(Poses { count: poses.len(), positions, unit, _memory: memory })
 }
 
-/// A pose that is not finite is refused later, by the preflight. Adding 0 makes -0 equal to 0 in its bits.
+/// Clamps a coordinate and makes it an f32 that is never -0. A pose that is not finite is refused later, by the
+/// preflight.
 fn narrow(coordinate: f64) -> f32 {
     if coordinate.is_nan() { 0.0 } else { coordinate.clamp(-FARTHEST, FARTHEST) as f32 + 0.0 }
 }
@@ -93,11 +94,11 @@ fn largest_parts(model: &Model, rig: &Rig, pose: Pose) -> Vec<Option<Binding>> {
 struct Candidate {
     frame: usize,
     shape: Vec<f64>,
-    /// From the most similar pose that has been chosen.
+    /// How much the frame differs from the most similar pose that has been chosen.
     difference: f64,
 }
 
-/// Farthest-point sampling, which starts from the grown pose.
+/// Chooses the poses by farthest-point sampling, starting from the grown pose.
 fn choose(model: &Model, rig: &Rig, timeline: &Timeline, most: usize, budget: &Budget) -> Result<Vec<Vec<f64>>> {
     let mut scratch = PoseScratch::default();
     let mut evaluate = |frame| -> Result<Vec<f64>> {
@@ -147,7 +148,7 @@ fn shape(pose: Pose) -> Vec<f64> {
     shape.iter().map(|&number| if number.is_finite() { number } else { 0.0 }).collect()
 }
 
-/// No number counts for more than 1, since translations are in any unit.
+/// How much two shapes differ. No single number counts for more than 1, since translations are in any unit.
 fn difference(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| ((a - b) * (a - b)).min(1.0)).sum()
 }

@@ -13,7 +13,7 @@ use crate::budget::Reservation;
 use crate::model::Model;
 use crate::{Budget, Result};
 
-/// What a joint costs here, and in each thread's pose and text.
+/// An estimate of the memory that one joint needs: in the rig, and in each thread's pose and text.
 const BYTES_PER_JOINT: usize = 1024;
 /// The numbers of a pose: the root motion, then the morph weights, then the rows of each joint and socket.
 const TRAVEL_NUMBERS: usize = 3;
@@ -25,7 +25,7 @@ pub type Rows = [[f64; 4]; 3];
 pub struct Joint {
     pub node: usize,
     pub inverse_bind: DAffine3,
-    /// The first joint of its skin; `None` for the joint of an unskinned node.
+    /// The index of the first joint of this joint's skin. `None` for the joint of an unskinned node.
     pub skin_start: Option<usize>,
     /// Under `apply_mesh_transform`, the skinned mesh's node.
     mesh_node: Option<usize>,
@@ -52,14 +52,14 @@ pub struct Binding {
 pub struct Rig {
     /// The skins' joints in order of first use, then one for each unskinned node or instance.
     pub joints: Vec<Joint>,
-    /// One for each part.
+    /// Where each part finds its joints and morph weights in a pose.
     pub bindings: Vec<Binding>,
     /// The nodes whose world matrices are part of each pose.
     pub sockets: Vec<usize>,
     skeleton: Skeleton,
     /// For each clip of the timeline, the node whose travel is taken out.
     roots: Vec<Option<Root>>,
-    /// `None` for glTF's own.
+    /// The matrix from glTF's axes to the output's. `None` if they are the same.
     axes: Option<DMat3>,
     _memory: Reservation,
 }
@@ -135,7 +135,7 @@ impl Rig {
         self.append(scratch, moment.and_then(|moment| self.roots[moment.clip].as_ref()), out);
     }
 
-    /// The numbers of the grown pose.
+    /// Evaluates the grown pose: the rest pose, with collapsed nodes at their full size.
     pub fn evaluate_grown(&self, model: &Model) -> Vec<f64> {
         let mut scratch = PoseScratch::default();
         self.skeleton.grow(model, &mut scratch);
@@ -177,7 +177,8 @@ impl Rig {
         [[x[0], y[0], z[0], t[0]], [x[1], y[1], z[1], t[1]], [x[2], y[2], z[2], t[2]]]
     }
 
-    /// As engines do it: a skin turns normals by its joints' own matrices, and a node by its inverse transpose.
+    /// Makes the matrices for normals as engines do: a skin uses its joints' own matrices, and a node its inverse
+    /// transpose.
     pub fn normal_matrices(&self, joint_matrices: &[Rows], out: &mut Vec<Rows>) {
         out.clear();
         for (joint, rows) in self.joints.iter().zip(joint_matrices) {
@@ -193,13 +194,13 @@ pub fn is_mirror(rows: &Rows) -> bool {
     DMat3::from_cols(x, y, z).determinant() < 0.0
 }
 
-/// These turn a vector as the inverse transpose does, and exist even for a node that is scaled flat.
+/// The cofactors of a matrix. They turn a normal as its inverse transpose does, and exist even if it scales to zero.
 fn signed_cofactors([x, y, z]: [DVec3; 3]) -> [DVec3; 3] {
     let sign = DMat3::from_cols(x, y, z).determinant().signum();
     [y.cross(z), z.cross(x), x.cross(y)].map(|row| row * sign)
 }
 
-/// The joints, and the first joint of each part.
+/// Lists the rig's joints, and the index of each part's first joint.
 fn list_joints(
     model: &Model,
     apply_mesh_transform: bool,

@@ -14,13 +14,13 @@ use crate::{Budget, Result};
 const GROUND: DVec3 = DVec3::new(1.0, 0.0, 1.0);
 /// A node travels if it ends this part of its skeleton's size from where it began. Less is sway.
 const LEAST_TRAVEL_RATIO: f64 = 0.01;
-/// The same for a node with nothing under it, in glTF units.
+/// The least travel of a node that has nothing under it, in glTF units.
 const LEAST_TRAVEL: f64 = 1e-6;
 
 /// The node that carries the model along in one clip.
 pub struct Root {
     pub node: usize,
-    /// Where it is when the clip starts.
+    /// Where the node is when the clip starts.
     origin: DVec3,
 }
 
@@ -33,11 +33,11 @@ impl Root {
 /// A node that may be a clip's root.
 struct Candidate {
     node: usize,
-    /// How far a clip must move it. `None` for a node that was named, and so is the root of every clip.
+    /// How far a clip must move the node. `None` for a node that was named, and so is the root of every clip.
     least_travel: Option<f64>,
 }
 
-/// One entry for each clip. `auto` looks at the whole file, so that choosing nodes or clips changes no number.
+/// Finds each clip's root. `auto` looks at the whole file, so that choosing nodes or clips changes no number.
 pub fn find(model: &Model, timeline: &Timeline, pattern: Option<&str>, budget: &Budget) -> Result<Vec<Option<Root>>> {
     let candidates = match pattern {
         None => return Ok(timeline.clips.iter().map(|_| None).collect()),

@@ -10,7 +10,8 @@ use crate::model::Attribute;
 
 pub const ALL_AXES: Range<usize> = 0..3;
 
-/// Evaluates frames, reusing its buffers. One for each thread. What it returns lasts until its next call.
+/// Evaluates frames into buffers that it reuses, so a result lasts until the next call. Each thread needs its own
+/// sampler.
 pub struct FrameSampler<'a> {
     poses: PoseSampler<'a>,
     normal_matrices: Vec<Rows>,
@@ -18,7 +19,7 @@ pub struct FrameSampler<'a> {
     doubles: Vectors<f64>,
 }
 
-/// Gives the poses that are not cached too.
+/// Gives any pose: from the cache if it is there, and otherwise by evaluating it.
 struct PoseSampler<'a> {
     baked: &'a Baked,
     scratch: PoseScratch,
@@ -49,7 +50,7 @@ impl<'a> FrameSampler<'a> {
         self.poses.get(None)
     }
 
-    /// A frame, rounded half to even. The caller must know that it fits an i32.
+    /// Deforms a frame to integers, rounding half to even. The caller must know that they fit an i32.
     ///
     /// Positions are multiplied by `scale`, and only their `axes` are made. Normals get `scale` as their length.
     pub fn integers<'s>(
@@ -62,7 +63,8 @@ impl<'a> FrameSampler<'a> {
         deform(&mut self.poses, &mut self.normal_matrices, deformer, Some(frame), axes, scale, &mut self.integers)
     }
 
-    /// The same, not rounded. Without a frame, the rest pose.
+    /// Deforms a frame, or the rest pose without one, to doubles. `axes` and `scale` are as in
+    /// [`FrameSampler::integers`].
     pub fn doubles<'s>(
         &'s mut self,
         deformer: &'s Deformer,
@@ -102,7 +104,7 @@ fn deform<'s, T: Coordinate>(
 }
 
 impl PoseSampler<'_> {
-    /// Without a frame, the rest pose.
+    /// The pose of a frame, or the rest pose without one.
     fn get(&mut self, frame: Option<usize>) -> Pose<'_> {
         let Plan { model, rig, timeline, .. } = &self.baked.plan;
         if let Some(numbers) = frame.and_then(|frame| self.baked.cached_pose(frame)) {

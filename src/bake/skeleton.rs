@@ -25,7 +25,7 @@ struct Bone {
     parent: Option<usize>,
     rest: Trs,
     rest_matrix: DAffine3,
-    /// Its morph weights in [`PoseScratch::weights`].
+    /// Where the bone's morph weights are in [`PoseScratch::weights`].
     weights: Range<usize>,
 }
 
@@ -40,7 +40,7 @@ struct BoundClip {
 }
 
 struct BoundTrack {
-    /// Its index in the clip.
+    /// The track's index in the clip.
     track: usize,
     bone: usize,
     /// An index into [`BoundClip::timings`].
@@ -50,9 +50,9 @@ struct BoundTrack {
 /// The result of [`Skeleton::play`]. It is reused from frame to frame, to spare the allocations.
 #[derive(Default)]
 pub struct PoseScratch {
-    /// For each of the clip's timings.
+    /// Where the current time lies among the keys, for each of the clip's timings.
     key_positions: Vec<KeyPosition>,
-    /// `None` for a bone that the clip leaves at rest.
+    /// Each bone's animated transform. `None` for a bone that the clip leaves at rest.
     locals: Vec<Option<Trs>>,
     worlds: Vec<DAffine3>,
     pub weights: Vec<f64>,
@@ -160,7 +160,8 @@ impl Skeleton {
         }
     }
 
-    /// One rotation is a long chain of steps that wait on each other. In two short loops, the CPU overlaps several.
+    /// Interpolates the rotation tracks. Each is a long chain of dependent steps, so two short loops let the CPU
+    /// overlap several.
     #[inline]
     fn rotate(&self, tracks: &[Track], batch: &[BoundTrack], pose: &mut PoseScratch) {
         let mut keys = [[DQuat::IDENTITY; 2]; ROTATION_BATCH];

@@ -11,11 +11,11 @@ const MOST_FRAMES: f64 = i32::MAX as f64;
 
 /// One clip's frames.
 pub struct BakedClip {
-    /// Its index among the model's clips. `None` for the one frame, the rest pose, of a model that has none.
+    /// The clip's index in the model. `None` for the rest pose, which is the one frame of a model without clips.
     pub source: Option<usize>,
     pub name: String,
     pub frames: Range<usize>,
-    /// The times, in the source, at which it starts and ends.
+    /// The times in the source clip at which the baked clip starts and ends.
     pub start: f32,
     pub end: f32,
     pub looped: bool,
@@ -28,24 +28,24 @@ pub struct ClipRange {
     pub frames: Range<usize>,
 }
 
-/// When a frame is.
+/// The clip that a frame belongs to, and the frame's time in it.
 #[derive(Clone, Copy)]
 pub struct Moment {
     /// An index into [`Timeline::clips`].
     pub clip: usize,
-    /// That clip's [`BakedClip::source`].
+    /// The [`BakedClip::source`] of the frame's clip.
     pub source: Option<usize>,
     pub time: f32,
 }
 
 pub struct Timeline {
-    /// At least one.
+    /// The baked clips, of which there is at least one.
     pub clips: Vec<BakedClip>,
     fps: f64,
 }
 
 impl BakedClip {
-    /// In seconds.
+    /// How long the clip lasts, in seconds.
     pub fn duration(&self) -> f64 {
         f64::from(self.end) - f64::from(self.start)
     }
@@ -109,7 +109,7 @@ impl Timeline {
         rate.to_string().parse().unwrap_or(self.fps)
     }
 
-    /// The time comes from the frame's index, so no error adds up.
+    /// Finds a frame's clip and time. The time is computed from the frame's index, so no error adds up.
     pub fn moment(&self, frame: usize) -> Moment {
         let index = self.clips.partition_point(|clip| clip.frames.end <= frame);
         let clip = &self.clips[index];
@@ -122,7 +122,7 @@ impl Timeline {
         Moment { clip: index, source: clip.source, time: time as f32 }
     }
 
-    /// A frame as the place of a refusal.
+    /// Describes a frame, as the place of a refusal.
     pub fn describe(&self, frame: usize) -> String {
         let Moment { clip, time, .. } = self.moment(frame);
         format!("{:?} at {time} s", self.clips[clip].name)

@@ -147,7 +147,7 @@ impl<T: AsRef<[u8]>> AsRef<[u8]> for ReservedBytes<T> {
     }
 }
 
-/// A count comes from the file, so the product may not fit.
+/// Multiplies without overflow, since a count comes from the file and the product may not fit.
 pub(super) fn total_bytes(count: usize, size: usize) -> u64 {
     (count as u64).saturating_mul(size as u64)
 }

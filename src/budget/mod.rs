@@ -68,12 +68,12 @@ impl Budget {
         self.0.memory.usage().peak
     }
 
-    /// Long loops call this now and then.
+    /// Fails if the job has been cancelled. Every long loop calls this now and then.
     pub(crate) fn check_cancelled(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) { Err(Error::new(ErrorCode::Cancelled, "stopped")) } else { Ok(()) }
     }
 
-    /// A reservation to add to.
+    /// An empty reservation, to which memory can be added.
     pub(crate) fn reservation(&self) -> Reservation {
         Reservation::empty(Arc::clone(&self.0.memory))
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{LONGEST_COPY, LONGEST_DISTANCE, SHORTEST_COPY};
 use crate::{Budget, Result, parallel};
 
-/// What one thread takes at a time. It is fixed, so that the result is the same with any number of threads.
+/// The bytes that one thread searches at a time. The size is fixed, so that the result is the same with any number of
+/// threads.
 pub const PIECE_BYTES: usize = 128 << 10;
 const HASH_BITS: u32 = 14;
 /// 2³² divided by the golden ratio, which spreads similar numbers well.
@@ -59,9 +60,9 @@ struct Chains<'a> {
     content: &'a [u8],
     /// The first position that is not linked yet.
     next_unlinked: usize,
-    /// By hash.
+    /// For each hash, the latest position that has it.
     latest: Box<[u32; 1 << HASH_BITS]>,
-    /// By position, modulo the longest distance.
+    /// For each position, modulo the longest distance, the position before it that has the same hash.
     previous: Box<[u32; LONGEST_DISTANCE]>,
 }
 
@@ -126,7 +127,7 @@ impl<'a> Chains<'a> {
     }
 }
 
-/// How many bytes the two have in common at their start. It compares eight at a time.
+/// How many bytes `a` and `b` have in common at their start. It compares eight at a time.
 fn common_length(a: &[u8], b: &[u8]) -> usize {
     let mut length = 0;
     for (&a_word, &b_word) in a.as_chunks().0.iter().zip(b.as_chunks().0) {

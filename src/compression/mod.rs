@@ -33,17 +33,17 @@ pub enum Compression {
 enum Stream {
     Flags,
     Copies,
-    /// With the length bytes of long copies.
+    /// The literal bytes, with the length bytes of long copies among them.
     Literals,
 }
 
 impl Compression {
-    /// `None` for a file that is not compressed.
+    /// The compression of a file, by its magic number. `None` if the file is not compressed.
     pub fn of(file: &[u8]) -> Option<Self> {
         [Self::Yaz0, Self::Yay0].into_iter().find(|compression| file.starts_with(compression.name().as_bytes()))
     }
 
-    /// It is also the magic number.
+    /// The compression's name, which is also its magic number.
     pub fn name(self) -> &'static str {
         match self {
             Self::Yaz0 => "Yaz0",
@@ -51,7 +51,7 @@ impl Compression {
         }
     }
 
-    /// Where `stream` is among the three. In Yaz0 they are all one.
+    /// The index of `stream` in a file's list of streams. Yaz0 has only one.
     fn index_of(self, stream: Stream) -> usize {
         match self {
             Self::Yaz0 => 0,
@@ -60,7 +60,8 @@ impl Compression {
     }
 }
 
-/// `file` unpacked, or itself if it is not compressed. The result counts against `budget` until it is dropped.
+/// Unpacks `file`, or returns it as it is if it is not compressed. The result counts against `budget` until it is
+/// dropped.
 pub fn unpack(file: &Bytes, budget: &Budget) -> Result<Bytes> {
     match Compression::of(file) {
         Some(compression) => read::unpack(file, compression, budget),
@@ -68,7 +69,8 @@ pub fn unpack(file: &Bytes, budget: &Budget) -> Result<Bytes> {
     }
 }
 
-/// `content`, compressed as `original` is, if that is. The result counts against `budget` until it is dropped.
+/// Compresses `content` in the way that `original` is compressed, if any. The result counts against `budget` until
+/// dropped.
 pub fn pack_like(original: &[u8], content: Bytes, budget: &Budget) -> Result<Bytes> {
     match Compression::of(original) {
         Some(compression) => write::pack(&content, compression, budget),

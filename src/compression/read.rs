@@ -59,7 +59,7 @@ enum Item {
     },
 }
 
-/// Each method gives `None` at the end of the data.
+/// Reads the literals and copies of a compressed file. Each method gives `None` at the end of the data.
 struct ItemReader<'a> {
     compression: Compression,
     unpacked_size: usize,

@@ -11,7 +11,7 @@ const MEMORY_PER_BYTE: usize = 5;
 /// Games read Yay0's flags as u32s.
 const FLAG_WORD_BYTES: usize = 4;
 
-/// The length of `content` must fit a u32.
+/// Compresses `content`, whose length must fit a u32.
 pub fn pack(content: &[u8], compression: Compression, budget: &Budget) -> Result<Bytes> {
     let _working_memory = budget.reserve(content.len(), MEMORY_PER_BYTE, "compressing")?;
     budget.spend(content.len() as u64, "compressing", "use a smaller file")?;
@@ -34,7 +34,7 @@ struct ItemWriter {
     streams: [Vec<u8>; 3],
     /// Where the byte with the current flags is, in its stream.
     flags_index: usize,
-    /// The bit of that byte that describes the next item, or 0 when it is full.
+    /// The bit of the flag byte that describes the next item, or 0 when the byte is full.
     next_flag: u8,
 }
 

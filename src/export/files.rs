@@ -11,12 +11,12 @@ use crate::output::{FileNames, OutputFile, names};
 use crate::text::counted;
 use crate::{Budget, Prepared, Result, parallel};
 
-/// What is kept of a file until it is written.
+/// An estimate of the memory that describes one file until it is written.
 const BYTES_PER_FILE: usize = 512;
 
 /// A file that is made while it is written.
 pub trait ScriptedFile: Send + Sync {
-    /// Its name in a bundle.
+    /// The file's name in a bundle.
     fn name(&self) -> String;
 
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a>;

@@ -3,7 +3,7 @@
 use crate::bake::{Baked, Bounds, LARGEST_FLOAT, measure};
 use crate::{Budget, Error, ErrorCode, Result};
 
-/// Checks signed integers of `bits`. Returns each clip's exact bounds if `wants_bounds`, since it may need them itself.
+/// Refuses positions that do not fit signed integers of `bits`. With `wants_bounds`, returns each clip's exact bounds.
 pub fn check_integers(
     baked: &Baked,
     scale: f64,
@@ -34,7 +34,7 @@ pub fn check_integers(
     Err(Error::new(ErrorCode::DoesNotFit, cause))
 }
 
-/// Checks f32s, for the frames and the rest pose.
+/// Refuses positions that do not fit an f32, in the frames or in the rest pose.
 pub fn check_floats(baked: &Baked, scale: f64, budget: &Budget) -> Result<()> {
     let rest_fits = baked.plan.bounds.reach() * scale <= LARGEST_FLOAT;
     if rest_fits && baked.extremes.loose_reach * scale <= LARGEST_FLOAT {
@@ -54,7 +54,7 @@ fn farthest_clip<'a>(baked: &'a Baked, by_clip: &[Bounds]) -> (&'a str, f64) {
     reaches.max_by(|(_, a), (_, b)| a.total_cmp(b)).unwrap_or_default()
 }
 
-/// To five significant digits.
+/// Rounds down to five significant digits.
 fn round_down(value: f64) -> f32 {
     let unit = libm::exp10(libm::log10(value).floor() - 4.0);
     ((value / unit).floor() * unit) as f32

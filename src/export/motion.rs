@@ -97,12 +97,12 @@ pub fn sockets<'a>(
     });
 }
 
-/// The same motion in other units.
+/// A matrix for a model whose coordinates are multiplied by `scale`.
 pub fn scaled(rows: Rows, scale: f64) -> Rows {
     rows.map(|[x, y, z, translation]| [x, y, z, translation * scale])
 }
 
-/// About how many bytes the two add to a JSON.
+/// About how many bytes the root motion and the sockets add to a JSON file.
 pub fn expected_size(plan: &Plan, frames: usize) -> usize {
     let travel = if plan.sampling.root_motion.is_some() { 3.0 * FLOAT_BYTES } else { 0.0 };
     (frames as f64 * (travel + plan.rig.sockets.len() as f64 * MATRIX_BYTES)) as usize

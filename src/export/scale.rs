@@ -18,7 +18,7 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// That of the options, or else the one for integers.
+    /// The scale that the options give, or else the default height of integer frames.
     pub fn of(options: &BakeOptions) -> Self {
         options.scale.map_or(Self::Height(options.target.unwrap_or(DEFAULT_HEIGHT)), Self::Fixed)
     }
@@ -44,7 +44,7 @@ pub fn relative_error(plan: &Plan) -> Option<f32> {
     plan.mesh.error.map(|error| if height > 0.0 { ((error / height) as f32).min(f32::MAX) } else { 0.0 })
 }
 
-/// In glTF units.
+/// The height by which the model is scaled, in glTF units.
 pub fn height(plan: &Plan) -> f64 {
     let size = plan.reference_size();
     if size.y < size.max_element() * FLAT_RATIO { size.max_element() } else { size.y }

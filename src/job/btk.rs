@@ -84,13 +84,13 @@ impl BtkOptions {
         check_range("speed", self.speed, SPEED_RANGE)
     }
 
-    /// What an input of this kind becomes.
+    /// The format that an input of this kind is converted to.
     pub(crate) fn format_for(&self, input: Kind) -> BtkFormat {
         let is_binary = input.is_j3d_or_archive() || input.is_compressed();
         self.format.unwrap_or(if is_binary { BtkFormat::Json } else { BtkFormat::Btk })
     }
 
-    /// The formats in which `option` has an effect on a J3D animation. `None` if it has one in all.
+    /// The formats in which `option` has an effect on a J3D animation. `None` if it has an effect in all formats.
     #[cfg(feature = "server")]
     pub(crate) fn formats_with(option: &str) -> Option<Vec<&'static str>> {
         match option {
@@ -144,7 +144,8 @@ impl BtkFormat {
         }
     }
 
-    /// The name of an output anywhere else. There a binary file cannot be in the way of the one that it came from.
+    /// The name of an output that is not beside its input. Only there can a binary file have the name that the game
+    /// loads.
     pub(crate) fn name_elsewhere(self, input_name: &str, animation_type: AnimationType) -> String {
         match self {
             Self::Btk => with_suffix(&animation_type.binary_name(input_name), ""),

@@ -48,7 +48,7 @@ pub fn with_position(error: Error, json: &[u8]) -> Error {
     }
 }
 
-/// The message without its position, whose column counts bytes.
+/// The parser's message without its position, whose column counts bytes and not characters.
 fn cause_of(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).into()

@@ -8,7 +8,7 @@ use rayon::Scope;
 
 use super::{lock, pool, thread_count};
 
-/// One result can be made while the one before it is used.
+/// The fewest tasks under way, so that one result can be made while the one before it is used.
 pub const LEAST_AHEAD: usize = 2;
 /// The most memory that the tasks under way take together, unless [`LEAST_AHEAD`] of them alone take more.
 const AHEAD_BYTES: usize = 16 << 20;
@@ -47,10 +47,10 @@ type Tasks<'scope> = Mutex<VecDeque<Box<dyn FnOnce() + Send + 'scope>>>;
 /// Tasks that have been started or are waiting to be. Dropping it drops those that have not started.
 pub struct OrderedQueue<'a, 'scope, T> {
     scope: &'a Scope<'scope>,
-    /// Any thread may take the next of these, the one that waits for a result included.
+    /// The tasks that have not started. Any thread may take the next, the one that waits for a result included.
     unstarted: Arc<Tasks<'scope>>,
     results: VecDeque<Receiver<T>>,
-    /// A caller may bake from inside rayon work of its own. A pool thread must not sleep on the pool.
+    /// Whether the job runs inside its caller's own rayon work. A pool thread must not sleep on the pool.
     is_on_pool_thread: bool,
 }
 
@@ -115,7 +115,7 @@ impl<T> Drop for OrderedQueue<'_, '_, T> {
     }
 }
 
-/// Returns whether there was a task to run.
+/// Runs the next task that has not started, and returns whether there was one.
 fn run_next(unstarted: &Tasks) -> bool {
     let Some(task) = lock(unstarted).pop_front() else { return false };
     task();

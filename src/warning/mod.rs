@@ -59,19 +59,19 @@ pub(crate) struct Warnings {
 impl Warnings {
     const MOST_OF_A_KIND: usize = 20;
 
-    /// A warning about one item. The same one again is dropped.
+    /// Adds a warning about one item. A repeat of the same warning is dropped.
     pub fn add(&mut self, kind: WarningCode, message: impl fmt::Display) {
         self.add_up_to(Self::MOST_OF_A_KIND, kind, message);
     }
 
-    /// The warnings of one part, such as an archive's member, each after that part's `place`.
+    /// Adds the warnings of one part of a file, such as an archive's member, each after that part's `place`.
     pub fn add_all_at(&mut self, place: &str, warnings: &[Warning]) {
         for warning in warnings {
             self.add(warning.kind, format_args!("{place}: {}", warning.message));
         }
     }
 
-    /// A warning that is given once, however many items it holds for.
+    /// Adds a warning that is given only once, however many items it holds for.
     pub fn add_once(&mut self, kind: WarningCode, message: impl fmt::Display) {
         self.add_up_to(1, kind, message);
     }
@@ -88,7 +88,7 @@ impl Warnings {
         }
     }
 
-    /// The last warning of each kind says how many more there were.
+    /// Returns the warnings. The last of each kind says how many more there were.
     pub fn finish(mut self) -> Vec<Warning> {
         for warning in self.kept.iter_mut().rev() {
             if let Some(count) = self.left_out.remove(&warning.kind) {

@@ -23,7 +23,7 @@ use crate::{BakeOptions, Warning};
 /// The length of a normal in integers, so that it fits a signed byte.
 pub const NORMAL_LENGTH: f64 = 127.0;
 
-// About how long each of these is, with its comma.
+// About how many bytes a colour channel, a normal's component and an axis's key take, each with its comma.
 const COLOR_BYTES: f64 = 3.7;
 const NORMAL_BYTES: f64 = 3.5;
 const AXIS_KEY_BYTES: f64 = 6.0;
@@ -58,7 +58,7 @@ impl DocumentOptions {
 pub struct Content {
     options: DocumentOptions,
     scale: f64,
-    /// For each clip, if they are written.
+    /// Each clip's bounds, if the option `bounds` is on.
     bounds: Option<Vec<Bounds>>,
     kept_frames: Option<KeptFrames>,
     warnings: Arc<[Warning]>,
@@ -88,14 +88,14 @@ impl Content {
 pub struct Document {
     pub content: Arc<Content>,
     pub group: ClipGroup,
-    /// If the arrays with an entry for each frame are in files of their own: those files, by the key they stand for.
+    /// In `raw`, the binary files that hold the frames, by the key that each stands for.
     pub binary_files: Option<BTreeMap<&'static str, BinaryFile>>,
 }
 
 #[derive(Serialize)]
 pub struct BinaryFile {
     pub name: String,
-    /// As numpy spells it.
+    /// The type of the numbers, as numpy spells it.
     pub r#type: &'static str,
     pub shape: [usize; 3],
 }
@@ -152,7 +152,7 @@ impl Document {
         self.group.range.frames.clone()
     }
 
-    /// `None` if the frames are in binary files.
+    /// The frames that the document itself holds. `None` if the frames are in binary files.
     fn inline_frames(&self) -> Option<Range<usize>> {
         self.binary_files.is_none().then(|| self.frame_range())
     }
@@ -191,7 +191,8 @@ impl Document {
         });
     }
 
-    /// Writing an axis again is cheaper than keeping its text, which is several times as large as its integers.
+    /// Adds the legacy arrays. Writing an axis again is cheaper than keeping its text, which is much larger than its
+    /// integers.
     fn legacy_arrays<'a>(&'a self, document: &mut Object<'a>, plan: &'a Plan) {
         let write = move |sampler: &mut FrameSampler, out: &mut Buffer, frame, axis| {
             let Content { kept_frames, scale, .. } = &*self.content;
@@ -238,7 +239,8 @@ fn write_axis(out: &mut Buffer, frame: &Deformed<i32>, axis: usize) {
     out.close("]");
 }
 
-/// Not inlined, so that the hottest loop of a bake has all the registers to itself.
+/// Writes an axis whose values fit an i16. It is not inlined, so that a bake's hottest loop has all the registers to
+/// itself.
 #[inline(never)]
 fn write_short_axis(out: &mut Buffer, values: &[impl Copy + Into<i32>], slots: &[u32]) {
     out.push("[");

@@ -17,20 +17,20 @@ use crate::model::Trs;
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct ClipEntry {
-    /// Its name, or `clip_N`.
+    /// The clip's name, or `clip_N`.
     pub name: String,
-    /// Its first frame.
+    /// The clip's first frame.
     pub start_frame: usize,
-    /// Its last frame, inclusive.
+    /// The clip's last frame, inclusive.
     pub end_frame: usize,
-    /// How many frames it has.
+    /// How many frames the clip has.
     pub frame_count: usize,
-    /// How long it lasts.
+    /// How long the clip lasts.
     pub duration_seconds: f32,
-    /// The frames a second at which to play it.
+    /// The frames a second at which to play the clip.
     #[serde(serialize_with = "plain_number")]
     pub fps: f64,
-    /// Whether its first frame follows its last.
+    /// Whether the clip's first frame follows its last.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub r#loop: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,23 +51,23 @@ pub struct BoundsEntry {
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct PartEntry {
-    /// Its node's name, or `node_N`.
+    /// The name of the part's node, or `node_N`.
     pub name: String,
-    /// Its node's index in the file.
+    /// The index of the part's node in the file.
     pub node: usize,
-    /// Its material's name.
+    /// The name of the part's material.
     pub material: Option<String>,
-    /// Where its vertices start.
+    /// Where the part's vertices start.
     pub first_vertex: usize,
-    /// How many vertices it has.
+    /// How many vertices the part has.
     pub vertex_count: usize,
-    /// Where its faces start.
+    /// Where the part's faces start.
     pub first_face: usize,
-    /// How many faces it has.
+    /// How many faces the part has.
     pub face_count: usize,
-    /// How its alpha is meant.
+    /// How the part's alpha is meant.
     pub alpha_mode: AlphaMode,
-    /// Whether its faces are seen from behind too.
+    /// Whether the part's faces are seen from behind too.
     pub double_sided: bool,
 }
 
@@ -77,17 +77,17 @@ pub struct PartEntry {
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct JointEntry {
-    /// Its place among the joints.
+    /// The joint's place in the list of joints.
     pub index: usize,
-    /// Its node's index in the file.
+    /// The index of the joint's node in the file.
     pub node: usize,
-    /// Its node's name, or `joint_N`.
+    /// The name of the joint's node, or `joint_N`.
     pub name: String,
     /// The joint of its direct parent node, or -1.
     pub parent: i64,
-    /// Row by row.
+    /// The inverse bind matrix, row by row.
     pub inverse_bind_matrix: [f32; 16],
-    /// Its node's transform at rest.
+    /// The transform of the joint's node at rest.
     pub bind_local: BindLocal,
 }
 
@@ -95,11 +95,11 @@ pub struct JointEntry {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct BindLocal {
-    /// In glTF units.
+    /// The translation, in glTF units.
     pub translation: [f32; 3],
-    /// A quaternion, as w, x, y, z.
+    /// The rotation, as a quaternion in the order w, x, y, z.
     pub rotation: [f32; 4],
-    /// Along each axis.
+    /// The scale along each axis.
     pub scale: [f32; 3],
 }
 
@@ -146,7 +146,7 @@ impl PartEntry {
 
 /// Finds a node's joint. A node can be a joint several times: once for each skin, and once for its own mesh.
 pub struct JointsByNode {
-    /// By node and the start of the skin.
+    /// The index of a joint, by its node and the index of its skin's first joint.
     in_skin: HashMap<(usize, usize), usize>,
     first: HashMap<usize, usize>,
 }
@@ -201,12 +201,12 @@ impl BindLocal {
     }
 }
 
-/// As an f32, and never -0.
+/// Converts to an f32 that is never -0.
 fn narrow(number: f64) -> f32 {
     number as f32 + 0.0
 }
 
-/// All four rows, as they are written.
+/// A matrix with all its four rows, as it is written.
 pub fn full_matrix(&[x, y, z]: &Rows) -> [f32; 16] {
     bytemuck::cast([x, y, z, [0.0, 0.0, 0.0, 1.0]].map(|row| row.map(narrow)))
 }

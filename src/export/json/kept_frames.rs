@@ -18,7 +18,7 @@ pub struct KeptFrames {
 }
 
 impl KeptFrames {
-    /// For the last `count` frames. `None` if there is no memory to spare.
+    /// Makes room for the last `count` frames. `None` if there is no memory to spare.
     pub fn new(plan: &Plan, count: usize, budget: &Budget) -> Option<Self> {
         let first_frame = plan.timeline.frame_count() - count;
         let mut memory = budget.reservation();
@@ -51,7 +51,7 @@ impl KeptFrames {
         }
     }
 
-    /// By slot.
+    /// One axis of a frame, by slot, if that frame was kept.
     pub fn axis(&self, frame: usize, axis: usize) -> Option<&[i16]> {
         Some(&self.place_of(frame)?.get()?[axis])
     }

@@ -12,7 +12,7 @@ use crate::export::write::{FLOAT_BYTES, integer_bytes};
 /// Every matrix ends with the same row.
 const LAST_ROW: &str = "0.0,0.0,0.0,1.0],";
 
-// About how long each of these is. Half of a vertex's four slots are usually unused.
+// About how many bytes each item takes as text. Half of a vertex's four slots are usually unused.
 const MATRIX_BYTES: f64 = 1.0 + 12.0 * FLOAT_BYTES + LAST_ROW.len() as f64;
 const JOINT_FLOATS_BYTES: f64 = 18.0 * FLOAT_BYTES;
 const NODE_BYTES: f64 = 4.0;
@@ -20,7 +20,7 @@ const UNUSED_SLOTS_BYTES: f64 = 5.0;
 const WEIGHTS_BYTES: f64 = 2.5 * FLOAT_BYTES;
 const POSITION_BYTES: f64 = 1.0 + 3.0 * FLOAT_BYTES;
 
-/// Without `frames`, the joint matrices are left out.
+/// Adds the members of the skin block. Without `frames`, the joint matrices are left out.
 pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Option<Range<usize>>, longest_name: usize) {
     joints(skin, plan, longest_name);
     skin.integers("jointNodes", &plan.rig.joints, NODE_BYTES, |joint| joint.node as i32);
@@ -34,7 +34,7 @@ pub fn members<'a>(skin: &mut Object<'a>, plan: &'a Plan, frames: Option<Range<u
 }
 
 fn joints<'a>(skin: &mut Object<'a>, plan: &'a Plan, longest_name: usize) {
-    // A script that is only sized does not need it.
+    // The index of the joints is made late, since a script that is only sized does not need it.
     let by_node = LazyLock::new(move || JointsByNode::new(plan));
     let bytes = entry_bytes(skin.layout, JointEntry::MEMBERS, longest_name) + JOINT_FLOATS_BYTES;
     skin.lines("joints", 0..plan.rig.joints.len(), bytes, move |_, out, joint, layout| {

@@ -33,7 +33,7 @@ impl Buffer {
         self.spare(bytes);
     }
 
-    /// At least `bytes` past the end.
+    /// The free space past the end, which is made at least `bytes` long.
     #[inline]
     fn spare(&mut self, bytes: usize) -> &mut [u8] {
         if self.bytes.len() - self.len < bytes {
@@ -144,7 +144,7 @@ impl Buffer {
         self.floats(&[value]);
     }
 
-    /// The same for several.
+    /// Appends several floats, each as [`Buffer::float`] does.
     #[inline]
     pub fn floats(&mut self, values: &[f32]) {
         self.spare(values.len() * FloatText::BYTES);
@@ -171,7 +171,7 @@ impl Buffer {
     }
 }
 
-/// Returns the bytes written. `spare` is longer than a window.
+/// Writes a group of integers into `spare`, which is longer than a window. Returns how many bytes were written.
 #[inline(always)]
 fn put_group<T>(spare: &mut [u8], group: &[T], integer: &impl Fn(&T) -> i32) -> usize {
     let put_all = |window: &mut Window| group.iter().fold(0, |at, item| digits::put(window, at, integer(item)));

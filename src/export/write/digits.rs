@@ -1,12 +1,13 @@
 //! Integers as text, from a table: one load and one store for each that fits an i16.
 
-/// `-2147483648,`
+/// The length of the longest integer with its comma: `-2147483648,`.
 pub const LONGEST: usize = 12;
 /// Integers are written so many at a time, into a window whose size the compiler can see is enough.
 pub const GROUP: usize = 16;
 pub type Window = [u8; GROUP * LONGEST + size_of::<Token>()];
 
-/// Up to seven bytes of text that end in a comma, the first in the lowest byte. The top three bits are their number.
+/// Up to seven bytes of text that end in a comma, the first in the lowest byte. The top three bits hold the text's
+/// length.
 #[derive(Clone, Copy, Default)]
 pub struct Token(u64);
 
@@ -14,7 +15,7 @@ const LENGTH_SHIFT: u32 = 61;
 /// Longer integers are written in groups of four digits.
 const FOUR_DIGITS: u32 = 10_000;
 
-/// The token of each i16, at its bits.
+/// The token of each i16, indexed by its bits as a u16.
 static TOKENS: [Token; 1 << u16::BITS] = {
     let mut tokens = [Token(0); _];
     let mut bits = 0;

@@ -20,11 +20,11 @@ use crate::{Budget, Error, Result};
 const MAGIC_AND_VERSION: [u8; 8] = [0x76, 0x2f, 0x31, 0x01, 2, 0, 0, 0];
 const ZIP_COMPRESSION: u8 = 3;
 const ROWS_PER_CHUNK: usize = 16;
-/// Its first row and its size.
+/// A chunk starts with the number of its first row and its size.
 const CHUNK_HEADER_BYTES: usize = 8;
 /// zlib's usual level takes over twice as long, for a file 7% smaller.
 const DEFLATE_LEVEL: u32 = 2;
-/// Of all the textures of one job.
+/// The most compressed bytes that are kept in memory, over all the textures of one job.
 const MOST_KEPT_BYTES: usize = 64 << 20;
 
 /// The type of a texture's numbers.
@@ -147,7 +147,7 @@ impl<'a> Compressor<'a> {
     }
 
     pub fn file(&mut self, name: String, shape: Shape, texels: Box<dyn Texels>) -> Result<ExrFile> {
-        // A chunk as it is, reordered, and compressed.
+        // A task holds a chunk three times: as it is, reordered, and compressed.
         let task_bytes = 3 * ROWS_PER_CHUNK * shape.row_bytes() + self.baked.plan.scratch_bytes::<f64>();
         let _scratch = self.budget.reserve(parallel::LEAST_AHEAD, task_bytes, "compressing the texture")?;
         let count = shape.height.div_ceil(ROWS_PER_CHUNK);
@@ -197,7 +197,7 @@ impl ScriptedFile for ExrFile {
     }
 }
 
-/// One chunk, with its header.
+/// Makes and compresses one chunk, with its header.
 fn chunk(shape: Shape, texels: &dyn Texels, sampler: &mut FrameSampler, index: usize) -> Vec<u8> {
     let first_row = index * ROWS_PER_CHUNK;
     let rows = first_row..shape.height.min(first_row + ROWS_PER_CHUNK);

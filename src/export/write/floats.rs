@@ -12,14 +12,14 @@ const WORD: usize = size_of::<u64>();
 pub struct FloatText {
     pub bytes: [u8; Self::BYTES],
     pub len: u8,
-    /// Of the float.
+    /// The bits of the float that this is the text of.
     bits: u32,
 }
 
 const ZERO: FloatText = FloatText { bytes: *b"0.0,                    ", len: 4, bits: 0 };
 
 impl FloatText {
-    /// More than the longest text has.
+    /// The size of a text's buffer, which is more than the longest text needs.
     pub const BYTES: usize = 24;
 
     #[inline(never)]
@@ -45,7 +45,7 @@ impl FloatText {
 pub struct FloatTexts(Vec<FloatText>);
 
 impl FloatTexts {
-    /// `value` must be finite. Minus zero is written as zero.
+    /// The text of `value`, which must be finite. Minus zero is written as zero.
     #[inline(always)]
     pub fn get(&mut self, value: f32) -> &FloatText {
         if self.0.is_empty() {

@@ -23,7 +23,7 @@ impl Layout {
         Self { pretty, depth: 0 }
     }
 
-    /// One level deeper.
+    /// The layout of what is nested one level deeper.
     pub fn inner(self) -> Self {
         Self { depth: self.depth + 1, ..self }
     }
@@ -73,7 +73,7 @@ struct LayoutFormatter {
     layout: Layout,
     /// The next value is an item of a list. If it is a list or an object, it starts a line.
     starts_item: bool,
-    /// What is open has lines of its own.
+    /// Whether the list or the object that is open has lines of its own.
     breaks_before_closing: bool,
 }
 

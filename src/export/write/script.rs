@@ -11,9 +11,10 @@ use crate::bake::{Baked, FrameSampler};
 use crate::output::Sink;
 use crate::parallel::{self, FreeList};
 
-/// Large enough that handing a batch over costs little, and small enough to stay in a core's cache.
+/// The size of a batch: large enough that handing it over costs little, and small enough to stay in a core's cache.
 const BATCH_BYTES: usize = 512 << 10;
-/// A batch's size is an estimate, and writing integers needs space past its end.
+/// The size of a batch's buffer. It is larger since a batch's size is an estimate, and integers are written past the
+/// end.
 const BUFFER_BYTES: usize = BATCH_BYTES * 3 / 2;
 
 /// The most memory that a running script has in batches of the usual size, if its sink keeps up to `kept` of them.

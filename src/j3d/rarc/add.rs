@@ -16,7 +16,7 @@ const FOLDER_LENGTH: u32 = Node::BYTES as u32;
 /// The node that the root's `..` leads to.
 const NO_NODE: usize = u32::MAX as usize;
 
-/// Where an entry is.
+/// An entry's node, and its position among that node's entries.
 #[derive(Clone, Copy)]
 pub struct EntryIndex {
     pub node: usize,
@@ -30,7 +30,7 @@ pub struct Directory {
     pub next_free_id: u16,
     /// Each folder's node, by its [`folded`] path, since games find names in any letter case.
     nodes_by_path: HashMap<String, usize>,
-    /// Folded too.
+    /// The [`folded`] path of each file.
     file_paths: HashSet<String>,
 }
 

@@ -7,18 +7,18 @@ use super::{ALIGNMENT, Rarc};
 
 /// Where the members and the parts of the old data lie.
 pub struct OldData {
-    /// Of every file that is not empty, sorted.
+    /// The ranges of all the files that are not empty, sorted.
     ranges: Vec<Range<usize>>,
-    /// For each of `ranges`, the furthest that any before it reaches.
+    /// For each of `ranges`, the furthest end of any range before it.
     furthest_before: Vec<usize>,
-    /// Of the data for main memory, for ARAM and for the disc. Each is aligned, and lies within no member.
+    /// The ends of the data for main memory, for ARAM and for the disc. Each is aligned, and lies within no member.
     part_ends: [usize; 3],
 }
 
 /// New bytes, in place of a range of the old data, which may be empty.
 pub struct Splice<'a> {
     pub replaced: Range<usize>,
-    /// Main memory, ARAM or the disc.
+    /// The part of the data that the bytes go into: main memory, ARAM or the disc.
     pub part: usize,
     pub bytes: &'a [u8],
 }
@@ -37,7 +37,8 @@ impl OldData {
         Self { ranges, furthest_before, part_ends }
     }
 
-    /// The member at `range` gives up its place. If another shares that, the new bytes go to the end of its part.
+    /// Puts new bytes in the place of the member at `range`. If another member shares that place, they go to the end of
+    /// its part.
     pub fn replace<'a>(&self, range: Range<usize>, bytes: &'a [u8]) -> Splice<'a> {
         // An empty member at the end of a part stays in that part.
         let part = self.part_ends.iter().position(|&end| range.end <= end).unwrap_or(0);
@@ -52,7 +53,7 @@ impl OldData {
         Splice { replaced: end..end, part, bytes }
     }
 
-    /// From a member's start up to the next member, if that is aligned and no other member has any of it.
+    /// The range from a member's start to the next member, if it is aligned and no other member has any of it.
     fn own_space(&self, range: &Range<usize>, part_end: usize) -> Option<Range<usize>> {
         if range.is_empty() {
             return None;
@@ -65,7 +66,8 @@ impl OldData {
     }
 }
 
-/// A part whose stated end is inside a member, or past the data, is taken to reach the data's end.
+/// Finds the end of each part of the data. One that is stated inside a member, or past the data, becomes the data's
+/// end.
 fn part_ends(header: &Header, data_end: usize, ranges: &[Range<usize>]) -> [usize; 3] {
     let sound_end = |stated: usize| {
         let end = stated.min(data_end).next_multiple_of(ALIGNMENT);
@@ -122,7 +124,7 @@ impl NewData {
     }
 }
 
-/// The old data may lack its last padding.
+/// The part of `range` that `bytes` has, since the old data may lack its last padding.
 fn clipped(bytes: &[u8], range: Range<usize>) -> &[u8] {
     &bytes[range.start.min(bytes.len())..range.end.min(bytes.len())]
 }

@@ -17,7 +17,7 @@ use tables::{Header, Node};
 
 /// The tables and each member start on a multiple of this.
 const ALIGNMENT: usize = 32;
-/// No game's path comes near this. It bounds what a deep tree costs, and keeps names within what disks and zips take.
+/// The longest path of a member. It bounds what a deep tree costs and suits disks and zips, and no game comes near it.
 const LONGEST_PATH: usize = 1024;
 
 /// An archive that is not compressed, and whose every member lies within its data.
@@ -34,24 +34,24 @@ pub struct Rarc {
 }
 
 pub struct Folder {
-    /// An index into the folders. The root has none.
+    /// The index of the parent among the folders. The root has none.
     pub parent: Option<usize>,
     pub name: String,
-    /// Without the root's name: `map/water/`, and for the root nothing.
+    /// The folder's path without the root's name, such as `map/water/`. It is empty for the root.
     pub path: String,
     node: usize,
 }
 
 /// A file in an archive.
 pub struct Member {
-    /// An index into the folders.
+    /// The index of the member's folder.
     pub folder: usize,
     pub name: String,
-    /// Without the root's name: `map/sea.btk`.
+    /// The member's path without the root's name, such as `map/sea.btk`.
     pub path: String,
-    /// As it is stored, which may be compressed.
+    /// The member's bytes as they are stored, which may be compressed.
     pub bytes: Bytes,
-    /// Its position among the entries of its folder's node.
+    /// The position of the member's entry in its folder's node.
     entry: usize,
 }
 

@@ -11,7 +11,7 @@ use crate::{Budget, Error, Kind, Result};
 
 /// What a member or a folder costs in memory, here and in the jobs that list it, without its path.
 const BYTES_PER_ENTRY: usize = 512;
-/// How many copies of a path those jobs hold.
+/// How many copies of a member's path a job may hold.
 const COPIES_OF_A_PATH: usize = 8;
 const ROOT_NODE: usize = 0;
 
@@ -50,7 +50,7 @@ fn table<const N: usize>(file: &[u8], offset: u32, count: u32) -> Option<&[[u8; 
     records.get(..count as usize)
 }
 
-/// There is at least one.
+/// Reads the nodes with their entries, and refuses an archive that has none.
 fn read_nodes(file: &[u8], header: &Header, memory: &mut Reservation) -> Result<Vec<Node>> {
     let records = table(file, header.nodes_offset, header.node_count).ok_or_else(|| cut_off("its folder table"))?;
     let entries = table(file, header.entries_offset, header.entry_count).ok_or_else(|| cut_off("its file table"))?;
@@ -69,7 +69,7 @@ fn read_nodes(file: &[u8], header: &Header, memory: &mut Reservation) -> Result<
     if nodes.is_empty() { Err(Error::broken("the archive is damaged: it has no root folder")) } else { Ok(nodes) }
 }
 
-/// As far as the stated length or the last name goes, whichever is further.
+/// Reads the table of names, as far as its stated length or the last name goes, whichever is further.
 fn read_strings<'a>(file: &'a [u8], header: &Header, nodes: &[Node]) -> Result<&'a [u8]> {
     let strings = rest(file, header.strings_offset).ok_or_else(|| cut_off("its name table"))?;
     let entry_names = nodes.iter().flat_map(|node| &node.entries).map(|entry| entry.name.offset);

@@ -13,9 +13,9 @@ pub struct Header {
     pub file_length: u32,
     pub data_offset: u32,
     pub data_length: u32,
-    /// The data for main memory comes first.
+    /// The length of the data for main memory, which comes first.
     pub main_memory_length: u32,
-    /// Then comes that for ARAM, and then what stays on the disc.
+    /// The length of the data for ARAM, which comes next. The rest stays on the disc.
     pub aram_length: u32,
     unused: u32,
     pub node_count: u32,
@@ -89,7 +89,7 @@ pub struct Node {
     /// Four letters, by which games can search.
     pub tag: [u8; 4],
     pub name: Name,
-    /// The index of its first entry in the table of all entries.
+    /// The index of the node's first entry in the table of all entries.
     pub first_entry: u32,
     pub entries: Vec<Entry>,
 }
@@ -97,7 +97,7 @@ pub struct Node {
 impl Node {
     pub const BYTES: usize = 16;
 
-    /// `None` if its entries are not all among `all_entries`.
+    /// Reads a node. `None` if its entries are not all among `all_entries`.
     pub fn read(bytes: &[u8; Self::BYTES], all_entries: &[[u8; Entry::BYTES]]) -> Option<Self> {
         let mut fields = bytes.as_slice();
         let tag = fields.get_u32().to_be_bytes();
@@ -108,7 +108,7 @@ impl Node {
         Some(Self { tag, name, first_entry, entries: entries.iter().map(Entry::read).collect() })
     }
 
-    /// The indices of its entries in the table of all entries.
+    /// The indices of the node's entries in the table of all entries.
     pub fn places(&self) -> Range<usize> {
         let start = self.first_entry as usize;
         start..start + self.entries.len()

@@ -11,7 +11,7 @@ use crate::error::At;
 use crate::j3d::does_not_fit;
 use crate::{Budget, Result};
 
-/// New members go there.
+/// The part of the data that new members go into.
 const MAIN_MEMORY: usize = 0;
 /// The data is built, and then copied into the file.
 const COPIES_OF_THE_DATA: usize = 2;

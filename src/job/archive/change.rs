@@ -8,12 +8,12 @@ use crate::j3d::AnimationFile;
 use crate::j3d::rarc::{Rarc, Target};
 use crate::{AnimationType, Budget, Error, ErrorCode, Kind, Result, Warning, compression, json};
 
-/// What one file asks for.
+/// A file given to `pack`, in the form in which it is to be stored.
 pub struct Converted<'a> {
     pub placed: &'a Placed<'a>,
     /// The member's bytes as they are to be stored. `None` if it stays as it is.
     pub change: Option<Bytes>,
-    /// About keys of its JSON that mean nothing.
+    /// The warnings about keys of its JSON that mean nothing.
     pub warnings: Vec<Warning>,
 }
 
@@ -39,7 +39,7 @@ fn from_json(animation_type: AnimationType, text: &[u8], budget: &Budget) -> Res
     Ok((budget.reserve(binary.len(), 1, "its binary form")?.attach(binary), warnings))
 }
 
-/// `new`, compressed as `stored` is, since the member's flags stay. `None` if the two hold the same.
+/// Compresses `new` as `stored` is, since the member's flags stay. `None` if the two have the same content.
 fn change_of(stored: &Bytes, new: &Bytes, budget: &Budget) -> Result<Option<Bytes>> {
     if new == stored {
         return Ok(None);
@@ -52,7 +52,8 @@ fn change_of(stored: &Bytes, new: &Bytes, budget: &Budget) -> Result<Option<Byte
     compression::pack_like(stored, content, budget).map(Some)
 }
 
-/// A game would load the file as what the member was. Bytes of no kind may be a placeholder, as mods have.
+/// Refuses a file of another kind than the member, since a game would load it as that. Mods have placeholders of no
+/// kind.
 fn check_same_kind(stored: &[u8], content: &[u8]) -> Result<()> {
     let Some(old_kind) = j3d_kind(stored) else { return Ok(()) };
     let Some(new_kind) = Kind::by_signature(content).filter(|&new_kind| new_kind != old_kind) else { return Ok(()) };
@@ -60,7 +61,8 @@ fn check_same_kind(stored: &[u8], content: &[u8]) -> Result<()> {
     Err(Error::new(ErrorCode::UnsupportedKind, cause))
 }
 
-/// A few animations do not come back from JSON byte for byte. Their JSON, if it was not edited, is still no change.
+/// Whether `content` changes nothing. A few animations do not come back from JSON byte for byte, so their unedited JSON
+/// counts.
 fn holds_the_same(stored: &Bytes, content: &[u8], budget: &Budget) -> Result<bool> {
     let compare = || {
         let old_content = compression::unpack(stored, budget)?;

@@ -31,7 +31,7 @@ pub struct Matcher<'a> {
     may_add: bool,
     has_capitals: bool,
     by_unpacked_path: HashMap<String, usize>,
-    /// By [`folded`] path, and by folded name.
+    /// The indices of the members, by [`folded`] path and by folded name.
     by_path: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
 }
@@ -49,7 +49,7 @@ impl<'a> Matcher<'a> {
         Self { archive, may_add, has_capitals: archive.has_capitals(), by_unpacked_path, by_path, by_name }
     }
 
-    /// Each of the files that is not passed over.
+    /// Finds the place of each file that is not passed over.
     pub fn place_all<'f>(&self, given: &'f Replacements) -> Result<Vec<Placed<'f>>> {
         let wrapper = if given.is_tree { self.wrapping_folder(&given.files) } else { "" };
         let mut placed = Vec::new();
@@ -129,14 +129,14 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Games lower the name that they ask for, so they find one with capitals only if their archives have such names.
+    /// Places a file as a new member. Games lower the name that they ask for, unless their archives have capitals.
     fn added<'f>(&self, file: &'f Replacement, path: String, json_type: Option<AnimationType>) -> Placed<'f> {
         let stored_path = if self.has_capitals { path.clone() } else { path.to_ascii_lowercase() };
         let is_lowered = stored_path != path;
         Placed { file, target: Target::New(stored_path), json_type, is_lowered }
     }
 
-    /// A member that is JSON itself is replaced by JSON as it is.
+    /// Places a file on a member. A member that is JSON itself is replaced by JSON as it is.
     fn placed_on<'f>(&self, file: &'f Replacement, index: usize) -> Placed<'f> {
         let member = &self.archive.members[index];
         let own_type = super::animation_type(&member.bytes);
@@ -177,7 +177,7 @@ pub fn member_for_loose_file<'a>(archive: &'a Rarc, path: &str) -> Option<&'a Me
     }
 }
 
-/// By its content, or else by a name such as `sea.btk.json`.
+/// The type of animation that a file is the JSON of, by its content or else by a name such as `sea.btk.json`.
 fn json_type(file: &Replacement) -> Option<AnimationType> {
     match Kind::by_signature(&file.bytes) {
         Some(_) => None,

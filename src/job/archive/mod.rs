@@ -25,7 +25,7 @@ pub fn open(source: &Source, budget: &Budget) -> Result<Rarc> {
     }
 }
 
-/// Told by the content, compressed or not, since a member named `.bck` may be a mere placeholder.
+/// A member's type of animation, by its content, compressed or not. A member named `.bck` may be a mere placeholder.
 pub fn animation_type(bytes: &[u8]) -> Option<AnimationType> {
     Kind::by_unpacked_signature(bytes)?.binary_animation_type()
 }
@@ -37,13 +37,13 @@ fn j3d_kind(bytes: &[u8]) -> Option<Kind> {
 
 /// Where `unpack` puts a member, and so where `pack` looks for it first.
 pub struct UnpackedPaths {
-    /// For its bytes as they are.
+    /// The path for the member's bytes as they are.
     pub stored: String,
-    /// For its JSON, if it is an animation.
+    /// The path for the member's JSON, if it is an animation.
     pub json: Option<String>,
 }
 
-/// A member's name is users' text. These paths stay inside the output folder, and are distinct on every system.
+/// The paths at which the members are unpacked. They stay inside the output folder, and are distinct on every system.
 pub fn unpacked_paths(archive: &Rarc) -> Vec<UnpackedPaths> {
     let mut names_by_folder: Vec<FileNames> = archive.folders.iter().map(|_| FileNames::default()).collect();
     let mut folder_paths: Vec<String> = Vec::new();
@@ -63,7 +63,7 @@ pub fn unpacked_paths(archive: &Rarc) -> Vec<UnpackedPaths> {
     archive.members.iter().map(paths_of).collect()
 }
 
-/// A member that is broken is worth a warning. Any other error, such as a limit, ends the job.
+/// Turns the error of a broken member into a warning. Any other error, such as a limit, ends the job.
 pub fn warning_for_broken(error: Error) -> Result<Warning> {
     match error.code() {
         ErrorCode::BrokenFile => Ok(Warning::new(WarningCode::BrokenMember, error)),
@@ -71,7 +71,7 @@ pub fn warning_for_broken(error: Error) -> Result<Warning> {
     }
 }
 
-/// `None` unless the member is an archive itself.
+/// The warning for a member that is an archive itself. `None` for any other member.
 pub fn warning_for_nested(member: &Member) -> Option<Warning> {
     let message = "it is an archive itself, and is not opened; take it out with `all`, and unpack it";
     let is_archive = Kind::by_unpacked_signature(&member.bytes) == Some(Kind::Rarc);

@@ -104,7 +104,7 @@ fn place_files<'a>(source: &'a Source, archive: &Rarc, may_add: bool) -> Result<
     Ok(placed)
 }
 
-/// In the order of the targets. Two files for one member must agree.
+/// Keeps one file for each target, in the order of the targets. Two files for one member must agree.
 fn one_for_each_target(converted: Vec<Converted>) -> Result<Vec<Converted>> {
     let mut by_target: BTreeMap<&Target, Converted> = BTreeMap::new();
     for file in converted {

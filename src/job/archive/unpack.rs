@@ -33,7 +33,7 @@ pub struct UnpackOptions {
 
 /// What becomes of one member.
 struct Unpacked {
-    /// `None` if it is not converted.
+    /// The member's JSON. `None` if the member is no sound animation.
     json: Option<Bytes>,
     warning: Option<Warning>,
 }
