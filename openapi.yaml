@@ -2018,19 +2018,19 @@ components:
           items:
             type: number
             format: float
-          description: In glTF units.
+          description: The translation, in glTF units.
         rotation:
           type: array
           items:
             type: number
             format: float
-          description: A quaternion, as w, x, y, z.
+          description: The rotation, as a quaternion in the order w, x, y, z.
         scale:
           type: array
           items:
             type: number
             format: float
-          description: Along each axis.
+          description: The scale along each axis.
     BoneMatch:
       type: object
       description: A node of a file of clips, and the model's node that it drives.
@@ -2145,30 +2145,30 @@ components:
       properties:
         name:
           type: string
-          description: Its name, or `clip_N`.
+          description: The clip's name, or `clip_N`.
         startFrame:
           type: integer
-          description: Its first frame.
+          description: The clip's first frame.
           minimum: 0
         endFrame:
           type: integer
-          description: Its last frame, inclusive.
+          description: The clip's last frame, inclusive.
           minimum: 0
         frameCount:
           type: integer
-          description: How many frames it has.
+          description: How many frames the clip has.
           minimum: 0
         durationSeconds:
           type: number
           format: float
-          description: How long it lasts.
+          description: How long the clip lasts.
         fps:
           type: number
           format: double
-          description: The frames a second at which to play it.
+          description: The frames a second at which to play the clip.
         loop:
           type: boolean
-          description: Whether its first frame follows its last.
+          description: Whether the clip's first frame follows its last.
         bounds:
           oneOf:
           - $ref: '#/components/schemas/BoundsEntry'
@@ -2467,15 +2467,15 @@ components:
       properties:
         index:
           type: integer
-          description: Its place among the joints.
+          description: The joint's place in the list of joints.
           minimum: 0
         node:
           type: integer
-          description: Its node's index in the file.
+          description: The index of the joint's node in the file.
           minimum: 0
         name:
           type: string
-          description: Its node's name, or `joint_N`.
+          description: The name of the joint's node, or `joint_N`.
         parent:
           type: integer
           format: int64
@@ -2485,10 +2485,10 @@ components:
           items:
             type: number
             format: float
-          description: Row by row.
+          description: The inverse bind matrix, row by row.
         bindLocal:
           $ref: '#/components/schemas/BindLocal'
-          description: Its node's transform at rest.
+          description: The transform of the joint's node at rest.
     JointInfo:
       type: object
       description: A node that is a joint of a skin.
@@ -2777,38 +2777,38 @@ components:
       properties:
         name:
           type: string
-          description: Its node's name, or `node_N`.
+          description: The name of the part's node, or `node_N`.
         node:
           type: integer
-          description: Its node's index in the file.
+          description: The index of the part's node in the file.
           minimum: 0
         material:
           type:
           - string
           - 'null'
-          description: Its material's name.
+          description: The name of the part's material.
         firstVertex:
           type: integer
-          description: Where its vertices start.
+          description: Where the part's vertices start.
           minimum: 0
         vertexCount:
           type: integer
-          description: How many vertices it has.
+          description: How many vertices the part has.
           minimum: 0
         firstFace:
           type: integer
-          description: Where its faces start.
+          description: Where the part's faces start.
           minimum: 0
         faceCount:
           type: integer
-          description: How many faces it has.
+          description: How many faces the part has.
           minimum: 0
         alphaMode:
           $ref: '#/components/schemas/AlphaMode'
-          description: How its alpha is meant.
+          description: How the part's alpha is meant.
         doubleSided:
           type: boolean
-          description: Whether its faces are seen from behind too.
+          description: Whether the part's faces are seen from behind too.
     Preview:
       type: object
       description: A file's description, and the part of it that is shown.

@@ -5,7 +5,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use framekiln::{Bake, BakeOptions, Budget, ClipEntry, Format, LoadedModel, PartEntry, Source, WarningCode};
+use framekiln::{
+    Bake, BakeOptions, BakedModel, Budget, ClipEntry, Format, LoadedModel, PartEntry, Source, WarningCode,
+};
 
 /// What the engine keeps.
 struct Character {
@@ -41,9 +43,9 @@ fn import(path: &Path) -> framekiln::Result<()> {
     }
 
     let options = BakeOptions { fps: 30.0, normals: Some(true), uvs: true, ..BakeOptions::default() };
-    describe(&read_character(&Bake::from_model(&model, &options, &budget)?)?);
+    describe(&read_character(&BakedModel::from_model(&model, &options, &budget)?)?);
 
-    // A second export needs no second load.
+    // An export needs no second load.
     let options = BakeOptions { fps: 10.0, format: Format::Vat, ..BakeOptions::default() };
     let mut crowd_asset = Vec::new();
     Bake::from_model(&model, &options, &budget)?.into_prepared().write(&mut crowd_asset)?;
@@ -51,7 +53,7 @@ fn import(path: &Path) -> framekiln::Result<()> {
     Ok(())
 }
 
-fn read_character(bake: &Bake) -> framekiln::Result<Character> {
+fn read_character(bake: &BakedModel) -> framekiln::Result<Character> {
     let vertices = bake.vertex_count();
     let joints = bake.joints().len();
     let frames = bake.frame_count();

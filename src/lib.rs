@@ -3,8 +3,9 @@
 //! | to | use |
 //! |---|---|
 //! | bake a path to a path | [`bake_file`] |
-//! | read frames one at a time, or write to any [`std::io::Write`] | [`Source`], then [`Bake`] |
-//! | import into an engine: floats or integers, into your own buffers | [`Bake::sampler`]; see `examples/importer.rs` |
+//! | write a bake to any [`std::io::Write`] | [`Source`], then [`bake()`] |
+//! | also read its integer frames, one at a time | [`Bake`] |
+//! | import into an engine: floats or integers into your own buffers, with no format | [`BakedModel`]; see `examples/importer.rs` |
 //! | load once, and export several times | [`LoadedModel`] |
 //! | describe a file | [`inspect`] |
 //! | convert a J3D animation, its JSON or a glTF's texture animation | [`convert_btk`] |
@@ -52,8 +53,8 @@ pub use gltf::AlphaMode;
 pub use input::{AnimationType, Kind, NamedFile, Source};
 pub use j3d::btk;
 pub use job::inspection::{self, Inspection};
-pub use job::{Bake, BtkFormat, BtkOptions, Frame, LoadedModel, PackOptions, Sampler, SkinWeights, UnpackOptions};
-pub use job::{bake_file, convert_btk, inspect, pack, unpack};
+pub use job::{Bake, BakedModel, Frame, LoadedModel, Sampler, SkinWeights};
+pub use job::{BtkFormat, BtkOptions, PackOptions, UnpackOptions, bake, bake_file, convert_btk, inspect, pack, unpack};
 pub use options::{Axes, BakeOptions, ColorSpace, Format, View};
 pub use output::Prepared;
 pub use warning::{Warning, WarningCode};

@@ -60,7 +60,7 @@ impl<'a> Converter<'a> {
     }
 
     fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
-        let prepared = self.request.task.prepare(source, budget);
+        let prepared = self.request.task.prepare(source, self.request.is_batch, budget);
         if self.request.report.is_some() {
             lock(&self.paths_read).extend(source.paths());
         }

@@ -125,11 +125,8 @@ impl Request {
         Self::new(Task::ByContent, expand_wildcards(convert.files), Out::Absent, Paths::default(), convert.overwrite)
     }
 
-    fn new(mut task: Task, inputs: Vec<PathBuf>, out: Out, paths: Paths, overwrite: Overwrite) -> Result<Self> {
+    fn new(task: Task, inputs: Vec<PathBuf>, out: Out, paths: Paths, overwrite: Overwrite) -> Result<Self> {
         let is_batch = inputs.len() > 1 || inputs.iter().any(|input| input.is_dir());
-        if let Task::Bake(options) = &mut task {
-            options.in_batch = is_batch;
-        }
         let reads_stdin = inputs.iter().any(|input| is_dash(input));
         let destination = match (is_batch, reads_stdin) {
             (true, true) => return Err(Error::option(BATCH_NEEDS_FOLDER)),

@@ -4,9 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use crate::input::{Head, kind_at};
+use crate::job::BakeJob;
 use crate::output::names::with_suffix;
 use crate::{
-    AnimationType, Bake, BakeOptions, BtkOptions, Budget, Kind, PackOptions, Prepared, Result, Source, UnpackOptions,
+    AnimationType, BakeOptions, BtkOptions, Budget, Kind, PackOptions, Prepared, Result, Source, UnpackOptions,
 };
 
 pub enum Task {
@@ -19,13 +20,16 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
+    pub fn prepare(&self, source: &Source, is_batch: bool, budget: &Budget) -> Result<Prepared> {
         match self {
-            Self::Bake(options) => Ok(Bake::new(source, options, budget)?.into_prepared()),
+            Self::Bake(options) if is_batch => {
+                BakeJob::new(options)?.allowing_unmatched_patterns().prepare(source, budget)
+            }
+            Self::Bake(options) => crate::bake(source, options, budget),
             Self::Btk(options) => crate::convert_btk(source, options, budget),
             Self::Unpack(options) => crate::unpack(source, options, budget),
             Self::Pack(options) => crate::pack(source, options, budget),
-            Self::ByContent => Self::for_kind(source.unpacked_kind()).prepare(source, budget),
+            Self::ByContent => Self::for_kind(source.unpacked_kind()).prepare(source, is_batch, budget),
         }
     }
 

@@ -16,6 +16,7 @@ mod write;
 use std::sync::Arc;
 
 pub use files::into_prepared;
+pub use fit::check_floats;
 pub use scale::{Scale, relative_error};
 #[cfg(feature = "server")]
 pub use write::script::batch_memory;
@@ -89,6 +90,14 @@ pub struct Needs {
     /// The model's own materials, UV sets and vertex colours stand in for the baked colours.
     pub materials: bool,
     pub face_colors: bool,
+}
+
+impl Needs {
+    /// What the options `normals`, `uvs` and `face_colors` ask for.
+    pub fn given_by(options: &BakeOptions) -> Self {
+        let &BakeOptions { normals, uvs, face_colors, .. } = options;
+        Self { normals: normals == Some(true), uvs, face_colors, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]

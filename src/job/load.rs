@@ -1,6 +1,7 @@
 //! Loads a model, and runs the passes that make it ready to bake.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 
 use super::settings::Settings;
@@ -33,7 +34,7 @@ pub struct LoadedModel {
     stem: String,
     selection: Selection,
     model: Arc<Model>,
-    /// For each geometry.
+    /// The colours of each geometry.
     colors: Vec<Colors>,
     /// The images that the colours come from. What is wrong with them is among the warnings.
     baked_images: BTreeSet<usize>,
@@ -44,22 +45,22 @@ pub struct LoadedModel {
 pub(super) struct LoadRequest {
     pub selection: Selection,
     pub needs: Needs,
-    /// Without this, textures are checked as far as their headers, and count as white.
+    /// Whether textures are decoded. If not, they are checked as far as their headers, and count as white.
     pub decode_textures: bool,
 }
 
 impl LoadRequest {
     pub fn for_baking(settings: &Settings) -> Self {
-        Self { selection: settings.selection.clone(), needs: settings.exporter.needs(), decode_textures: true }
+        Self { selection: settings.selection.clone(), needs: settings.needs, decode_textures: true }
     }
 }
 
 impl LoadedModel {
-    /// Of the options, only those that choose count here: `scene`, `clip`, `bone_map`, `node`, `exclude` and `densest`.
+    /// Reads a model. Only the options that choose count here: `scene`, `clip`, `bone_map`, `node`, `exclude` and `densest`.
     pub fn load(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let everything = Needs { normals: true, uvs: true, face_colors: true, materials: true, flat_normals: false };
-        let request = LoadRequest { needs: everything, ..LoadRequest::for_baking(&Settings::new(options)?) };
-        Self::read(source, request, budget)
+        options.check()?;
+        Self::read(source, LoadRequest::for_baking(&Settings::new(options, everything)), budget)
     }
 
     /// What was skipped or guessed.
@@ -135,7 +136,7 @@ impl LoadedModel {
         Ok(surfaces)
     }
 
-    /// A file of clips alone can be inspected, but not baked.
+    /// Refuses a file of clips alone, which can be inspected but not baked.
     pub(super) fn check_bakeable(&self) -> Result<()> {
         if self.model.skins.is_empty() && self.model.geometries.iter().all(|geometry| geometry.vertex_count() == 0) {
             let cause = "its scene has no mesh or skin, so there is nothing to bake";
@@ -144,7 +145,7 @@ impl LoadedModel {
         Ok(())
     }
 
-    /// Its warnings are those of loading, and those of the format.
+    /// Describes the job to an exporter. The job's warnings are those of loading, and then those of the format.
     pub(super) fn export_job<'a>(&'a self, plan: &Plan, exporter: &dyn Exporter, budget: &'a Budget) -> ExportJob<'a> {
         let mut own = Warnings::default();
         if exporter.needs().materials {
@@ -155,5 +156,11 @@ impl LoadedModel {
         }
         exporter.warn(plan, &mut own);
         ExportJob { stem: &self.stem, warnings: [&self.warnings[..], &own.finish()].concat().into(), budget }
+    }
+}
+
+impl fmt::Debug for LoadedModel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("LoadedModel").field("name", &self.name).finish_non_exhaustive()
     }
 }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod bake;
+mod baked_model;
 mod btk;
 mod caveats;
 pub mod extension;
@@ -19,7 +20,8 @@ mod sampler;
 mod settings;
 
 pub use archive::{PackOptions, UnpackOptions, pack, unpack};
-pub use bake::{Bake, Frame, SkinWeights, bake_file};
+pub use bake::{Bake, BakeJob, bake, bake_file};
+pub use baked_model::{BakedModel, SkinWeights};
 pub use btk::{BtkFormat, BtkOptions, convert_btk};
 pub use inputs::Inputs;
 pub use inspect::inspect;
@@ -30,7 +32,7 @@ pub use patterns::UnmatchedPatterns;
 pub use preview::{Preview, PreviewOptions, preview};
 #[cfg(feature = "cli")]
 pub use replace::{Replacing, is_btk_glb};
-pub use sampler::Sampler;
+pub use sampler::{Frame, Sampler};
 
 /// What the server publishes about the results, and needs to know of their memory.
 #[cfg(feature = "server")]

@@ -154,7 +154,9 @@ fn preview_model(
         return Err(Error::in_option("shown", format_args!("is {}, and there is no such clip", options.shown)));
     }
 
-    let bake = Bake::new(source, &visible_options(chosen, clip.map(|clip| clip.pattern.as_str())), budget)?;
+    let visible = visible_options(chosen, clip.map(|clip| clip.pattern.as_str()));
+    let job = super::BakeJob::new(&visible)?.allowing_unmatched_patterns();
+    let bake = job.with_frames(&job.load(source, budget)?, budget)?;
     let shown = clip.and_then(|clip| bake.clip_at(clip.index));
     let (range, fps) = shown.unwrap_or((0..1, chosen.fps as f32));
     let stride = (range.len() * bake.vertex_count()).div_ceil(MOST_VERTICES).max(1);
@@ -183,7 +185,6 @@ fn visible_options(chosen: &BakeOptions, shown: Option<&str>) -> BakeOptions {
     BakeOptions {
         format: Format::Json,
         clip: clips,
-        in_batch: true,
         target: chosen.target.filter(|_| has_integers),
         scale: chosen.scale.filter(|_| has_integers),
         legacy: false,

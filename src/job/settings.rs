@@ -1,7 +1,7 @@
 //! The flat options that the library, the command line and HTTP share become typed ones for each layer, here.
 
 use crate::bake::Sampling;
-use crate::export::{self, Exporter, Packaging, Scale};
+use crate::export::{self, Needs, Packaging, Scale};
 use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
 use crate::model::{Selection, SurfaceOptions};
@@ -15,25 +15,23 @@ pub struct Settings {
     pub back_faces: bool,
     pub flat_normals: bool,
     pub sampling: Sampling,
-    pub exporter: Box<dyn Exporter>,
-    /// Of the frames that the library gives as integers, whatever the format.
+    pub needs: Needs,
+    /// The scale of the frames that the library gives as integers, whatever the format.
     pub integer_scale: Scale,
     pub strict: bool,
 }
 
 impl Settings {
-    pub fn new(options: &BakeOptions) -> Result<Self> {
-        options.check()?;
-        let exporter = export::exporter(options);
-        let needs = exporter.needs();
-        Ok(Self {
+    /// `options` must have been checked. `needs` says what is wanted beside positions, faces and vertex colours.
+    pub fn new(options: &BakeOptions, needs: Needs) -> Self {
+        Self {
             selection: Selection {
                 scene: options.scene.clone(),
                 clips: options.clip.clone(),
                 bone_map: options.bone_map.clone(),
                 nodes: options.node.clone(),
                 excluded: options.exclude.clone(),
-                is_in_batch: options.in_batch,
+                is_in_batch: false,
                 densest: options.densest,
             },
             surface: SurfaceOptions {
@@ -59,7 +57,7 @@ impl Settings {
             sampling: Sampling {
                 fps: options.fps,
                 looped: options.r#loop.clone(),
-                is_in_batch: options.in_batch,
+                is_in_batch: false,
                 trim: options.trim,
                 axes: options.axes,
                 root_motion: options.root_motion.clone(),
@@ -68,10 +66,10 @@ impl Settings {
                 normals: needs.normals,
                 measures_stored_positions: options.densest,
             },
-            exporter,
+            needs,
             integer_scale: Scale::of(options),
             strict: options.strict,
-        })
+        }
     }
 }
 

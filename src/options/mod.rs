@@ -142,11 +142,6 @@ pub struct BakeOptions {
     #[cfg_attr(feature = "cli", arg(long, value_enum, help_heading = "Pictures"))]
     #[cfg_attr(feature = "server", schema(inline, nullable = false))]
     pub view: Option<View>,
-
-    /// Let `exclude` and `loop` match nothing, since the same options are used for other models too.
-    #[serde(skip)]
-    #[cfg_attr(feature = "cli", arg(skip))]
-    pub in_batch: bool,
 }
 
 /// What a bake is written as.
@@ -239,7 +234,6 @@ impl Default for BakeOptions {
             max_width: None,
             size: None,
             view: None,
-            in_batch: false,
         }
     }
 }

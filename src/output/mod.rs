@@ -257,3 +257,9 @@ impl Prepared {
         sink.flush()
     }
 }
+
+impl std::fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Prepared").field("name", &self.name).field("summary", &self.summary).finish_non_exhaustive()
+    }
+}

@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 use super::problem::Problem;
 use super::{App, openapi, work};
 use crate::job::{self, BakedDocument, Preview};
-use crate::{AnimationType, Bake, Inspection};
+use crate::{AnimationType, Inspection};
 
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -58,10 +58,7 @@ impl PartialSchema for BtkResult {
         (Binary = "image/png"), (Binary = "image/gif"))),
 ))]
 async fn bake(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, |files, options, budget| {
-        Bake::new(&files.into_source(budget)?, options, budget).map(Bake::into_prepared)
-    })
-    .await
+    work::serve(app, request, |files, options, budget| crate::bake(&files.into_source(budget)?, options, budget)).await
 }
 
 /// Convert a J3D animation to JSON and back, or a BTK to glTF and back

@@ -3,7 +3,7 @@
 use std::error::Error as _;
 use std::io;
 
-use framekiln::{Bake, BakeOptions, Budget, ErrorCode, Format, LoadedModel, Source, WarningCode};
+use framekiln::{Bake, BakeOptions, BakedModel, Budget, ErrorCode, Format, Limits, LoadedModel, Source, WarningCode};
 use serde_json::{Value, json};
 
 use crate::support::model::*;
@@ -65,6 +65,34 @@ fn integer_frames_have_the_default_height_under_a_format_of_floats_too() {
         assert_eq!(bake.scale(), 2048.0);
         assert_eq!(bake.frames().last().unwrap().positions, [[512, 0, 0], [2560, 0, 0], [512, 2048, 0]]);
     }
+}
+
+#[test]
+fn floats_meet_neither_the_integers_nor_the_size_of_the_json() {
+    let far = source(&Model::triangle().slide(&[0.0, 1.0], &[0.0, 1e7]).glb());
+    let no_output = Budget::new(Limits { max_output: 0, ..Limits::default() });
+    let at_one_fps = options(json!({"fps": 1}));
+    assert_refused(Bake::new(&far, &at_one_fps, &Budget::default()), &["does not fit an i32"]);
+    assert_refused(Bake::new(&far, &at_one_fps, &no_output), &["past the limit"]);
+
+    let model = BakedModel::new(&far, &at_one_fps, &no_output).unwrap();
+    let mut floats = [[0.0; 3]; 3];
+    model.sampler().positions(1, &mut floats).unwrap();
+    assert_eq!(floats[0], [1e7, 0.0, 0.0]);
+    model.sampler().integer_positions(0, &mut [[0; 3]; 3]).unwrap();
+    assert_refused(model.sampler().integer_positions(1, &mut [[0; 3]; 3]), &["does not fit an i32"]);
+}
+
+#[test]
+fn a_model_without_an_integer_scale_has_floats_but_no_integers() {
+    let tiny = source(&Model::triangle().set("nodes/0/scale", json!([1e-37, 1e-37, 1e-37])).glb());
+    let as_pc2 = options(json!({"format": "pc2"}));
+    let budget = Budget::default();
+    assert!(unzip(&bytes_of(framekiln::bake(&tiny, &as_pc2, &budget))).contains_key("mesh.obj"));
+    assert_refused(Bake::new(&tiny, &as_pc2, &budget), &["`scale`"]);
+    let model = BakedModel::new(&tiny, &as_pc2, &budget).unwrap();
+    model.sampler().positions(0, &mut [[0.0; 3]; 3]).unwrap();
+    assert_refused(model.sampler().integer_positions(0, &mut [[0; 3]; 3]), &["`scale`"]);
 }
 
 #[test]

@@ -39,14 +39,8 @@ pub struct DocumentOptions {
 
 impl DocumentOptions {
     pub fn new(options: &BakeOptions) -> Self {
-        let &BakeOptions { normals, uvs, face_colors, bounds, pretty, legacy, skin, .. } = options;
-        Self {
-            needs: Needs { normals: normals == Some(true), uvs, face_colors, ..Needs::default() },
-            bounds,
-            pretty,
-            legacy,
-            skin,
-        }
+        let &BakeOptions { bounds, pretty, legacy, skin, .. } = options;
+        Self { needs: Needs::given_by(options), bounds, pretty, legacy, skin }
     }
 
     pub fn has_skin_block(&self, plan: &Plan) -> bool {

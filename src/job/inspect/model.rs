@@ -6,27 +6,25 @@ use crate::bake::{BakedClip, Plan};
 use crate::gltf::{Curve, Property};
 use crate::inspection::{ClipInfo, JointInfo, ModelInfo, NodeInfo};
 use crate::job::load::LoadRequest;
-use crate::job::settings::Settings;
-use crate::job::{LoadedModel, caveats};
+use crate::job::{BakeJob, LoadedModel, caveats};
 use crate::model::Model;
 use crate::{BakeOptions, Budget, Result, Source};
 
 /// A track ends where it began if it is off by less than this part of how far it ranges.
 const SEAM_RATIO: f64 = 0.01;
-/// Or by less than this part of its size, which is an exporter's noise.
+/// A track also ends where it began if it is off by less than this part of its size, which is an exporter's noise.
 const NOISE_RATIO: f64 = 1e-4;
-/// The same for a rotation, in radians: half a degree.
+/// A rotation ends where it began if it is off by less than this, in radians: half a degree.
 const SEAM_ANGLE: f64 = 0.0087;
 
 pub fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<ModelInfo> {
-    let settings = Settings::new(options)?;
-    let exporter = &settings.exporter;
+    let BakeJob { settings, exporter } = BakeJob::new(options)?;
     // Colours steer the simplifying.
     let decode_textures = settings.simplify.is_some();
     let loaded =
         LoadedModel::read(source, LoadRequest { decode_textures, ..LoadRequest::for_baking(&settings) }, budget)?;
     let plan = loaded.plan(&settings, budget)?;
-    let job = loaded.export_job(&plan, &**exporter, budget);
+    let job = loaded.export_job(&plan, &*exporter, budget);
     let clip_patterns = plan.model.names.clips.exact_patterns();
     Ok(ModelInfo {
         name: source.file_name().into(),
@@ -76,7 +74,7 @@ fn describe_nodes(plan: &Plan) -> Vec<NodeInfo> {
     nodes.into_values().collect()
 }
 
-/// Those of every skin, each once, parents first.
+/// The joints of every skin, each once, parents first.
 fn describe_joints(model: &Model) -> Vec<JointInfo> {
     let hierarchy = &model.hierarchy;
     let is_joint = hierarchy.marks(model.skeletons.iter().flatten().copied());
@@ -90,7 +88,7 @@ fn describe_joints(model: &Model) -> Vec<JointInfo> {
     hierarchy.order.iter().filter(|&&node| is_joint[node]).map(joint).collect()
 }
 
-/// `None` for the rest pose of a model without clips.
+/// Describes a baked clip. `None` for the rest pose of a model without clips.
 fn describe_clip(plan: &Plan, baked: &BakedClip, patterns: &[String]) -> Option<ClipInfo> {
     let clip = &plan.model.clips[baked.source?];
     let densest = clip.curves().map(|(_, curve)| &curve.times).max_by_key(|times| times.len())?;

@@ -1,4 +1,4 @@
-//! Frames are made while a large texture is decoded. Nothing of that may show in the result.
+//! Large textures, which are decoded on the pool and of which only the texels that show are kept.
 
 use framekiln::{Bake, BakeOptions, Budget, LoadedModel, Source};
 use image::ImageFormat;
@@ -37,8 +37,8 @@ fn every_format_is_as_from_a_model_that_was_loaded_first() {
         let source = Source::from_bytes("model.glb", glb.clone(), &budget).unwrap();
         let loaded = LoadedModel::load(&source, &options, &budget).unwrap();
         let afterwards = Bake::from_model(&loaded, &options, &budget).map(Bake::into_prepared);
-        let meanwhile = Bake::new(&source, &options, &budget).map(Bake::into_prepared);
-        assert!(bytes_of(meanwhile) == bytes_of(afterwards), "{fields}");
+        let at_once = Bake::new(&source, &options, &budget).map(Bake::into_prepared);
+        assert!(bytes_of(at_once) == bytes_of(afterwards), "{fields}");
     }
 }
 

@@ -15,7 +15,7 @@ pub mod writer;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
-use framekiln::{Bake, BakeOptions, Budget, Error, Limit, NamedFile, Prepared, Remedy, Source};
+use framekiln::{BakeOptions, Budget, Error, Limit, NamedFile, Prepared, Remedy, Source};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -34,7 +34,7 @@ pub fn prepare_files(files: &[(&str, &[u8])], options: Value) -> Result<Prepared
     let budget = Budget::default();
     let files = files.iter().map(|(name, bytes)| NamedFile { name: name.to_string(), bytes: bytes.to_vec().into() });
     let source = Source::from_files(files.collect(), &budget)?;
-    Ok(Bake::new(&source, &options, &budget)?.into_prepared())
+    framekiln::bake(&source, &options, &budget)
 }
 
 pub fn prepare(model: &[u8], options: Value) -> Result<Prepared, Error> {
