@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use framekiln::{Bake, BakeOptions, Budget, Error, Format, Limits, Source};
+use framekiln::{BakeOptions, Budget, Error, Limits, Source};
 use image::ImageFormat;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -11,6 +11,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use super::added_clips::source_with;
+use crate::exports::consistency::assert_is_consistent;
 use crate::support::constants::UNSIGNED_BYTE;
 use crate::support::model::*;
 use crate::support::*;
@@ -24,13 +25,14 @@ enum Job {
     AddClips,
 }
 
-const JOBS: [Job; 8] = [
+const JOBS: [Job; 9] = [
     Job::Bake("json"),
     Job::Bake("raw"),
     Job::Bake("vat"),
     Job::Bake("bones"),
     Job::Bake("pc2"),
     Job::Bake("png"),
+    Job::Bake("gif"),
     Job::Simplify,
     Job::AddClips,
 ];
@@ -58,7 +60,7 @@ fn every_feature() -> Model {
 fn bake_and_check(model: &Model, job: Job) -> Result<(), Error> {
     let mut options = match job {
         Job::Bake("bones") => json!({"format": "bones", "clip": ["1"], "socket": ["2"]}),
-        Job::Bake("png") => json!({"format": "png", "size": 16}),
+        Job::Bake(picture @ ("png" | "gif")) => json!({"format": picture, "size": 16}),
         Job::Bake(format) => json!({"format": format, "uvs": true}),
         Job::Simplify => json!({"max_faces": 3}),
         Job::AddClips => json!({}),
@@ -72,20 +74,9 @@ fn bake_and_check(model: &Model, job: Job) -> Result<(), Error> {
         Job::AddClips => source_with(&every_feature(), &[("clips.glb", &model.glb())], &budget)?,
         _ => Source::from_bytes("model.glb", model.glb(), &budget)?,
     };
-    let bytes = bytes_of(Ok(Bake::new(&source, &options, &budget)?.into_prepared()));
-    match options.format {
-        Format::Json => assert_is_consistent(&parse(&bytes)),
-        Format::Png => assert!(image::load_from_memory(&bytes).is_ok()),
-        _ => assert!(!unzip(&bytes).is_empty()),
-    }
+    let bytes = bytes_of(Ok(framekiln::bake(&source, &options, &budget)?));
+    assert_is_consistent(options.format, &bytes);
     Ok(())
-}
-
-fn assert_is_consistent(document: &Value) {
-    assert!(document["qscale"].is_number());
-    let vertex_count = colors(document).len();
-    assert!(frames(document).iter().all(|frame| frame.len() == vertex_count));
-    assert!(faces(document).concat().iter().all(|&vertex| (vertex as usize) < vertex_count));
 }
 
 /// Bakes `cases` models, each damaged by `apply` with a value from `damages`.

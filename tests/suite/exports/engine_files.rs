@@ -68,6 +68,12 @@ impl Mesh {
         super::read_all(self.attribute(primitive, attribute), u16::from_le_bytes).as_chunks().0.to_vec()
     }
 
+    /// Empty for a primitive of points. The mesh must be small enough for indices of 16 bits.
+    pub fn indices(&self, primitive: usize) -> Vec<u16> {
+        let Some(accessor) = self.primitives()[primitive].get("indices") else { return Vec::new() };
+        super::read_all(self.view(&self.0.json["accessors"][index(accessor)]["bufferView"]), u16::from_le_bytes)
+    }
+
     fn attribute(&self, primitive: usize, attribute: &str) -> &[u8] {
         let accessor = index(&self.primitives()[primitive]["attributes"][attribute]);
         self.view(&self.0.json["accessors"][accessor]["bufferView"])

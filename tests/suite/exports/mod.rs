@@ -2,6 +2,7 @@
 
 mod bones;
 mod bundles;
+pub mod consistency;
 mod engine_files;
 mod engine_mesh;
 mod options;
