@@ -1,6 +1,7 @@
-"""BTK JSON that the released program wrote must give the same BTK for ever."""
+"""JSON that a released program wrote must give the same binary file for ever."""
 
 import hashlib
+from pathlib import Path
 
 import pytest
 from helpers.product import CORPUS, framekiln
@@ -10,9 +11,9 @@ RELEASED = CORPUS / "released"
 pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason="there is no corpus")
 
 
-def recorded_digests() -> dict[str, str]:
-    """The SHA-256 of each file's BTK, by the file's name."""
-    _heading, *rows = (RELEASED / "sha256.tsv").read_text().splitlines()
+def recorded_digests(folder: Path) -> dict[str, str]:
+    """The SHA-256 of each JSON file's binary form, by the file's name."""
+    _heading, *rows = (folder / "sha256.tsv").read_text().splitlines()
     digests = {}
     for row in rows:
         digest, name = row.split("\t")
@@ -20,10 +21,11 @@ def recorded_digests() -> dict[str, str]:
     return digests
 
 
-def test_each_released_json_gives_its_recorded_btk() -> None:
+@pytest.mark.parametrize("folder", [RELEASED, RELEASED / "38cf5c8"], ids=["btk", "other types"])
+def test_each_released_json_gives_its_recorded_binary(folder: Path) -> None:
     digests = {}
-    for path in RELEASED.glob("*.btk.json"):
-        btk = framekiln("btk", path, "--out", "-")
-        digests[path.name] = hashlib.sha256(btk).hexdigest()
+    for path in folder.glob("*.json"):
+        binary = framekiln("btk", path, "--out", "-")
+        digests[path.name] = hashlib.sha256(binary).hexdigest()
     assert digests
-    assert digests == recorded_digests()
+    assert digests == recorded_digests(folder)
