@@ -19,7 +19,6 @@ const BLOCK_FIELDS_OFFSET: usize = 0x08;
 
 /// A file's length is a multiple of this.
 pub const FILE_ALIGNMENT: usize = 32;
-const TABLE_ALIGNMENT: usize = 4;
 /// Each run of padding is the start of one of these texts, repeated if need be.
 pub const LONG_PADDING: &[u8] = b"This is padding data to alignment";
 pub const SHORT_PADDING: &[u8] = b"This is padding data to align";
@@ -181,14 +180,6 @@ impl BlockWriter {
     /// Appends bytes, with no padding.
     pub fn append(&mut self, bytes: impl IntoIterator<Item = u8>) {
         self.body.extend(bytes);
-    }
-
-    /// Appends a table and its padding, and returns its offset.
-    pub fn append_table(&mut self, bytes: impl IntoIterator<Item = u8>) -> u32 {
-        let offset = self.size() as u32;
-        self.append(bytes);
-        self.pad_to(TABLE_ALIGNMENT);
-        offset
     }
 
     pub fn pad_to(&mut self, alignment: usize) {

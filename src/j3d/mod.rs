@@ -1,7 +1,7 @@
 //! Nintendo's J3D files, of the GameCube and the Wii.
 //!
-//! [`btk`] is the texture animation, and `tabled` the five other types. `model` and `rarc` are what animations play on
-//! and ship in. The other modules hold what the animations share, and know none of them.
+//! `animation` reads and writes all six types of animation, and [`btk`] shows a BTK as typed data. `model` and `rarc`
+//! are what animations play on and ship in. The other modules are parts that know no type of animation.
 
 pub mod btk;
 
@@ -9,27 +9,24 @@ mod angle;
 mod animation;
 mod binding;
 mod container;
-mod json;
 mod model;
 mod names;
 mod playback;
 mod pool;
 pub mod rarc;
 mod speed;
-pub mod tabled;
 mod track;
+mod uv_matrix;
 
 use std::fmt;
 
-pub use animation::AnimationFile;
-#[cfg(feature = "server")]
-pub use animation::json_schema;
+pub use animation::{AnimationFile, Record};
 pub use binding::{NamedModel, Need, compare_needs};
 pub use model::J3dModel;
 
 use crate::{Error, ErrorCode};
 
-/// The refusal for what is sound, but cannot be stored.
+/// The refusal for a valid value that the binary form cannot store.
 fn does_not_fit(cause: impl fmt::Display) -> Error {
     Error::new(ErrorCode::DoesNotFit, cause)
 }

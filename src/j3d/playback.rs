@@ -1,6 +1,5 @@
 //! The loop mode and the duration, which every animation file has.
 
-use super::track::Track;
 use crate::WarningCode;
 use crate::warning::Warnings;
 
@@ -19,13 +18,5 @@ pub fn warn(loop_mode: u8, duration: u16, warnings: &mut Warnings) {
     if duration > MAX_DURATION {
         let message = format!("duration: games read {duration} as negative; {MAX_DURATION} is the most");
         warnings.add(WarningCode::Duration, message);
-    }
-}
-
-/// Warns if `tracks` move, but the file has no frames in which they could.
-pub fn warn_if_never_played<'a>(duration: u16, mut tracks: impl Iterator<Item = &'a Track>, warnings: &mut Warnings) {
-    if duration == 0 && tracks.any(Track::moves) {
-        let message = "duration: it is 0, so only frame 0 is shown, although there are keys that move";
-        warnings.add(WarningCode::ZeroDuration, message);
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::pairing::{Against, Checked, Models, notes_on};
 use crate::budget::Reservation;
 use crate::j3d::AnimationFile;
+use crate::j3d::btk::Btk;
 use crate::j3d::btk::gltf::{DEFAULT_FPS, FPS_RANGE, FromGltfOptions, from_gltf, to_gltf};
 use crate::output::names::with_suffix;
 use crate::output::{MayReplace, OutputFile};
@@ -227,10 +228,7 @@ fn read(
             let animation_type = kind.json_animation_type().or(AnimationType::of_json_name(source.name()));
             AnimationFile::from_json(animation_type.unwrap_or(AnimationType::Btk), source.bytes(), budget, memory)
         }
-        Kind::Glb | Kind::Gltf => {
-            let (btk, warnings) = from_gltf(source, &options.for_gltf_input(), budget, memory)?;
-            Ok((AnimationFile::Btk(btk), warnings))
-        }
+        Kind::Glb | Kind::Gltf => from_gltf(source, &options.for_gltf_input(), budget, memory),
         other => Err(other.refuse("a BTK or another J3D animation, its JSON or a glTF model")),
     }
 }
@@ -250,8 +248,7 @@ fn prepare(source: &Source, options: &BtkOptions, budget: &Budget) -> Result<Pre
     let format = options.format_for(source.kind());
     let mut memory = budget.reservation();
     let Loaded { animation, mut warnings, notes } = load(source, options, budget, &mut memory)?;
-    let has_post_set = matches!(&animation, AnimationFile::Btk(btk) if !btk.post_animations.is_empty());
-    if format == BtkFormat::Gltf && has_post_set {
+    if format == BtkFormat::Gltf && animation.has_unplayed_records() {
         let message = "post_animations: glTF has no place for them, and they are left out";
         warnings.push(Warning::new(WarningCode::PostAnimations, message));
     }
@@ -280,17 +277,18 @@ fn output_file(
     memory: &mut Reservation,
 ) -> Result<OutputFile> {
     let decimals = options.decimals();
-    Ok(match (format, &animation) {
-        (BtkFormat::Btk, _) => OutputFile::in_memory(name, animation.to_binary(budget)?),
-        (BtkFormat::Json, _) => OutputFile::in_memory(name, animation.to_json(decimals)),
-        (BtkFormat::Frames, _) => {
-            memory.add(animation.duration().into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
+    Ok(match format {
+        BtkFormat::Btk => OutputFile::in_memory(name, animation.to_binary(budget)?),
+        BtkFormat::Json => OutputFile::in_memory(name, animation.to_json(decimals)),
+        BtkFormat::Frames => {
+            memory.add(animation.duration.into(), BYTES_PER_SAMPLED_FRAME, "sampling an animation")?;
             OutputFile::streamed(name, animation.frames_size(), move |sink| animation.write_frames(decimals, sink))
         }
-        (BtkFormat::Gltf, AnimationFile::Btk(btk)) => {
-            OutputFile::in_memory(name, to_gltf(btk, options.fps.unwrap_or(DEFAULT_FPS), budget, memory)?)
+        BtkFormat::Gltf if animation.animation_type() == AnimationType::Btk => {
+            let btk = Btk::from_file(animation);
+            OutputFile::in_memory(name, to_gltf(&btk, options.fps.unwrap_or(DEFAULT_FPS), budget, memory)?)
         }
-        (BtkFormat::Gltf, _) => {
+        BtkFormat::Gltf => {
             return Err(Error::in_option(
                 "format",
                 format_args!("gltf is for a BTK, and not a {}", animation.animation_type()),

@@ -36,8 +36,4 @@ pub use sampler::{Frame, Sampler};
 
 /// What the server publishes about the results, and needs to know of their memory.
 #[cfg(feature = "server")]
-pub use crate::{
-    btk::json::SampledFrames,
-    export::{batch_memory, formats_with, json::BakedDocument},
-    j3d::json_schema,
-};
+pub use crate::export::{batch_memory, formats_with, json::BakedDocument};

@@ -4,8 +4,10 @@ mod cost;
 mod locate;
 
 use std::fmt::Display;
+use std::marker::PhantomData;
 
 use serde::Deserialize;
+use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
 pub use cost::ParsedCost;
@@ -13,12 +15,19 @@ pub use cost::ParsedCost;
 use crate::{Error, ErrorCode, Result, input};
 
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
+    parse_with(text, PhantomData)
+}
+
+/// Parses a document whose shape is known only at run time, to `seed`.
+pub fn parse_with<'a, S: DeserializeSeed<'a> + Copy>(text: &'a str, seed: S) -> Result<S::Value> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let parsed = seed.deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+    parsed.map_err(|error| {
         let offset = offset_of(&error, text);
         let refusal = match error.classify() {
             Category::Eof => Error::broken("the JSON is cut off, or a bracket is not closed"),
             Category::Syntax | Category::Io => broken_syntax(&error, text[offset..].chars().next()),
-            Category::Data => match path_of_error::<T>(text) {
+            Category::Data => match path_of_error(text, seed) {
                 Some(path) => Error::broken(cause_of(&error)).at(path),
                 None => Error::broken(cause_of(&error)),
             },
@@ -32,7 +41,7 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 /// Parses a value that was cut out of a sound document, from `place`.
 pub fn parse_part<'a, T: Deserialize<'a>>(text: &'a str, place: impl Display) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
-        let path = path_of_error::<T>(text).unwrap_or_default();
+        let path = path_of_error(text, PhantomData::<T>).unwrap_or_default();
         let separator = if path.is_empty() || path.starts_with('[') { "" } else { "." };
         Error::broken(cause_of(&error)).at(format_args!("{place}{separator}{path}"))
     })
@@ -61,10 +70,12 @@ fn offset_of(error: &serde_json::Error, text: &str) -> usize {
 }
 
 /// Parses `text` again to find the wrong value's path. Tracking that would slow down every parse that succeeds.
-fn path_of_error<'a, T: Deserialize<'a>>(text: &'a str) -> Option<String> {
+fn path_of_error<'a>(text: &'a str, seed: impl DeserializeSeed<'a>) -> Option<String> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let error = serde_path_to_error::deserialize::<_, T>(&mut deserializer).err()?;
-    (error.path().iter().len() > 0).then(|| error.path().to_string())
+    let mut track = serde_path_to_error::Track::new();
+    seed.deserialize(serde_path_to_error::Deserializer::new(&mut deserializer, &mut track)).err()?;
+    let path = track.path();
+    (path.iter().len() > 0).then(|| path.to_string())
 }
 
 fn broken_syntax(error: &serde_json::Error, character: Option<char>) -> Error {

@@ -14,52 +14,32 @@
 //! # Ok::<(), framekiln::Error>(())
 //! ```
 
-mod binary;
-mod channel;
-mod check;
+mod convert;
 pub(crate) mod gltf;
-pub(crate) mod json;
 mod sample;
-
-use std::borrow::Cow;
 
 use bytes::Bytes;
 
 pub use super::track::{Key, Track};
 pub use sample::Sample;
 
-use super::angle::AngleRange;
-use super::speed::Retiming;
-use super::{Place, names, playback};
-use crate::budget::Reservation;
-use crate::{Budget, Result, Warning, compression};
-use channel::{CHANNELS, Channel, Component};
+use super::animation::DEFAULT_BTK_ANGLE_SCALE;
+use super::uv_matrix::{DEFAULT_CENTER, DEFAULT_MATRIX_MODE, MAYA_MATRIX_MODE};
+use super::{AnimationFile, playback};
+use crate::{AnimationType, Budget, Kind, Result, Warning, compression};
 
-/// It reaches one whole turn each way.
-const DEFAULT_ANGLE_SCALE: i8 = 1;
-/// It selects the basic matrix.
-const DEFAULT_MATRIX_MODE: u32 = 0;
-const DEFAULT_SLOT: u8 = 0;
-/// The middle of the texture.
-const DEFAULT_CENTER: [f32; 3] = [0.5; 3];
-
-/// The JSON's key for the set of animations that games play.
-const MAIN_SET: &str = "animations";
-/// The JSON's key for the post-matrix set.
-const POST_SET: &str = "post_animations";
-
-/// A whole file.
+/// A whole BTK file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Btk {
     /// 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
     pub loop_mode: u8,
     /// A rotation is stored in steps of 2ⁿ × 180 / 32768 degrees, 32,768 of them each way.
     pub angle_scale: i8,
-    /// In frames.
+    /// The length in frames.
     pub duration: u16,
     /// [`Btk::MAYA`] selects Maya's UV matrix, and any other value the basic one. The JSON calls it `unknown`.
     pub matrix_mode: u32,
-    /// One for each texture matrix that moves.
+    /// An animation for each texture matrix that moves.
     pub animations: Vec<Animation>,
     /// The post-matrix set, which games load but do not play.
     pub post_animations: Vec<Animation>,
@@ -91,13 +71,13 @@ pub struct Animation {
     pub material_id: Option<u16>,
     /// Which of the material's texture matrices moves. The JSON calls it `material_texture_index`.
     pub slot: u8,
-    /// What the basic matrix turns and scales about.
+    /// The point that the basic matrix turns and scales about.
     pub center: [f32; 3],
-    /// U, V and W. Games use U and V.
+    /// The scale along U, V and W. Games use U and V.
     pub scale: [Track; 3],
-    /// U, V and W, in degrees. Games use W.
+    /// The rotation about U, V and W, in degrees. Games use W.
     pub rotation: [Track; 3],
-    /// U, V and W. Games use U and V.
+    /// The translation along U, V and W. Games use U and V.
     pub translation: [Track; 3],
 }
 
@@ -105,7 +85,7 @@ impl Default for Btk {
     fn default() -> Self {
         Self {
             loop_mode: playback::DEFAULT_LOOP_MODE,
-            angle_scale: DEFAULT_ANGLE_SCALE,
+            angle_scale: DEFAULT_BTK_ANGLE_SCALE,
             duration: 0,
             matrix_mode: DEFAULT_MATRIX_MODE,
             animations: Vec::new(),
@@ -117,82 +97,41 @@ impl Default for Btk {
 
 impl Btk {
     /// The [`matrix_mode`](Btk::matrix_mode) that selects Maya's matrix.
-    pub const MAYA: u32 = 1;
+    pub const MAYA: u32 = MAYA_MATRIX_MODE;
 
     /// Reads the binary form, Yaz0-compressed or not, within the default [`Limits`](crate::Limits).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let budget = Budget::default();
         let file = compression::unpack(&Bytes::copy_from_slice(bytes), &budget)?;
-        Self::from_unpacked(&file, &mut budget.reservation())
-    }
-
-    /// What the result holds is added to `memory`.
-    pub(super) fn from_unpacked(file: &[u8], memory: &mut Reservation) -> Result<Self> {
-        binary::read(file, memory)
+        let kind = Kind::of(&file);
+        if kind != Kind::Btk {
+            return Err(kind.refuse("a binary BTK"));
+        }
+        AnimationFile::from_binary(&file, &budget, &mut budget.reservation()).map(Self::from_file)
     }
 
     /// The binary form. Numbers are rounded to what it stores; what it cannot hold is refused with its place.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        self.to_bytes_within(&Budget::default())
-    }
-
-    pub(crate) fn to_bytes_within(&self, budget: &Budget) -> Result<Vec<u8>> {
-        self.check()?;
-        binary::write(self, budget)
+        self.clone().into_checked_file()?.to_binary(&Budget::default())
     }
 
     /// Reads the JSON, in UTF-8 or UTF-16. The warnings are about keys that mean nothing.
     pub fn from_json(bytes: &[u8]) -> Result<(Self, Vec<Warning>)> {
         let budget = Budget::default();
-        json::read(bytes, &budget, &mut budget.reservation())
+        let read = AnimationFile::from_json(AnimationType::Btk, bytes, &budget, &mut budget.reservation());
+        let (file, warnings) = read.map_err(|error| crate::json::with_position(error, bytes))?;
+        Ok((Self::from_file(file), warnings))
     }
 
     /// The JSON, with numbers rounded to `ndigits` decimals if that is given.
     pub fn to_json(&self, ndigits: Option<usize>) -> Result<String> {
-        self.check()?;
-        Ok(json::write(self, ndigits))
+        Ok(self.clone().into_checked_file()?.to_json(ndigits))
     }
 
-    pub(super) fn retime(&mut self, retiming: &Retiming, budget: &Budget, memory: &mut Reservation) -> Result<()> {
-        for animation in self.animations.iter_mut().chain(&mut self.post_animations) {
-            for channel in CHANNELS {
-                let encoding = channel.component.encoding(self.angle_scale);
-                retiming.apply(animation.track_mut(channel), encoding, budget, memory)?;
-            }
-        }
-        self.duration = retiming.duration;
-        self.check()
+    /// Warns of what the file can hold but a game would play wrongly.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.clone().into_file().warnings()
     }
-
-    fn main_set(&self) -> Set<'_> {
-        Set { name: MAIN_SET, animations: &self.animations }
-    }
-
-    fn post_set(&self) -> Set<'_> {
-        Set { name: POST_SET, animations: &self.post_animations }
-    }
-}
-
-/// One of a file's two lists of animations.
-#[derive(Clone, Copy)]
-struct Set<'a> {
-    /// Its key in the JSON.
-    name: &'static str,
-    animations: &'a [Animation],
-}
-
-impl<'a> Set<'a> {
-    /// Each animation, after its place.
-    fn iter(self) -> impl Iterator<Item = (Place, &'a Animation)> {
-        let places = (0..).map(move |index| Place { list: self.name, index });
-        places.zip(self.animations)
-    }
-}
-
-/// The range of the rotations of both sets, which share one angle scale.
-fn rotation_range(main_set: &[Animation], post_set: &[Animation]) -> AngleRange {
-    let animations = main_set.iter().chain(post_set);
-    AngleRange::of_tracks(animations.flat_map(|animation| &animation.rotation))
 }
 
 impl Animation {
@@ -202,36 +141,11 @@ impl Animation {
             material_name: material_name.into(),
             material_name_bytes: None,
             material_id: None,
-            slot: DEFAULT_SLOT,
+            slot: 0,
             center: DEFAULT_CENTER,
-            scale: Component::Scale.neutral_tracks(),
-            rotation: Component::Rotation.neutral_tracks(),
-            translation: Component::Translation.neutral_tracks(),
+            scale: [1.0; 3].map(Track::constant),
+            rotation: [0.0; 3].map(Track::constant),
+            translation: [0.0; 3].map(Track::constant),
         }
-    }
-
-    /// The nine tracks, in the JSON's order.
-    pub(crate) fn tracks(&self) -> impl Iterator<Item = (Channel, &Track)> {
-        CHANNELS.into_iter().map(|channel| (channel, self.track(channel)))
-    }
-
-    fn track(&self, channel: Channel) -> &Track {
-        match channel.component {
-            Component::Scale => &self.scale[channel.axis],
-            Component::Rotation => &self.rotation[channel.axis],
-            Component::Translation => &self.translation[channel.axis],
-        }
-    }
-
-    fn track_mut(&mut self, channel: Channel) -> &mut Track {
-        match channel.component {
-            Component::Scale => &mut self.scale[channel.axis],
-            Component::Rotation => &mut self.rotation[channel.axis],
-            Component::Translation => &mut self.translation[channel.axis],
-        }
-    }
-
-    fn encoded_name(&self) -> Result<Cow<'_, [u8]>> {
-        names::encode(&self.material_name, self.material_name_bytes.as_deref())
     }
 }

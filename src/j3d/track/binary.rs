@@ -169,13 +169,6 @@ impl PoolWriter {
         Self { pool: Pool::new(sharing), encoding }
     }
 
-    /// Adds a track whose numbers the encoding can hold, and returns its descriptor.
-    pub fn add(&mut self, track: &Track, budget: &Budget) -> Result<Descriptor> {
-        let run = Run::new(track, self.encoding);
-        let start = self.start_by_rule(&run, budget)?;
-        self.add_at(&run, start)
-    }
-
     /// Where the pool's way of sharing puts `run`.
     pub fn start_by_rule(&mut self, run: &Run, budget: &Budget) -> Result<usize> {
         let start = self.pool.start_for(&run.values);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::btk::{Btk, Track};
+use crate::btk::Btk;
 use crate::compression::Compression;
 use crate::error::At;
 use crate::inspection::{
@@ -10,8 +10,7 @@ use crate::inspection::{
     TextureInfo,
 };
 use crate::j3d::rarc::Member;
-use crate::j3d::tabled::Record;
-use crate::j3d::{AnimationFile, J3dModel};
+use crate::j3d::{AnimationFile, J3dModel, Record};
 use crate::job::pairing::{Against, Models, notes_on};
 use crate::job::{archive, btk};
 use crate::warning::Warnings;
@@ -24,26 +23,27 @@ pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection
     let is_json = source.kind().json_animation_type().is_some();
     let expected_bytes =
         if is_json { animation.to_binary(budget)?.len() } else { animation.to_json(None).len() } as u64;
-    Ok(match &animation {
-        AnimationFile::Btk(btk) => Inspection::Btk(BtkInfo {
+    let AnimationFile { loop_mode, angle_scale, duration, .. } = animation;
+    Ok(match animation.animation_type() {
+        AnimationType::Btk => Inspection::Btk(BtkInfo {
             name,
             is_json,
-            loop_mode: btk.loop_mode,
-            angle_scale: btk.angle_scale,
-            duration: btk.duration,
-            maya: btk.matrix_mode == Btk::MAYA,
-            animations: btk.animations.iter().map(describe_btk_animation).collect(),
+            loop_mode,
+            angle_scale,
+            duration,
+            maya: animation.matrix_mode == Btk::MAYA,
+            animations: animation.played_records().filter_map(describe_texture_matrix).collect(),
             expected_bytes,
             warnings,
             notes,
         }),
-        AnimationFile::Tabled(tabled) => Inspection::Animation(J3dAnimationInfo {
+        animation_type => Inspection::Animation(J3dAnimationInfo {
             name,
-            animation_type: animation.animation_type(),
+            animation_type,
             is_json,
-            loop_mode: tabled.loop_mode,
-            duration: tabled.duration,
-            records: tabled.records.iter().map(describe_record).collect(),
+            loop_mode,
+            duration,
+            records: animation.played_records().map(describe_record).collect(),
             expected_bytes,
             warnings,
             notes,
@@ -51,21 +51,22 @@ pub fn describe_animation(source: &Source, budget: &Budget) -> Result<Inspection
     })
 }
 
-fn describe_btk_animation(animation: &crate::btk::Animation) -> AnimationInfo {
-    let keys = key_counts(animation.tracks().map(|(channel, track)| (channel.name, track)));
-    AnimationInfo { material: animation.material_name.clone(), slot: animation.slot, keys }
+fn describe_texture_matrix(record: &Record) -> Option<AnimationInfo> {
+    let material = record.material.as_ref()?;
+    Some(AnimationInfo { material: material.name.clone(), slot: material.selector, keys: key_counts(record) })
 }
 
 fn describe_record(record: &Record) -> RecordInfo {
     RecordInfo {
         place: record.place().to_string(),
         material: record.material.as_ref().map(|material| material.name.clone()),
-        keys: key_counts(record.named_tracks()),
+        keys: key_counts(record),
     }
 }
 
-fn key_counts<'a>(tracks: impl Iterator<Item = (&'static str, &'a Track)>) -> BTreeMap<String, usize> {
-    let moving = tracks.filter(|(_, track)| track.keys.len() > 1);
+/// The number of keys in each of a record's tracks that has more than one.
+fn key_counts(record: &Record) -> BTreeMap<String, usize> {
+    let moving = record.named_tracks().filter(|(_, track)| track.keys.len() > 1);
     moving.map(|(name, track)| (name.into(), track.keys.len())).collect()
 }
 

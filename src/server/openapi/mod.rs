@@ -16,7 +16,7 @@ use yaml_serde::to_value as to_yaml;
 use super::options::RouteOptions;
 use super::problem::{self, Problem};
 use super::{App, routes};
-use crate::job::{self, PreviewOptions, SampledFrames};
+use crate::job::PreviewOptions;
 use crate::{AnimationType, BakeOptions, BtkOptions, PackOptions, UnpackOptions};
 use parameters::{ANIMATION, ANY_FILE, ARCHIVE, ARCHIVE_AND_FILES, CLIPS, FileField, GLTF, J3D_MODEL};
 
@@ -41,7 +41,7 @@ const REFUSALS: [(&str, &str); 7] = [
         (name = "convert", description = "Send one model, animation or archive. Each option may also be a field of the form."),
         (name = "operate", description = "For balancers and monitoring."),
     ),
-    components(schemas(Problem, SampledFrames))
+    components(schemas(Problem))
 )]
 struct Overview;
 
@@ -65,13 +65,39 @@ async fn openapi_json() -> impl IntoResponse {
 }
 
 fn json_schema(animation_type: AnimationType) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/schema+json")], format!("{:#}\n", job::json_schema(animation_type)))
+    ([(header::CONTENT_TYPE, "application/schema+json")], format!("{:#}\n", animation_type.json_schema()))
 }
 
 /// `BtkJson`.
 pub fn json_schema_name(animation_type: AnimationType) -> String {
     let (first, rest) = animation_type.name().split_at(1);
     format!("{}{rest}Json", first.to_uppercase())
+}
+
+/// The schema of a BTK's `format=frames`.
+fn btk_frames_schema() -> serde_json::Value {
+    let whole = json!({"type": "integer", "minimum": 0});
+    let numbers = json!({"type": "array", "items": {"type": "number"}});
+    let animation = object_with_all(json!({
+        "material_name": {"type": "string"},
+        "material_texture_index": whole,
+        "scale_u": numbers,
+        "scale_v": numbers,
+        "rotation_w": {"description": "In degrees, from -180 up to 180.", "type": "array", "items": {"type": "number"}},
+        "translation_u": numbers,
+        "translation_v": numbers,
+        "matrices": {"description": "The 2 × 3 UV matrix of each frame, row by row.", "type": "array", "items": numbers},
+    }));
+    let animations = json!({"type": "array", "items": animation});
+    let mut schema = object_with_all(json!({"loop_mode": whole, "duration": whole, "animations": animations}));
+    schema["description"] = "A texture animation, sampled at every frame from 0 to `duration`.".into();
+    schema
+}
+
+/// The schema of an object that requires all of its `properties`.
+fn object_with_all(properties: serde_json::Value) -> serde_json::Value {
+    let required = Vec::from_iter(properties.as_object().into_iter().flat_map(|properties| properties.keys()));
+    json!({"type": "object", "required": required, "properties": properties})
 }
 
 /// Unlike a JSON value, a YAML value keeps its keys in the order in which they were added.
@@ -87,8 +113,9 @@ fn describe() -> Result<yaml_serde::Value, yaml_serde::Error> {
     describe_job::<PreviewOptions>(&mut paths["/preview"]["post"], &[ANY_FILE, CLIPS, J3D_MODEL])?;
     let schemas = &mut api["components"]["schemas"];
     for animation_type in AnimationType::ALL {
-        schemas[json_schema_name(animation_type)] = to_yaml(job::json_schema(animation_type))?;
+        schemas[json_schema_name(animation_type)] = to_yaml(animation_type.json_schema())?;
     }
+    schemas["SampledFrames"] = to_yaml(btk_frames_schema())?;
     schemas[OTHER_FRAMES] = to_yaml(json!({
         "description": "A BRK, BPK, BTP, BVA or BCK, shaped like its JSON, with a number for each frame in each track.",
         "type": "object",

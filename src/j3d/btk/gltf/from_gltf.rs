@@ -7,12 +7,11 @@ use super::srt::{ScaleRotation, SrtConverter};
 use super::{AnimatedMaterial, DEFAULT_FPS, FIT_TOLERANCE, FPS_RANGE, column, read, reserve_samples};
 use crate::budget::Reservation;
 use crate::j3d::angle::{AngleRange, degrees_per_step, wrap_steps};
-use crate::j3d::btk::channel::{U, V, W};
-use crate::j3d::btk::sample::MatrixFormula;
-use crate::j3d::btk::{Animation, Btk, DEFAULT_CENTER, DEFAULT_MATRIX_MODE};
-use crate::j3d::does_not_fit;
+use crate::j3d::btk::{Animation, Btk};
 use crate::j3d::playback::{DEFAULT_LOOP_MODE, MAX_DURATION};
 use crate::j3d::track::{Fit, Key, Precision, Track};
+use crate::j3d::uv_matrix::{DEFAULT_CENTER, DEFAULT_MATRIX_MODE, MatrixFormula, U, V, W};
+use crate::j3d::{AnimationFile, does_not_fit};
 use crate::{Budget, ErrorCode, Result, Source, Warning, WarningCode};
 
 /// Key times are f32s, so a whole number of frames may come out this much too long, in proportion.
@@ -39,7 +38,7 @@ pub fn from_gltf(
     options: &FromGltfOptions,
     budget: &Budget,
     memory: &mut Reservation,
-) -> Result<(Btk, Vec<Warning>)> {
+) -> Result<(AnimationFile, Vec<Warning>)> {
     let (materials, mut warnings) = read::animated_materials(source, options.clip, budget, memory)?;
     let settings = materials.iter().find_map(|material| material.settings);
     let recorded_fps = settings.and_then(|settings| settings.fps).filter(|fps| FPS_RANGE.contains(fps));
@@ -91,7 +90,7 @@ struct Clip {
 }
 
 impl Clip {
-    fn to_btk(&self, matrix_mode: u32, budget: &Budget) -> Result<Btk> {
+    fn to_btk(&self, matrix_mode: u32, budget: &Budget) -> Result<AnimationFile> {
         let mut samples = Vec::new();
         for material in &self.materials {
             budget.check_cancelled()?;
@@ -121,7 +120,13 @@ impl Clip {
     }
 
     /// The BTK through each material's `samples`, unless its matrices differ from the glTF's.
-    fn fit(&self, samples: &[Vec<SrtSample>], matrix_mode: u32, angle_scale: i8, budget: &Budget) -> Result<Btk> {
+    fn fit(
+        &self,
+        samples: &[Vec<SrtSample>],
+        matrix_mode: u32,
+        angle_scale: i8,
+        budget: &Budget,
+    ) -> Result<AnimationFile> {
         let mut btk =
             Btk { loop_mode: self.loop_mode, angle_scale, duration: self.duration, matrix_mode, ..Btk::default() };
         for (material, samples) in self.materials.iter().zip(samples) {
@@ -131,8 +136,7 @@ impl Clip {
             material.transform.check_matches(&btk, &animation, self.fps, cause)?;
             btk.animations.push(animation);
         }
-        btk.check()?;
-        Ok(btk)
+        btk.into_checked_file()
     }
 
     fn fit_animation(&self, material: &AnimatedMaterial, samples: &[SrtSample], step: f64) -> Animation {

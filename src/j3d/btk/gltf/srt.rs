@@ -6,7 +6,7 @@
 use glam::{DAffine2, DVec2};
 
 use super::FIT_TOLERANCE;
-use crate::j3d::btk::sample::MatrixFormula;
+use crate::j3d::uv_matrix::MatrixFormula;
 
 #[derive(Clone, Copy)]
 pub struct ScaleRotation {

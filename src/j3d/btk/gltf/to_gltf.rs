@@ -7,10 +7,9 @@ use super::srt::{ScaleRotation, SrtConverter};
 use super::write::{PreviewWriter, empty_glb};
 use super::{AnimatedMaterial, Curve, FIT_TOLERANCE, Interpolation, UvTransform, column, reserve_samples};
 use crate::budget::Reservation;
-use crate::j3d::btk::channel::{U, V, W};
-use crate::j3d::btk::sample::MatrixFormula;
 use crate::j3d::btk::{Animation, Btk};
 use crate::j3d::track::{Fit, Precision, Track};
+use crate::j3d::uv_matrix::{MatrixFormula, U, V, W};
 use crate::{Budget, Result};
 
 /// A step comes this many frames early, so that no player's rounding of the time shows the value before it.
