@@ -75,7 +75,7 @@ impl AngleRange {
 pub struct RotationCheck {
     angle_scale: i8,
     step: f64,
-    /// Of all the file's rotations, so that a refusal can name an angle scale that fits them all.
+    /// The range of all the file's rotations, so that a refusal can name an angle scale that fits them all.
     range: AngleRange,
 }
 

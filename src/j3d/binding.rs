@@ -21,6 +21,7 @@ struct CountedPart {
 const JOINTS: CountedPart = CountedPart { noun: "joint", code: WarningCode::JointCount };
 const SHAPES: CountedPart = CountedPart { noun: "shape", code: WarningCode::ShapeCount };
 
+/// One thing that an animation asks of its model.
 pub enum Need<'a> {
     /// A material of this name, with a texture matrix in `matrix_slot` if that is given.
     Material { place: Place, name: &'a str, matrix_slot: Option<u8> },
@@ -33,7 +34,7 @@ pub enum Need<'a> {
 }
 
 impl Need<'_> {
-    /// Whether `model` has what is needed. A BMT that says nothing of that part does not.
+    /// Whether `model` has what is needed. A BMT that says nothing of that part does not have it.
     pub fn is_met_by(&self, model: &J3dModel) -> bool {
         match *self {
             Self::Material { name, matrix_slot, .. } => model.material(name).is_some_and(|material| {

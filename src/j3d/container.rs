@@ -17,12 +17,12 @@ const BLOCK_SIZE_OFFSET: usize = 0x04;
 /// Where the fields of a block's header start, after its tag and size.
 const BLOCK_FIELDS_OFFSET: usize = 0x08;
 
-/// A file's length is a multiple of this.
+/// A file's length is a multiple of this many bytes.
 pub const FILE_ALIGNMENT: usize = 32;
 /// Each run of padding is the start of one of these texts, repeated if need be.
 pub const LONG_PADDING: &[u8] = b"This is padding data to alignment";
 pub const SHORT_PADDING: &[u8] = b"This is padding data to align";
-/// Where the short text starts again.
+/// The bytes that show [`SHORT_PADDING`] starting again.
 pub const PADDING_RESTART: &[u8] = b"data to alignT";
 
 /// What sets one kind of animation file apart. Such a file has one block.
@@ -30,7 +30,7 @@ pub struct FileType {
     pub magic: &'static [u8; 8],
     /// The second half of the file's header, which games do not read.
     pub header_filler: &'static [u8; 16],
-    /// Four letters.
+    /// The four letters that start the block.
     pub block_tag: &'static str,
     /// The size of the block's header, with its tag and size.
     pub block_header_bytes: usize,
@@ -57,7 +57,7 @@ impl<'a> Block<'a> {
 
     /// Refuses a file that falls short of both its stated length and its number of blocks.
     ///
-    /// In some real models one of the two is untrue.
+    /// In some real models one of the two numbers is wrong.
     pub fn check_whole(file: &'a [u8]) -> Result<()> {
         let whole_blocks = Self::all(file).filter(|block| block.stated_size().is_some() && !block.overruns_file());
         let has_all_blocks = size_at(file, BLOCK_COUNT_OFFSET) == Some(whole_blocks.count());
@@ -83,7 +83,7 @@ impl<'a> Block<'a> {
         size_at(self.0, BLOCK_SIZE_OFFSET)
     }
 
-    /// The position in `file`, its own, at which the block says that it ends.
+    /// The position at which the block says that it ends, in the `file` that it was found in.
     pub fn end_in(self, file: &[u8]) -> usize {
         let start = file.len() - self.0.len();
         start.saturating_add(self.stated_size().unwrap_or(0))
@@ -99,7 +99,7 @@ impl<'a> Block<'a> {
         self.bytes(BLOCK_FIELDS_OFFSET, header_bytes - BLOCK_FIELDS_OFFSET)
     }
 
-    /// All from `offset` to the end of the file, which may be nothing.
+    /// The bytes from `offset` to the end of the file, which may be nothing.
     pub fn rest(self, offset: usize) -> &'a [u8] {
         self.0.get(offset..).unwrap_or_default()
     }

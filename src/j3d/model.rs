@@ -14,7 +14,7 @@ pub const SLOT_COUNT: u8 = 8;
 /// In a material's list of indices, a slot that is not used.
 const NO_INDEX: u16 = 0xFFFF;
 
-/// Every block that is read has its number of items here.
+/// Every block that is read has its number of items at this offset.
 const COUNT_OFFSET: usize = 0x08;
 const MATERIAL_RECORDS_OFFSET: usize = 0x0C;
 const MATERIAL_INDICES_OFFSET: usize = 0x10;
@@ -42,7 +42,7 @@ const MATERIAL_BLOCKS: [MaterialBlock; 2] = [
     MaterialBlock { tag: "MAT2", record_bytes: 0x138, matrices_offset: 0x34 },
 ];
 
-/// A part is `None` if the file has no block for it: a BMT has only materials or textures.
+/// A BMD, BDL or BMT. A part is `None` if the file has no block for it: a BMT has only materials or textures.
 pub struct J3dModel {
     pub materials: Option<Vec<Material>>,
     pub textures: Option<Vec<Texture>>,

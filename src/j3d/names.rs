@@ -27,9 +27,9 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text
 }
 
-/// The text, and the bytes too if the text alone would not give them back.
+/// Decodes a name, and returns its bytes too if the text alone would not give them back.
 ///
-/// It would not if they are invalid, or use a character's second code.
+/// That happens when the bytes are invalid, or use a character's second code.
 pub fn decode_exactly(bytes: &[u8]) -> (String, Option<Vec<u8>>) {
     let text = decode(bytes).into_owned();
     let is_exact = encode(&text, None).is_ok_and(|encoded| encoded == bytes);

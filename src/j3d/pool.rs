@@ -13,21 +13,21 @@ pub enum Sharing {
     Nintendo,
     /// One forward scan, which misses a match that starts inside a partial one.
     BtkConv,
-    /// The first match. It misses none, so it gives the smallest pool.
+    /// The first match. This search misses none, so it gives the smallest pool.
     Lowest,
     /// The first run that was inserted whole.
     WholeTracks,
-    /// The same, but a lone value may also be the value of an earlier key.
+    /// The first run that was inserted whole. A lone value may also be the value of an earlier key.
     KeyValues,
-    /// It is not searched.
+    /// The pool is not searched, and nothing is shared.
     Never,
 }
 
-/// An f32 holds an i16 exactly, so one type serves pools of both. As in the writers, 0 equals -0.
+/// The values of one pool. An f32 holds an i16 exactly, so this serves pools of both. As in the writers, 0 equals -0.
 pub struct Pool {
     values: Vec<f32>,
     sharing: Sharing,
-    /// By each value's [`hash_key`].
+    /// Where each value occurs, by its [`hash_key`].
     occurrences: HashMap<u32, Occurrences>,
     /// For each index, the next one that has the same value.
     next_occurrence: Vec<Option<usize>>,
@@ -135,7 +135,7 @@ impl Pool {
         }
     }
 
-    /// Looks only where the run's rarest value is, so that a pool is not searched from end to end for each track.
+    /// Where `run` first occurs. Only the places of its rarest value are tried, to spare a search of the whole pool.
     fn first_match(&mut self, run: &[f32]) -> Option<usize> {
         let Some(&first_value) = run.first() else { return Some(0) };
         let mut rarest = self.occurrences.get(&hash_key(first_value))?;

@@ -8,9 +8,9 @@ use crate::budget::Reservation;
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode};
 
-/// A number this near to a whole one is taken for it. Dividing by 0.1 is not exact.
+/// A number this near to a whole one counts as whole. Dividing by 0.1 is not exact.
 const NOISE: f64 = 1e-9;
-/// In steps. A track of whole numbers that is fitted again stays this near to what it played.
+/// A track of whole numbers that is fitted again stays within this many steps of what it played.
 const WHOLE_TOLERANCE: f64 = 1.0;
 /// What a frame costs in memory as a sample and as a key, with its text.
 const BYTES_PER_FRAME: usize = 192;
@@ -82,7 +82,7 @@ impl Retiming {
         }
     }
 
-    /// The same keys, if their frames and tangents still fit i16s. Otherwise new ones through the value of each frame.
+    /// The track's own keys, moved, if they still fit i16s. Otherwise new keys through the value of each frame.
     fn whole_keys(
         &self,
         track: &Track,
@@ -114,7 +114,7 @@ impl Retiming {
         if is_whole(old_frame) { old_frame.round() } else { old_frame }
     }
 
-    /// Each change comes at the first new frame that is not before it.
+    /// The keys of a stepped track, each moved to the first new frame that is not before it.
     fn step_keys(&self, track: &Track, memory: &mut Reservation) -> Result<Vec<Key>> {
         let mut keys: Vec<Key> = Vec::new();
         for key in &track.keys {

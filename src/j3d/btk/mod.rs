@@ -31,7 +31,7 @@ use crate::{AnimationType, Budget, Kind, Result, Warning, compression};
 /// A whole BTK file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Btk {
-    /// 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
+    /// Mode 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
     pub loop_mode: u8,
     /// A rotation is stored in steps of 2ⁿ × 180 / 32768 degrees, 32,768 of them each way.
     pub angle_scale: i8,

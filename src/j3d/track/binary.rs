@@ -11,20 +11,20 @@ use crate::{Budget, Error, Result};
 /// A track's entry in a table.
 #[derive(Clone, Copy, Default)]
 pub struct Descriptor {
-    /// Of a stepped track, the number of frames.
+    /// The number of keys, or in a stepped track the number of frames.
     pub key_count: u16,
-    /// An index into the pool.
+    /// The index in the pool of the track's first value.
     pub first_value: u16,
-    /// Stored as a tangent type of 0. Any other type means two tangents a key.
+    /// Whether a key has one tangent, which is stored as a tangent type of 0. Any other type means two.
     pub single_tangent: bool,
 }
 
 impl Descriptor {
     pub const BYTES: usize = 6;
-    /// That of a stepped track ends before the tangent type.
+    /// The descriptor of a stepped track ends before the tangent type.
     pub const STEPPED_BYTES: usize = 4;
 
-    /// `fields` has one of the two sizes.
+    /// Reads a descriptor of [`Self::BYTES`] or [`Self::STEPPED_BYTES`].
     pub fn from_bytes(mut fields: &[u8]) -> Self {
         Self {
             key_count: fields.get_u16(),
@@ -78,7 +78,7 @@ pub struct PoolReader<'a> {
 }
 
 impl PoolReader<'_> {
-    /// Like the games, it does not hold a track to the pool's stated size.
+    /// Reads one track. As in the games, the track may reach past the pool's stated size.
     pub fn read(&self, descriptor: Descriptor) -> Result<Track> {
         let key_count = usize::from(descriptor.key_count);
         let layout = KeyLayout::new(key_count, descriptor.single_tangent, self.encoding);
@@ -110,14 +110,14 @@ impl PoolReader<'_> {
     }
 }
 
-/// From a key for every frame, those at which the value changes, and the last, which keeps the track's length.
+/// Thins a key for every frame to the keys where the value changes, and the last, which keeps the track's length.
 fn changes(frames: &[Key]) -> Vec<Key> {
     let is_kept =
         |&frame: &usize| frame == 0 || frame == frames.len() - 1 || frames[frame].value != frames[frame - 1].value;
     (0..frames.len()).filter(is_kept).map(|frame| Key::new(frame as f64, frames[frame].value, 0.0)).collect()
 }
 
-/// The refusal of a file that holds such a number.
+/// The refusal of a file that holds a NaN or an infinity.
 pub fn not_finite() -> Error {
     Error::broken("a number is NaN or infinite")
 }
@@ -131,7 +131,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// The encoding must be able to hold the track's numbers.
+    /// Encodes a track. The encoding must be able to hold the track's numbers.
     pub fn new(track: &Track, encoding: Encoding) -> Self {
         let keys: Vec<Key> = match encoding {
             Encoding::Steps { .. } => track.held_values().map(Key::constant).collect(),

@@ -9,9 +9,9 @@ use super::Key;
 pub enum Encoding {
     /// Frames, values and tangents as f32s.
     Float,
-    /// As i16s. Values and tangents count steps of `step` degrees.
+    /// Frames, values and tangents as i16s. Values and tangents count steps of `step` degrees.
     Angle { step: f64 },
-    /// As i16s.
+    /// Frames, values and tangents as i16s.
     Whole,
     /// No curve, but an unsigned value for every frame up to the last key's. Each key holds until the next.
     Steps { value_bytes: usize },

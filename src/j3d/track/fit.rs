@@ -13,7 +13,7 @@ const SHORTEST_CURVED_SPAN: f64 = 4.0;
 #[derive(Clone, Copy)]
 pub enum Precision {
     F32,
-    /// As a rotation or a colour: they are i16s, and playing cuts the fraction off.
+    /// As i16s, like a rotation or a colour. Playing cuts the fraction off.
     Whole,
 }
 
@@ -124,9 +124,9 @@ impl Fit {
 struct SampledSegment<'a> {
     /// The two keys' values, as they are stored.
     ends: [f64; 2],
-    /// The samples between them.
+    /// The samples between the two keys.
     inner: &'a [f64],
-    /// In frames.
+    /// The distance between the two keys, in frames.
     span: f64,
 }
 
@@ -137,7 +137,7 @@ impl<'a> SampledSegment<'a> {
         Self { ends, inner: &samples[1..last], span: last as f64 }
     }
 
-    /// Each sample between the ends, after its position from 0 to 1.
+    /// Each sample between the ends, with its position from 0 to 1.
     fn inner_samples(&self) -> impl Iterator<Item = (f64, f64)> {
         self.inner.iter().enumerate().map(|(index, &sample)| ((index + 1) as f64 / self.span, sample))
     }

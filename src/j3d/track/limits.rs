@@ -12,7 +12,7 @@ impl Key {
         if self.rounded_to_f32().is_finite() { Ok(()) } else { Err(not_a_float()) }
     }
 
-    /// For a colour. Its tangents are rounded, but a fraction in a value may be meant as a part of 1.
+    /// Checks a colour's key. Tangents are rounded, but a fraction in a value is refused: it may be meant as a part of 1.
     pub(in crate::j3d) fn check_fits_i16(self) -> Result<()> {
         let refuse = |what: &str, number: f64, hint: &str| {
             Err(does_not_fit(format_args!("{what} {number:?} is not a whole number from -32768 to 32767{hint}")))
@@ -29,7 +29,7 @@ impl Key {
         }
     }
 
-    /// For a key of a stepped track, which follows one at `earlier_frame`.
+    /// Checks a key of a stepped track, which follows one at `earlier_frame`.
     pub(in crate::j3d) fn check_fits_steps(self, earlier_frame: f64, value_bytes: usize) -> Result<()> {
         let Self { frame, value, .. } = self;
         let highest_value = f64::from((1_u32 << (8 * value_bytes)) - 1);

@@ -22,16 +22,16 @@ pub const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
 /// A cubic Hermite curve. With one key it is a constant, and with none it is neutral.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Track {
-    /// In the order of their frames.
+    /// The keys, in the order of their frames.
     pub keys: Vec<Key>,
-    /// Store one tangent a key. Honoured while in equals out on each key.
+    /// Whether to store one tangent a key. It is honoured while each key's two tangents are equal.
     pub single_tangent: bool,
 }
 
 /// A point of a [`Track`]. Tangents are in value per frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Key {
-    /// A whole number in a rotation.
+    /// The key's time in frames. In a rotation it must be a whole number.
     pub frame: f64,
     /// The value at that frame.
     pub value: f64,
@@ -47,7 +47,7 @@ impl Track {
         Self { keys: keys.into(), single_tangent: false }
     }
 
-    /// The same value at every frame.
+    /// A track with the same value at every frame.
     pub fn constant(value: f64) -> Self {
         Self::new([Key::constant(value)])
     }
@@ -62,7 +62,7 @@ impl Track {
         Some(self.segment_at(frame)?.from.value)
     }
 
-    /// Those of a stepped track, at each frame from 0 to its last key's.
+    /// The values of a stepped track, at each frame from 0 to its last key's.
     fn held_values(&self) -> impl Iterator<Item = f64> {
         (0..=self.last_frame() as u16).filter_map(|frame| self.held_value_at(frame.into()))
     }
@@ -72,13 +72,13 @@ impl Track {
         self.keys.last().map_or(0.0, |key| key.frame)
     }
 
-    /// Whether its value is not the same at all times.
+    /// Whether the track's value is not the same at all times.
     pub(super) fn moves(&self) -> bool {
         let differ = |[from, to]: &[Key; 2]| from.value != to.value || from.tangent_out != 0.0 || to.tangent_in != 0.0;
         self.keys.array_windows().any(differ)
     }
 
-    /// Whether it is stored with one tangent a key.
+    /// Whether the track is stored with one tangent a key.
     pub(super) fn has_single_tangents(&self) -> bool {
         self.single_tangent && self.keys.iter().all(|key| key.tangent_in == key.tangent_out)
     }
@@ -140,7 +140,7 @@ impl Key {
         Self::new(0.0, value, 0.0)
     }
 
-    /// In the order that both the binary form and the JSON have.
+    /// The key's four numbers, in the order that both the binary form and the JSON have.
     pub(super) fn numbers(self) -> [f64; 4] {
         [self.frame, self.value, self.tangent_in, self.tangent_out]
     }
@@ -157,12 +157,12 @@ impl Key {
         Self { frame: nearest_f32(self.frame), ..self.map_values(nearest_f32) }
     }
 
-    /// A key in degrees as one in whole steps of `step` degrees.
+    /// Converts a key in degrees to whole steps of `step` degrees.
     pub(super) fn in_steps(self, step: f64) -> Self {
         self.map_values(|degrees| nearest_whole(degrees / step))
     }
 
-    /// A key in steps of `step` degrees as one in degrees.
+    /// Converts a key in steps of `step` degrees to degrees.
     pub(super) fn in_degrees(self, step: f64) -> Self {
         self.map_values(|steps| steps * step)
     }

@@ -5,14 +5,14 @@ use crate::math::nearest_whole;
 
 /// How far a cubic leaves its chord, for each frame of its length and each step of error in its tangents: √3 / 18.
 const DEVIATION_PER_FRAME: f64 = 0.0963;
-/// In steps. A track stays within two of its line, and games lose up to one by cutting the fraction off.
+/// The most steps by which a curve may leave its line. Games lose up to one more by cutting the fraction off.
 const MAX_DEVIATION: f64 = 1.0;
 
 /// The straight line that leaves a key.
 pub struct Line {
-    /// In the units of the JSON. Its outgoing tangent is the line's slope.
+    /// The key, in the units of the JSON. Its outgoing tangent is the line's slope.
     pub start: Key,
-    /// How many of those units a step has.
+    /// The size of a step, in the units of the JSON.
     pub step: f64,
 }
 
@@ -27,7 +27,7 @@ impl Line {
         (key.value - self.steps_at(key.frame)).abs()
     }
 
-    /// Continues `keys` along the line, up to and including `to`. All of these are in whole steps.
+    /// Continues `keys` along the line, up to and including `to`. Both are in whole steps.
     ///
     /// A segment is halved for as long as rounded tangents would bend it too far.
     pub fn extend(&self, keys: &mut Vec<Key>, to: Key) {

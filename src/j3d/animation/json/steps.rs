@@ -34,7 +34,7 @@ fn key(item: &Value) -> Option<Key> {
     Some(Key::new(frame.as_f64()?, number(value)?, 0.0))
 }
 
-/// People write `true` for a shape that is visible.
+/// A number or a boolean as a value. People write `true` for a shape that is visible.
 fn number(value: &Value) -> Option<f64> {
     value.as_f64().or(value.as_bool().map(f64::from))
 }

@@ -18,7 +18,7 @@ pub struct JsonTrack(Vec<JsonKey>);
 #[derive(Clone, Copy)]
 struct JsonKey {
     key: Key,
-    /// How many were written: 0, 1 or 2.
+    /// How many tangents were written: 0, 1 or 2.
     tangent_count: u8,
 }
 
@@ -68,7 +68,7 @@ impl JsonTrack {
         self.0.iter().all(|key| key.tangent_count == 1)
     }
 
-    /// The keys, rounded to what `encoding` stores. It must be able to hold them.
+    /// The keys, rounded to what `encoding` stores. The encoding must be able to hold them.
     pub fn stored_keys(&self, encoding: Encoding, memory: &mut Reservation) -> crate::Result<Vec<Key>> {
         match encoding {
             Encoding::Float => Ok(self.keys().into_iter().map(Key::rounded_to_f32).collect()),

@@ -135,7 +135,7 @@ fn write_record(json: &mut JsonWriter, record: &Record, angle_scale: i8) {
     json.end_object();
 }
 
-/// A key has as many numbers as the file stores, so its length also keeps the track's tangent type.
+/// Writes a track. A key has as many numbers as the file stores, so its length also keeps the track's tangent type.
 fn write_track(json: &mut JsonWriter, track: &Track, encoding: Encoding) {
     if let [Key { frame: 0.0, value, .. }] = track.keys[..] {
         return write_number(json, value, encoding);

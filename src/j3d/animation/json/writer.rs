@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 const INDENT: &str = "    ";
-/// More decimals than this change no double that a file can give.
+/// More decimals than this many change no double that a file can give.
 const MAX_DECIMALS: usize = 200;
 /// The one f32 whose shortest text gives its neighbour in Python and JavaScript, which read a double and narrow it.
 const DOUBLE_ROUNDED_F32: f32 = 7.038531e-26;
 
-/// Text goes to a sink once there is this much.
+/// Text goes to a sink once there are this many bytes of it.
 const CHUNK_BYTES: usize = 256 << 10;
 
 /// Builds JSON text. A value follows [`key`](Self::key) in an object, and [`item`](Self::item) in a list.
@@ -18,7 +18,7 @@ pub struct JsonWriter {
     ndigits: Option<usize>,
     /// How many objects and lists are open.
     depth: usize,
-    /// Whether the innermost of them has an entry yet.
+    /// Whether the innermost open object or list has an entry yet.
     needs_comma: bool,
 }
 

@@ -26,13 +26,13 @@ const ROTATION_TOLERANCE: f64 = 3.0 * FIT_TOLERANCE;
 pub struct FromGltfOptions<'a> {
     /// A pattern for the clip. Without one, it is the first clip that moves a texture.
     pub clip: Option<&'a str>,
-    /// Without it, the rate in the materials' `extras` is used, or else [`DEFAULT_FPS`].
+    /// BTK frames a second. The default is the rate in the materials' `extras`, or else [`DEFAULT_FPS`].
     pub fps: Option<f64>,
-    /// For materials whose `extras` give none.
+    /// The slot for materials whose `extras` give none.
     pub slot: u8,
 }
 
-/// What the result holds is added to `memory`.
+/// Converts one clip of a glTF to a BTK. What the result holds is added to `memory`.
 pub fn from_gltf(
     source: &Source,
     options: &FromGltfOptions,

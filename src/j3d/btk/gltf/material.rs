@@ -20,7 +20,7 @@ pub struct Extras {
     pub btk: BtkSettings,
 }
 
-/// What glTF has no place for. Users have stored GLBs with these fields, so their names must stay.
+/// The BTK's settings that glTF has no place for. Users have stored GLBs with these fields, so their names must stay.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct BtkSettings {
     pub slot: u8,
@@ -60,9 +60,9 @@ impl Property {
 }
 
 pub struct AnimatedTransform {
-    /// What holds for a property without a curve.
+    /// The values of the properties without a curve.
     pub rest: UvTransform,
-    /// In the order of [`Property::ALL`].
+    /// The curve of each property, in the order of [`Property::ALL`].
     pub curves: [Option<Curve>; 3],
 }
 
@@ -86,7 +86,7 @@ impl AnimatedTransform {
         last_times.copied().fold(0.0, f32::max)
     }
 
-    /// Refuses with `cause` unless this and one of `btk`'s animations give the same matrix at every frame.
+    /// Refuses with `cause` unless this transform and one of `btk`'s animations give the same matrix at every frame.
     pub fn check_matches(&self, btk: &Btk, animation: &Animation, fps: f64, cause: &str) -> Result<()> {
         for (frame, sample) in btk.sample_every_frame(animation).enumerate() {
             if !sample.affine().abs_diff_eq(self.at(frame, fps).matrix(), MATRIX_TOLERANCE) {

@@ -52,7 +52,7 @@ fn no_texture_moves(pattern: Option<&str>) -> Error {
     ))
 }
 
-/// In the order of the file's materials.
+/// The materials whose base colour transform a clip animates, in the file's order.
 fn read_clip(document: &Document, clip: usize, memory: &mut Reservation) -> Result<Vec<AnimatedMaterial>> {
     let animation = &document.root.animations[clip];
     let mut materials = BTreeMap::new();
@@ -99,7 +99,7 @@ fn transform_property(pointer: &str, texture_pointer: &str) -> Option<Property> 
     Property::ALL.into_iter().find(|property| property.name() == name)
 }
 
-/// `None` for `extras` of any other shape, which belong to another program.
+/// The BTK's settings in a material's `extras`. `None` for any other shape, which belongs to another program.
 fn parse_settings(extras: serde_json::Value) -> Option<BtkSettings> {
     let extras: Extras = serde_json::from_value(extras).ok()?;
     Some(extras.btk)

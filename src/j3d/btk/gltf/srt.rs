@@ -11,17 +11,17 @@ use crate::j3d::uv_matrix::MatrixFormula;
 #[derive(Clone, Copy)]
 pub struct ScaleRotation {
     pub scale: DVec2,
-    /// In radians.
+    /// The rotation in radians.
     pub angle: f64,
 }
 
 #[derive(Clone, Copy)]
 enum SrtConversion {
-    /// For a uniform scale, or for no rotation.
+    /// Fits a uniform scale, or no rotation.
     NegateAngle,
-    /// For a uniform scale that mirrors.
+    /// Fits a uniform scale that mirrors.
     KeepAngle,
-    /// For a quarter turn.
+    /// Fits a quarter turn.
     SwapAxes,
 }
 

@@ -14,10 +14,10 @@ use crate::{Budget, Result};
 
 /// A step comes this many frames early, so that no player's rounding of the time shows the value before it.
 const STEP_LEAD_FRAMES: f64 = 0.05;
-/// In radians, at a scale of 1. It is wider than the others, because the samples are cut to whole steps.
+/// A rotation's tolerance in radians, at a scale of 1. It is wider because the samples are cut to whole steps.
 const ROTATION_TOLERANCE: f64 = 2.0 * FIT_TOLERANCE;
 
-/// A GLB that plays each animation on a test pattern. What that takes is added to `memory`.
+/// A GLB that plays each animation on a test pattern. The memory for the samples is added to `memory`.
 pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget, memory: &mut Reservation) -> Result<Vec<u8>> {
     reserve_samples(btk.animations.len(), btk.duration, memory)?;
     if btk.animations.is_empty() {
