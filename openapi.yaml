@@ -2891,78 +2891,6 @@ components:
           items:
             type: integer
             format: int32
-    SampledAnimation:
-      type: object
-      required:
-      - material_name
-      - material_texture_index
-      - scale_u
-      - scale_v
-      - rotation_w
-      - translation_u
-      - translation_v
-      - matrices
-      properties:
-        material_name:
-          type: string
-        material_texture_index:
-          type: integer
-          format: int32
-          minimum: 0
-        scale_u:
-          type: array
-          items:
-            type: number
-            format: float
-        scale_v:
-          type: array
-          items:
-            type: number
-            format: float
-        rotation_w:
-          type: array
-          items:
-            type: number
-            format: float
-          description: In degrees, from -180 up to 180.
-        translation_u:
-          type: array
-          items:
-            type: number
-            format: float
-        translation_v:
-          type: array
-          items:
-            type: number
-            format: float
-        matrices:
-          type: array
-          items:
-            type: array
-            items:
-              type: number
-              format: float
-          description: The 2 × 3 UV matrix of each frame, row by row.
-    SampledFrames:
-      type: object
-      description: A texture animation, sampled at every frame from 0 to `duration`.
-      required:
-      - loop_mode
-      - duration
-      - animations
-      properties:
-        loop_mode:
-          type: integer
-          format: int32
-          minimum: 0
-        duration:
-          type: integer
-          format: int32
-          minimum: 0
-        animations:
-          type: array
-          items:
-            $ref: '#/components/schemas/SampledAnimation'
     Skin:
       type: object
       required:
@@ -3116,7 +3044,6 @@ components:
               format: float
     BtkJson:
       $schema: https://json-schema.org/draft/2020-12/schema
-      description: A GameCube or Wii texture animation.
       properties:
         $schema:
           description: Where an editor finds this schema.
@@ -3125,7 +3052,6 @@ components:
           - 'null'
         angle_scale:
           description: Angles reach ±180 × 2^n degrees. Games know 0 to 15. The default is the smallest from 1 up that fits.
-          format: int8
           maximum: 127
           minimum: -128
           type:
@@ -3134,12 +3060,10 @@ components:
         animations:
           description: One for each texture matrix that moves.
           items:
-            description: The movement of one texture matrix of one material.
             properties:
               center:
                 description: What the texture turns and scales about. The default is 0.5 each.
                 items:
-                  format: double
                   type: number
                 maxItems: 3
                 minItems: 3
@@ -3147,32 +3071,30 @@ components:
                 - array
                 - 'null'
               material_id:
-                description: The material's index in its model, where that is not this animation's position.
-                format: uint16
+                description: The material's index in its model, if not this record's position.
                 maximum: 65535
                 minimum: 0
                 type:
                 - integer
                 - 'null'
               material_name:
-                description: The material's name in the model, exactly.
+                description: Its name in the model, exactly.
                 type: string
               material_name_bytes:
-                description: The stored name in hexadecimal, where Shift-JIS would not give it back. Used while it reads as `material_name`.
+                description: The stored name, where Shift-JIS would not give it back.
                 pattern: ^([0-9a-fA-F]{2})*$
                 type:
                 - string
                 - 'null'
               material_texture_index:
-                description: Which of the material's texture matrices moves. The default is 0.
-                format: uint8
+                description: Which of the material's texture matrices, from 0 to 7. The default is 0.
                 maximum: 255
                 minimum: 0
                 type:
                 - integer
                 - 'null'
               rotation_u:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3185,7 +3107,7 @@ components:
                 - array
                 - 'null'
               rotation_v:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3198,7 +3120,7 @@ components:
                 - array
                 - 'null'
               rotation_w:
-                description: The turn about `center`, in degrees, at whole frames.
+                description: The turn about `center`, in degrees, at whole frames. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3237,7 +3159,7 @@ components:
                 - array
                 - 'null'
               scale_w:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 1.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3257,7 +3179,7 @@ components:
                 - array
                 - 'null'
               translation_u:
-                description: The scroll along U. 1 is one width of the texture.
+                description: The scroll along U. 1 is one width of the texture. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3270,7 +3192,7 @@ components:
                 - array
                 - 'null'
               translation_v:
-                description: The scroll along V. 1 is one height of the texture.
+                description: The scroll along V. 1 is one height of the texture. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3283,7 +3205,7 @@ components:
                 - array
                 - 'null'
               translation_w:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3301,7 +3223,6 @@ components:
           type: array
         duration:
           description: The length in frames. Games know up to 32767.
-          format: uint16
           maximum: 65535
           minimum: 0
           type: integer
@@ -3315,7 +3236,6 @@ components:
           - 'null'
         loop_mode:
           description: 0 plays once, 1 once and rewinds, 2 repeats (the default), 3 goes there and back, 4 does so for ever.
-          format: uint8
           maximum: 255
           minimum: 0
           type:
@@ -3330,12 +3250,10 @@ components:
         post_animations:
           description: The post-matrix set, which games load but do not play.
           items:
-            description: The movement of one texture matrix of one material.
             properties:
               center:
                 description: What the texture turns and scales about. The default is 0.5 each.
                 items:
-                  format: double
                   type: number
                 maxItems: 3
                 minItems: 3
@@ -3343,32 +3261,30 @@ components:
                 - array
                 - 'null'
               material_id:
-                description: The material's index in its model, where that is not this animation's position.
-                format: uint16
+                description: The material's index in its model, if not this record's position.
                 maximum: 65535
                 minimum: 0
                 type:
                 - integer
                 - 'null'
               material_name:
-                description: The material's name in the model, exactly.
+                description: Its name in the model, exactly.
                 type: string
               material_name_bytes:
-                description: The stored name in hexadecimal, where Shift-JIS would not give it back. Used while it reads as `material_name`.
+                description: The stored name, where Shift-JIS would not give it back.
                 pattern: ^([0-9a-fA-F]{2})*$
                 type:
                 - string
                 - 'null'
               material_texture_index:
-                description: Which of the material's texture matrices moves. The default is 0.
-                format: uint8
+                description: Which of the material's texture matrices, from 0 to 7. The default is 0.
                 maximum: 255
                 minimum: 0
                 type:
                 - integer
                 - 'null'
               rotation_u:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3381,7 +3297,7 @@ components:
                 - array
                 - 'null'
               rotation_v:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3394,7 +3310,7 @@ components:
                 - array
                 - 'null'
               rotation_w:
-                description: The turn about `center`, in degrees, at whole frames.
+                description: The turn about `center`, in degrees, at whole frames. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3433,7 +3349,7 @@ components:
                 - array
                 - 'null'
               scale_w:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 1.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3453,7 +3369,7 @@ components:
                 - array
                 - 'null'
               translation_u:
-                description: The scroll along U. 1 is one width of the texture.
+                description: The scroll along U. 1 is one width of the texture. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3466,7 +3382,7 @@ components:
                 - array
                 - 'null'
               translation_v:
-                description: The scroll along V. 1 is one height of the texture.
+                description: The scroll along V. 1 is one height of the texture. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -3479,7 +3395,7 @@ components:
                 - array
                 - 'null'
               translation_w:
-                description: Stored, but not played.
+                description: Stored, but not played. The default is 0.
                 items:
                   description: '[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]'
                   items:
@@ -4071,6 +3987,67 @@ components:
       - type
       - duration
       title: BCK joint animation
+      type: object
+    SampledFrames:
+      description: A texture animation, sampled at every frame from 0 to `duration`.
+      properties:
+        animations:
+          items:
+            properties:
+              material_name:
+                type: string
+              material_texture_index:
+                minimum: 0
+                type: integer
+              matrices:
+                description: The 2 × 3 UV matrix of each frame, row by row.
+                items:
+                  items:
+                    type: number
+                  type: array
+                type: array
+              rotation_w:
+                description: In degrees, from -180 up to 180.
+                items:
+                  type: number
+                type: array
+              scale_u:
+                items:
+                  type: number
+                type: array
+              scale_v:
+                items:
+                  type: number
+                type: array
+              translation_u:
+                items:
+                  type: number
+                type: array
+              translation_v:
+                items:
+                  type: number
+                type: array
+            required:
+            - material_name
+            - material_texture_index
+            - matrices
+            - rotation_w
+            - scale_u
+            - scale_v
+            - translation_u
+            - translation_v
+            type: object
+          type: array
+        duration:
+          minimum: 0
+          type: integer
+        loop_mode:
+          minimum: 0
+          type: integer
+      required:
+      - animations
+      - duration
+      - loop_mode
       type: object
     OtherSampledFrames:
       description: A BRK, BPK, BTP, BVA or BCK, shaped like its JSON, with a number for each frame in each track.

@@ -12,7 +12,7 @@ impl Key {
         if self.rounded_to_f32().is_finite() { Ok(()) } else { Err(not_a_float()) }
     }
 
-    /// Checks a colour's key. Tangents are rounded, but a fraction in a value is refused: it may be meant as a part of 1.
+    /// Checks a colour's key. Tangents are rounded, but not a value, whose fraction may be meant as a part of 1.
     pub(in crate::j3d) fn check_fits_i16(self) -> Result<()> {
         let refuse = |what: &str, number: f64, hint: &str| {
             Err(does_not_fit(format_args!("{what} {number:?} is not a whole number from -32768 to 32767{hint}")))

@@ -78,6 +78,7 @@ pub fn json_schema_name(animation_type: AnimationType) -> String {
 fn btk_frames_schema() -> serde_json::Value {
     let whole = json!({"type": "integer", "minimum": 0});
     let numbers = json!({"type": "array", "items": {"type": "number"}});
+    let matrices_help = "The 2 × 3 UV matrix of each frame, row by row.";
     let animation = object_with_all(json!({
         "material_name": {"type": "string"},
         "material_texture_index": whole,
@@ -86,7 +87,7 @@ fn btk_frames_schema() -> serde_json::Value {
         "rotation_w": {"description": "In degrees, from -180 up to 180.", "type": "array", "items": {"type": "number"}},
         "translation_u": numbers,
         "translation_v": numbers,
-        "matrices": {"description": "The 2 × 3 UV matrix of each frame, row by row.", "type": "array", "items": numbers},
+        "matrices": {"description": matrices_help, "type": "array", "items": numbers},
     }));
     let animations = json!({"type": "array", "items": animation});
     let mut schema = object_with_all(json!({"loop_mode": whole, "duration": whole, "animations": animations}));

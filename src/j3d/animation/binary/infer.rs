@@ -120,7 +120,7 @@ impl Stored<'_> {
         Some(order)
     }
 
-    /// Where the pools end once `record` is in them. `None` if one of its tracks would leave a gap or cross a pool's end.
+    /// Where the pools end once `record` is in them. `None` if a track would leave a gap or cross a pool's end.
     fn pool_ends_after(&self, runs: &Runs, record: usize, pool_ends: &[usize]) -> Option<Vec<usize>> {
         let mut pool_ends = pool_ends.to_vec();
         for track in runs.tracks_of(record) {

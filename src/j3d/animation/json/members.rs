@@ -85,13 +85,15 @@ fn remove<T>(members: &mut Vec<(Cow<str>, T)>, key: &str, prefix: &str) -> Resul
     let Some(position) = members.iter().position(|(name, _)| name == key) else { return Ok(None) };
     let (_, value) = members.swap_remove(position);
     if members.iter().any(|(name, _)| name == key) {
-        return Err(Error::broken("this key is there twice; remove the duplicate").at(format_args!("{prefix}{key}")));
+        let cause = format!("the key {key:?} is there twice; remove the duplicate");
+        return Err(Error::broken(cause).at(format_args!("{prefix}{key}")));
     }
     Ok(Some(value))
 }
 
 /// The key of a member, which is borrowed from the text unless it has escapes.
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct MemberKey<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Parses an object: a document with these `lists`, or a record with these `channels`.

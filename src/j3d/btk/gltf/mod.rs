@@ -30,7 +30,7 @@ pub const FPS_RANGE: RangeInclusive<f64> = 0.001..=1000.0;
 
 /// The most by which an element of the two UV matrices may differ.
 const MATRIX_TOLERANCE: f64 = 1e-3;
-/// The part of [`MATRIX_TOLERANCE`] that one fitted curve may use. The rest is for the other curves, and for converting back.
+/// The part of [`MATRIX_TOLERANCE`] that one fitted curve may use. The rest is for other curves and the way back.
 const FIT_TOLERANCE: f64 = 1e-4;
 
 /// What one frame of one animation costs in samples and keys.
