@@ -10,7 +10,9 @@ use crate::support::{assert_past_limit, assert_refused};
 const BLOCK_START: usize = 0x20;
 const BLOCK_SIZE: usize = 0x24;
 const AXIS_RECORD_COUNT: usize = 0x2C;
+const SCALE_POOL_SIZE: usize = 0x2E;
 const TABLE_OFFSETS: usize = 0x34;
+const POST_SCALE_POOL_SIZE: usize = 0x56;
 const NAME_ENTRY: usize = 0xC0;
 const NAME: usize = 0xC4;
 const SCALE_POOL: usize = 0xD8;
@@ -79,6 +81,24 @@ fn a_nintendo_block_overruns_a_file_that_ends_with_its_pool() {
     assert_eq!(file.len(), FILE_LENGTH);
     assert_eq!(file[BLOCK_SIZE..][..4], 0xE4_u32.to_be_bytes());
     assert_eq!(round_trip(&file), file);
+}
+
+/// An animation whose `scale_v` is the end of its `scale_u`, at a place that btk-conv's search misses.
+fn animation_with_a_missed_match(key_count: i32) -> serde_json::Value {
+    let mut scale_u = vec![[-1, 2, 2, 0], [0, 0, 0, 5]];
+    scale_u.extend((1..key_count).map(|frame| [frame, 1, 1, 1]));
+    json!({"material_name": "mat", "scale_u": scale_u, "scale_v": scale_u[1..]})
+}
+
+#[test]
+fn only_the_set_whose_pool_would_overflow_shares_more_than_btk_conv() {
+    let file = converted(&file_with(json!({
+        "animations": [animation_with_a_missed_match(10_000)],
+        "post_animations": [animation_with_a_missed_match(2)],
+    })));
+    // A key has four values. The main set stores only `scale_u`, and the post-matrix set both tracks.
+    assert_eq!(file[SCALE_POOL_SIZE..][..2], (4 * 10_001_u16).to_be_bytes());
+    assert_eq!(file[POST_SCALE_POOL_SIZE..][..2], (4 * (3 + 2_u16)).to_be_bytes());
 }
 
 #[test]

@@ -163,6 +163,14 @@ fn an_unknown_key_is_a_warning() {
 }
 
 #[test]
+fn a_users_own_key_may_be_repeated_or_near_to_one_that_only_keeps_bytes() {
+    let repeated = br#"{"//": "slow", "//": "blue", "duration": 1, "animations": []}"#;
+    assert_eq!(warning_codes(repeated), ["unknown_key"]);
+    let near = json_with(json!({"schema": 1}), json!({"material_name_jp": "a"}));
+    assert_eq!(warning_codes(&near), ["unknown_key"; 2]);
+}
+
+#[test]
 fn a_misspelling_of_a_key_that_is_left_out_is_refused() {
     let misspellings =
         [("centre", "center"), ("translate_v", "translation_v"), ("Scale-U", "scale_u"), ("rotation", "rotation_")];

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use super::track::JsonTrack;
 use super::unknown_keys::{self, KnownKey};
-use crate::j3d::animation::table::{Channel, List};
+use crate::j3d::animation::table::{Channel, List, Target};
 use crate::warning::Warnings;
 use crate::{Error, Result};
 
@@ -32,7 +32,7 @@ pub struct Members<'a> {
 impl<'a> Members<'a> {
     /// Parses a whole document, in which `lists` are the lists of records.
     pub fn parse(text: &'a str, lists: &'static [List]) -> Result<Self> {
-        crate::json::parse_with(text, ObjectSeed { lists, channels: &[] })
+        crate::json::parse_with(text, ObjectSeed { lists, record_of: None })
     }
 
     /// Says that the object is at `place`, and is not the whole document.
@@ -96,11 +96,11 @@ fn remove<T>(members: &mut Vec<(Cow<str>, T)>, key: &str, prefix: &str) -> Resul
 #[serde(transparent)]
 struct MemberKey<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Parses an object: a document with these `lists`, or a record with these `channels`.
+/// Parses an object: a document with these `lists`, or a record of the list `record_of`.
 #[derive(Clone, Copy)]
 struct ObjectSeed {
     lists: &'static [List],
-    channels: &'static [Channel],
+    record_of: Option<&'static List>,
 }
 
 impl<'de> DeserializeSeed<'de> for ObjectSeed {
@@ -115,15 +115,19 @@ impl<'de> Visitor<'de> for ObjectSeed {
     type Value = Members<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+        f.write_str(match self.record_of.map(|list| list.target) {
+            Some(Target::TextureMatrix) => "an object with a `material_name` and tracks",
+            _ => "an object",
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let channels = self.record_of.map(|list| list.channels).unwrap_or_default();
         let mut members = Members::default();
         while let Some(MemberKey(key)) = map.next_key()? {
             if let Some(list) = self.lists.iter().find(|list| list.key == key) {
                 members.lists.push((key, map.next_value_seed(ListSeed(list))?));
-            } else if self.channels.iter().any(|channel| channel.name == key && !channel.quantity.is_stepped()) {
+            } else if channels.iter().any(|channel| channel.name == key && !channel.quantity.is_stepped()) {
                 members.curves.push((key, map.next_value()?));
             } else {
                 members.texts.push((key, map.next_value()?));
@@ -157,7 +161,7 @@ impl<'de> Visitor<'de> for ListSeed {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
         let mut records = Vec::new();
-        while let Some(record) = items.next_element_seed(ObjectSeed { lists: &[], channels: self.0.channels })? {
+        while let Some(record) = items.next_element_seed(ObjectSeed { lists: &[], record_of: Some(self.0) })? {
             records.push(record);
         }
         Ok(Some(records))
