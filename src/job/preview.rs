@@ -147,7 +147,7 @@ fn preview_model(
         BakeOptions { scene: chosen.scene.clone(), bone_map: chosen.bone_map.clone(), ..BakeOptions::default() };
     let choices = match *chosen == unchosen {
         true => described.clone(),
-        false => super::inspect::describe_model(source, &unchosen, budget)?,
+        false => super::inspection::describe_model(source, &unchosen, budget)?,
     };
     let clip = choices.clips.get(options.shown);
     if clip.is_none() && options.shown > 0 {
