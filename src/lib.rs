@@ -46,6 +46,12 @@ mod signals;
 mod text;
 mod warning;
 
+/// The glTF builder, for `examples/make_sample`. It is not part of the supported API.
+#[doc(hidden)]
+pub mod gltf_builder {
+    pub use crate::gltf::{Builder, schema};
+}
+
 pub use budget::{Budget, Limit, Limits};
 pub use error::{Error, ErrorCode, Position, Remedy, Result};
 pub use export::json::entries::{BindLocal, ClipEntry, JointEntry, PartEntry};

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
+use framekiln::gltf_builder::Builder;
+use framekiln::gltf_builder::schema::{Animation, ChannelTarget, Interpolation, Path, Sampler};
 use glam::{EulerRot, Quat, Vec2, Vec3, vec3};
-use serde_json::json;
 
 use crate::skeleton::Joint;
-use crate::writer::GlbWriter;
 
 const KEYS_PER_SECOND: f32 = 30.0;
 
@@ -93,33 +93,33 @@ fn dodge(t: f32) -> Pose {
     }
 }
 
-pub fn add_all(glb: &mut GlbWriter) {
-    add_clip(glb, "Idle", 2.0, idle);
-    add_clip(glb, "Walk", 1.0, |t| gait(t, 0.55));
-    add_clip(glb, "Run", 0.6, |t| gait(t, 1.0));
-    add_clip(glb, "Attack", 1.0, attack);
-    add_clip(glb, "Dodge", 0.7, dodge);
+pub fn add_all(builder: &mut Builder) {
+    add_clip(builder, "Idle", 2.0, idle);
+    add_clip(builder, "Walk", 1.0, |t| gait(t, 0.55));
+    add_clip(builder, "Run", 0.6, |t| gait(t, 1.0));
+    add_clip(builder, "Attack", 1.0, attack);
+    add_clip(builder, "Dodge", 0.7, dodge);
 }
 
 /// One animated property, and the accessor of its keyframes.
 struct Track {
     joint: Joint,
-    path: &'static str,
+    path: Path,
     output: usize,
 }
 
-fn translation_track(glb: &mut GlbWriter, poses: &[Pose], joint: Joint, offset: fn(&Pose) -> Vec3) -> Track {
+fn translation_track(builder: &mut Builder, poses: &[Pose], joint: Joint, offset: fn(&Pose) -> Vec3) -> Track {
     let keys: Vec<_> = poses.iter().map(|pose| (joint.translation() + offset(pose)).to_array()).collect();
-    Track { joint, path: "translation", output: glb.floats(&keys) }
+    Track { joint, path: Path::Translation, output: builder.add_floats(&keys) }
 }
 
-fn rotation_track(glb: &mut GlbWriter, poses: &[Pose], joint: Joint, angles: fn(&Pose) -> Vec3) -> Track {
+fn rotation_track(builder: &mut Builder, poses: &[Pose], joint: Joint, angles: fn(&Pose) -> Vec3) -> Track {
     let quaternion = |angles: Vec3| Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
     let keys: Vec<_> = poses.iter().map(|pose| quaternion(angles(pose)).to_array()).collect();
-    Track { joint, path: "rotation", output: glb.floats(&keys) }
+    Track { joint, path: Path::Rotation, output: builder.add_floats(&keys) }
 }
 
-fn add_clip(glb: &mut GlbWriter, name: &str, seconds: f32, pose_at: fn(f32) -> Pose) {
+fn add_clip(builder: &mut Builder, name: &str, seconds: f32, pose_at: fn(f32) -> Pose) {
     let intervals = (seconds * KEYS_PER_SECOND).round();
     let mut times = Vec::new();
     let mut poses = Vec::new();
@@ -129,22 +129,21 @@ fn add_clip(glb: &mut GlbWriter, name: &str, seconds: f32, pose_at: fn(f32) -> P
     }
 
     let tracks = [
-        translation_track(glb, &poses, Joint::Root, |pose| pose.root_motion),
-        translation_track(glb, &poses, Joint::Hips, |pose| Vec3::Y * pose.bounce),
-        rotation_track(glb, &poses, Joint::Chest, |pose| pose.chest),
-        rotation_track(glb, &poses, Joint::Flame, |pose| pose.flame),
-        rotation_track(glb, &poses, Joint::ArmL, |pose| pose.left_arm),
-        rotation_track(glb, &poses, Joint::ArmR, |pose| pose.right_arm),
-        rotation_track(glb, &poses, Joint::LegL, |pose| pose.left_leg),
-        rotation_track(glb, &poses, Joint::LegR, |pose| pose.right_leg),
+        translation_track(builder, &poses, Joint::Root, |pose| pose.root_motion),
+        translation_track(builder, &poses, Joint::Hips, |pose| Vec3::Y * pose.bounce),
+        rotation_track(builder, &poses, Joint::Chest, |pose| pose.chest),
+        rotation_track(builder, &poses, Joint::Flame, |pose| pose.flame),
+        rotation_track(builder, &poses, Joint::ArmL, |pose| pose.left_arm),
+        rotation_track(builder, &poses, Joint::ArmR, |pose| pose.right_arm),
+        rotation_track(builder, &poses, Joint::LegL, |pose| pose.left_leg),
+        rotation_track(builder, &poses, Joint::LegR, |pose| pose.right_leg),
     ];
-    let input = glb.floats(&times);
+    let input = builder.add_floats(&times);
 
-    let mut samplers = Vec::new();
-    let mut channels = Vec::new();
-    for (index, track) in tracks.iter().enumerate() {
-        samplers.push(json!({"input": input, "output": track.output}));
-        channels.push(json!({"sampler": index, "target": {"node": track.joint.index(), "path": track.path}}));
+    let mut animation = Animation::named(name);
+    for Track { joint, path, output } in tracks {
+        let sampler = Sampler { input, output, interpolation: Interpolation::Linear };
+        animation.add_channel(ChannelTarget::node(joint.index(), path), sampler);
     }
-    glb.add("animations", json!({"name": name, "samplers": samplers, "channels": channels}));
+    builder.add_animation(animation);
 }

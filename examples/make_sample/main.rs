@@ -8,37 +8,33 @@ mod mesh;
 mod palette;
 mod props;
 mod skeleton;
-#[path = "../../src/gltf/writer.rs"]
-mod writer;
 
 use std::error::Error;
 
-use serde_json::json;
+use framekiln::gltf_builder::Builder;
+use framekiln::gltf_builder::schema::{Node, Scene};
 
 use skeleton::Joint;
-use writer::GlbWriter;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut glb = GlbWriter::default();
-    palette::add_material(&mut glb)?;
-    let skin = skeleton::add_skin(&mut glb);
+    let mut builder = Builder::default();
+    let material = palette::add_material(&mut builder)?;
+    let skin = skeleton::add_skin(&mut builder);
 
-    let mesh = body::mesh().add_to(&mut glb);
-    let body = glb.add("nodes", json!({"name": "Body", "mesh": mesh, "skin": skin}));
+    let mesh = body::mesh().add_to(&mut builder, material);
+    let body = builder.add_node(None, Node { mesh: Some(mesh), skin: Some(skin), ..Node::named("Body") });
 
     for prop in props::all() {
-        let mesh = prop.mesh.add_to(&mut glb);
+        let mesh = prop.mesh.add_to(&mut builder, material);
         // A prop's vertices are in the model's space, so its node undoes the translation of its parent.
-        let translation = -prop.parent.position();
-        let node = glb.add("nodes", json!({"name": prop.name, "mesh": mesh, "translation": translation.to_array()}));
-        prop.parent.add_child(&mut glb, node);
+        let translation = Some((-prop.parent.position()).as_dvec3().into());
+        builder.add_node(Some(prop.parent.index()), Node { mesh: Some(mesh), translation, ..Node::named(prop.name) });
     }
 
-    clips::add_all(&mut glb);
-    let scene = glb.add("scenes", json!({"name": "Ember", "nodes": [Joint::Root.index(), body]}));
-    glb.json["scene"] = scene.into();
+    clips::add_all(&mut builder);
+    builder.set_scene(Scene { name: Some("Ember".into()), nodes: vec![Joint::Root.index(), body] });
 
     let path = std::env::args().nth(1).unwrap_or("samples/ember.glb".into());
-    std::fs::write(path, glb.finish())?;
+    std::fs::write(path, builder.finish().to_glb())?;
     Ok(())
 }

@@ -2,14 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
+use framekiln::gltf_builder::Builder;
+use framekiln::gltf_builder::schema::{self, Attributes, Primitive};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
-use serde_json::json;
 
 use crate::palette::Swatch;
 use crate::skeleton::Joint;
-use crate::writer::GlbWriter;
-
-const UNSIGNED_BYTE: u32 = 5121;
 
 /// The radius (x) and the height (y) of each ring of a surface, from the bottom up.
 pub type Profile = [Vec2];
@@ -57,7 +55,7 @@ impl Binding {
 
 /// One vertex's JOINTS_0 and WEIGHTS_0.
 struct Influences {
-    joints: [u8; 4],
+    joints: [u16; 4],
     weights: [f32; 4],
 }
 
@@ -65,7 +63,7 @@ impl Influences {
     fn new(first: Joint, second: Joint, second_weight: f32) -> Self {
         let first_weight = 1.0 - second_weight;
         // glTF wants joint 0 in a slot that has no weight.
-        let slot = |joint: Joint, weight: f32| if weight > 0.0 { joint as u8 } else { 0 };
+        let slot = |joint: Joint, weight: f32| if weight > 0.0 { joint as u16 } else { 0 };
         Self {
             joints: [slot(first, first_weight), slot(second, second_weight), 0, 0],
             weights: [first_weight, second_weight, 0.0, 0.0],
@@ -126,20 +124,21 @@ impl Mesh {
         self.influences.extend(unbound.iter().map(|&position| binding.influences_at(position.into())));
     }
 
-    /// Returns the index of the glTF mesh.
-    pub fn add_to(&self, glb: &mut GlbWriter) -> usize {
-        let mut attributes = json!({
-            "POSITION": glb.floats(&self.positions),
-            "NORMAL": glb.floats(&self.normals),
-            "TEXCOORD_0": glb.floats(&self.uvs),
-        });
+    /// Adds this mesh to a glTF, and returns its index there.
+    pub fn add_to(&self, builder: &mut Builder, material: usize) -> usize {
+        let mut attributes = Attributes::from([
+            ("POSITION".into(), builder.add_floats(&self.positions)),
+            ("NORMAL".into(), builder.add_floats(&self.normals)),
+            ("TEXCOORD_0".into(), builder.add_floats(&self.uvs)),
+        ]);
         if !self.influences.is_empty() {
-            let joints = self.influences.iter().flat_map(|vertex| vertex.joints);
+            let joints: Vec<_> = self.influences.iter().map(|vertex| vertex.joints).collect();
             let weights: Vec<_> = self.influences.iter().map(|vertex| vertex.weights).collect();
-            attributes["JOINTS_0"] = glb.accessor(UNSIGNED_BYTE, 4, self.influences.len(), joints).into();
-            attributes["WEIGHTS_0"] = glb.floats(&weights).into();
+            attributes.insert("JOINTS_0".into(), builder.add_joints(&joints));
+            attributes.insert("WEIGHTS_0".into(), builder.add_floats(&weights));
         }
-        let indices = glb.indices(&self.indices);
-        glb.add("meshes", json!({"primitives": [{"attributes": attributes, "indices": indices, "material": 0}]}))
+        let indices = Some(builder.add_indices(&self.indices));
+        let primitive = Primitive { attributes, indices, material: Some(material), ..Primitive::default() };
+        builder.add_mesh(schema::Mesh { primitives: vec![primitive], ..schema::Mesh::default() })
     }
 }

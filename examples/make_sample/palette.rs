@@ -2,11 +2,10 @@
 
 use std::io::Cursor;
 
+use framekiln::gltf_builder::Builder;
+use framekiln::gltf_builder::schema::{Material, MetallicRoughness, TextureInfo};
 use glam::Vec3;
 use image::{ImageFormat, ImageResult, Rgb, RgbImage};
-use serde_json::json;
-
-use crate::writer::GlbWriter;
 
 const WIDTH: u32 = 32;
 const ROW_HEIGHT: u32 = 4;
@@ -38,7 +37,7 @@ const GRADIENTS: [[[u8; 3]; 2]; 8] = [
 ];
 
 impl Swatch {
-    /// `lightness` goes from 0 to 1.
+    /// The texture coordinates of this swatch at a `lightness` from 0 to 1.
     pub fn uv(self, lightness: f32) -> [f32; 2] {
         let u = U_MARGIN + (1.0 - 2.0 * U_MARGIN) * lightness;
         let row_center = self as u32 as f32 + 0.5;
@@ -53,16 +52,14 @@ fn texel(x: u32, y: u32) -> Rgb<u8> {
     Rgb(color.to_array().map(|channel| channel as u8))
 }
 
-/// Adds material 0, which every mesh uses.
-pub fn add_material(glb: &mut GlbWriter) -> ImageResult<()> {
+/// Adds the material that every mesh uses, and returns its index.
+pub fn add_material(builder: &mut Builder) -> ImageResult<usize> {
     let height = ROW_HEIGHT * GRADIENTS.len() as u32;
     let mut png = Cursor::new(Vec::new());
     RgbImage::from_fn(WIDTH, height, texel).write_to(&mut png, ImageFormat::Png)?;
 
-    let view = glb.view(png.into_inner());
-    let image = glb.add("images", json!({"bufferView": view, "mimeType": "image/png"}));
-    let texture = glb.add("textures", json!({"source": image}));
-    let pbr = json!({"baseColorTexture": {"index": texture}, "metallicFactor": 0});
-    glb.add("materials", json!({"name": "Glaze", "pbrMetallicRoughness": pbr}));
-    Ok(())
+    let image = builder.add_image(None, png.get_ref());
+    let texture = TextureInfo { index: builder.add_texture(image, None), ..TextureInfo::default() };
+    let pbr_metallic_roughness = MetallicRoughness::non_metal(Some(texture));
+    Ok(builder.add_material(&Material { name: Some("Glaze".into()), pbr_metallic_roughness, ..Material::default() }))
 }

@@ -1,9 +1,8 @@
 //! Ember's joints. Units are metres, and Ember faces +Z.
 
+use framekiln::gltf_builder::Builder;
+use framekiln::gltf_builder::schema::{Node, Skin};
 use glam::{Mat4, Vec3, vec3};
-use serde_json::json;
-
-use crate::writer::GlbWriter;
 
 #[derive(Clone, Copy)]
 pub enum Joint {
@@ -20,11 +19,11 @@ pub enum Joint {
 struct RestJoint {
     name: &'static str,
     parent: Option<Joint>,
-    /// In the model's space.
+    /// The position in the model's space.
     position: Vec3,
 }
 
-/// In the order of [`Joint`].
+/// The joints at rest, in the order of [`Joint`].
 const REST_POSE: [RestJoint; 8] = [
     RestJoint { name: "root", parent: None, position: Vec3::ZERO },
     RestJoint { name: "hips", parent: Some(Joint::Root), position: vec3(0.0, 0.3, 0.0) },
@@ -43,41 +42,30 @@ impl RestJoint {
 }
 
 impl Joint {
-    /// Both its node and its place in the skin.
+    /// The index of the joint's node, which is also its index in the skin.
     pub fn index(self) -> usize {
         self as usize
     }
 
-    /// At rest, in the model's space.
+    /// The joint's rest position, in the model's space.
     pub fn position(self) -> Vec3 {
         REST_POSE[self.index()].position
     }
 
-    /// At rest, from its parent.
+    /// The joint's rest position, relative to its parent.
     pub fn translation(self) -> Vec3 {
         REST_POSE[self.index()].translation()
-    }
-
-    pub fn add_child(self, glb: &mut GlbWriter, child: usize) {
-        let children = &mut glb.json["nodes"][self.index()]["children"];
-        match children.as_array_mut() {
-            Some(list) => list.push(child.into()),
-            None => *children = json!([child]),
-        }
     }
 }
 
 /// Adds the joints as the file's first nodes, and returns the index of their skin.
-pub fn add_skin(glb: &mut GlbWriter) -> usize {
-    let mut nodes = Vec::new();
+pub fn add_skin(builder: &mut Builder) -> usize {
+    let mut joints = Vec::new();
     for joint in &REST_POSE {
-        let node = glb.add("nodes", json!({"name": joint.name, "translation": joint.translation().to_array()}));
-        if let Some(parent) = joint.parent {
-            parent.add_child(glb, node);
-        }
-        nodes.push(node);
+        let node = Node { translation: Some(joint.translation().as_dvec3().into()), ..Node::named(joint.name) };
+        joints.push(builder.add_node(joint.parent.map(Joint::index), node));
     }
     let inverse_binds = REST_POSE.map(|joint| Mat4::from_translation(-joint.position).to_cols_array());
-    let inverse_binds = glb.floats(&inverse_binds);
-    glb.add("skins", json!({"joints": nodes, "inverseBindMatrices": inverse_binds}))
+    let inverse_bind_matrices = Some(builder.add_floats(&inverse_binds));
+    builder.add_skin(Skin { name: None, joints, inverse_bind_matrices })
 }

@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 
 use gltf::json::accessor::Type;
 use gltf::json::accessor::sparse::Sparse;
-use gltf::json::validation::Checked;
 
 use super::encoding::{Encoding, Number};
-use super::schema::Accessor;
+use super::schema::{Accessor, Checked};
 use super::{Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;

@@ -41,8 +41,8 @@ impl Document<'_> {
             Path::Rotation => Property::Rotation,
             Path::Scale => Property::Scale,
             Path::Weights => Property::Weights,
-            Path::Other if target.node.is_some() => return Ok(Target::UnknownPath),
-            Path::Other => return Ok(Target::Other),
+            Path::Pointer | Path::Other if target.node.is_some() => return Ok(Target::UnknownPath),
+            Path::Pointer | Path::Other => return Ok(Target::Other),
         };
         let Some(node) = target.node else { return Ok(Target::Other) };
         lookup(&self.root.nodes, node, "nodes").map(|_| Target::Node(node, property))

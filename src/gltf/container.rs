@@ -1,39 +1,86 @@
-//! From a file's bytes to its JSON and its binary chunk.
+//! A glTF in memory, and the way to it from a file's bytes and back.
 
 use byteorder::{ByteOrder, LittleEndian};
 use bytes::Bytes;
 
 use super::lenient;
-use super::schema::{Root, wrong_version};
+use super::schema::{Root, to_json, wrong_version};
 use crate::budget::Reservation;
 use crate::json::ParsedCost;
-use crate::{Budget, Error, Result, input};
+use crate::{Budget, Error, Kind, Result, Source, input};
 
-/// The magic number, the version and the file's length.
+const GLB_VERSION: u32 = 2;
+/// A GLB starts with its magic number, its version and its length.
 const HEADER_BYTES: usize = 12;
-/// The chunk's length and its type.
+/// A chunk starts with its length and its type.
 const CHUNK_HEADER_BYTES: usize = 8;
 /// Chunks end on a multiple of four bytes.
 const MOST_PADDING: usize = 3;
 /// What JSON costs when it is parsed straight into our types.
 const TYPED_COST: ParsedCost = ParsedCost { per_object: 512, per_list: 0, per_value: 32, per_byte: 1 };
-/// What it costs beside that as a tree of values, which is slower and is made only for odd files.
+/// What JSON costs in addition as a tree of values, which is slower and is made only for odd files.
 const TREE_COST: ParsedCost = ParsedCost { per_object: 1024, per_list: 256, per_value: 64, per_byte: 2 };
 
-pub struct Chunks {
-    pub json: Bytes,
-    pub binary: Option<Bytes>,
+/// A glTF's JSON and its binary chunk, parsed from a file or made by a [`Builder`](super::Builder). Nothing is checked.
+#[derive(Debug)]
+pub struct Gltf {
+    pub(super) root: Root,
+    pub(crate) binary: Option<Bytes>,
 }
 
-/// Unknown chunks are passed over.
-pub fn split_glb(file: &Bytes) -> Result<Chunks> {
+struct Chunks {
+    json: Bytes,
+    binary: Option<Bytes>,
+}
+
+impl Gltf {
+    /// Parses a `.glb` or a `.gltf`. What the result holds is added to `memory`.
+    pub(super) fn parse(source: &Source, budget: &Budget, memory: &mut Reservation) -> Result<Self> {
+        let Chunks { json, binary } = match source.unpacked_kind() {
+            Kind::Glb => split_glb(source.bytes())?,
+            Kind::Gltf | Kind::Json => Chunks { json: source.bytes().clone(), binary: None },
+            other => return Err(other.refuse("a glTF model")),
+        };
+        TYPED_COST.reserve(&json, memory)?;
+        let text = input::text(&json);
+        let text = text.trim_end_matches(['\0', ' ']);
+        let root = serde_json::from_str(text).or_else(|_| {
+            let mut scratch = budget.reservation();
+            TREE_COST.reserve(&json, &mut scratch)?;
+            lenient::parse(text)
+        })?;
+        Ok(Self { root, binary })
+    }
+
+    /// The bytes of a GLB file, with compact JSON.
+    pub fn to_glb(&self) -> Vec<u8> {
+        let mut json = to_json(&self.root).to_string().into_bytes();
+        json.resize(json.len().next_multiple_of(4), b' ');
+        let mut chunks = vec![(b"JSON", &json[..])];
+        chunks.extend(self.binary.as_deref().map(|binary| (b"BIN\0", binary)));
+        let size = HEADER_BYTES + chunks.iter().map(|(_, data)| CHUNK_HEADER_BYTES + data.len()).sum::<usize>();
+        let mut file = Vec::with_capacity(size);
+        file.extend(b"glTF");
+        file.extend(GLB_VERSION.to_le_bytes());
+        file.extend((size as u32).to_le_bytes());
+        for (chunk_type, data) in chunks {
+            file.extend((data.len() as u32).to_le_bytes());
+            file.extend(chunk_type);
+            file.extend(data);
+        }
+        file
+    }
+}
+
+/// Finds a GLB's JSON chunk and its binary chunk. Unknown chunks are passed over.
+fn split_glb(file: &Bytes) -> Result<Chunks> {
     let cut_off = |what: &str, end: usize| {
         Error::broken(format_args!("the file is cut off: {what} ends at byte {end}, but there are only {}", file.len()))
     };
     let header = file.get(..HEADER_BYTES).ok_or_else(|| cut_off("its header", HEADER_BYTES))?;
     let version = LittleEndian::read_u32(&header[4..]);
     let stated_length = LittleEndian::read_u32(&header[8..]) as usize;
-    if version != 2 {
+    if version != GLB_VERSION {
         return Err(wrong_version(&format!("{version}.0")));
     }
 
@@ -61,19 +108,4 @@ pub fn split_glb(file: &Bytes) -> Result<Chunks> {
         return Err(cut_off("by its header it", stated_length));
     }
     Ok(Chunks { json: json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary })
-}
-
-/// What the result holds is added to `memory`.
-pub fn parse(json: &[u8], budget: &Budget, memory: &mut Reservation) -> Result<Root> {
-    TYPED_COST.reserve(json, memory)?;
-    let text = input::text(json);
-    let text = text.trim_end_matches(['\0', ' ']);
-    let mut root: Root = serde_json::from_str(text).or_else(|_| {
-        let mut scratch = budget.reservation();
-        TREE_COST.reserve(json, &mut scratch)?;
-        lenient::parse(text)
-    })?;
-    root.asset.check_version()?;
-    root.materials.iter_mut().for_each(lenient::normalize);
-    Ok(root)
 }

@@ -5,12 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::hermite;
 
+/// How a value changes from one keyframe to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Interpolation {
+    /// In a straight line, or for a rotation along the shorter arc.
     #[default]
     Linear,
+    /// Not at all until the next keyframe.
     Step,
+    /// Along a Hermite spline.
     CubicSpline,
 }
 

@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::material_json::{self, for_each_extension_list, retain_texture_uses, take_uv_set, texture_index};
-use super::{Document, EncodedImage, GlbWriter, ImagesByIndex, Unusable, ktx2, lookup};
+use super::material_json::{self, retain_texture_uses, take_uv_set, texture_index};
+use super::schema::TextureSampler;
+use super::{Builder, Document, Images, Unusable, lookup};
 use crate::budget::Reservation;
 use crate::{Budget, Error, Result};
 
-/// Each map is by the index in the file.
+/// Some materials of a file, with their textures and images. Each map is keyed by the index in that file.
 #[derive(Default)]
 pub struct MaterialSet {
     materials: BTreeMap<usize, Value>,
-    /// Only those that have an image that can be used.
+    /// The textures that have an image that can be used.
     textures: BTreeMap<usize, Texture>,
-    images: ImagesByIndex,
+    images: Images,
     /// The materials that have a normal texture that can be used.
     normal_mapped: BTreeSet<usize>,
     left_out: Vec<LeftOutProperty>,
@@ -30,13 +31,13 @@ pub struct LeftOutProperty {
 
 struct Texture {
     image: usize,
-    sampler: Option<Value>,
+    sampler: Option<TextureSampler>,
 }
 
-/// A GLB that has nothing but materials yet.
+/// A glTF under construction that has nothing but materials yet.
 pub struct EmbeddedMaterials {
-    pub glb: GlbWriter,
-    /// By the index in the source.
+    pub builder: Builder,
+    /// Keyed by each material's index in the model's file.
     pub materials: BTreeMap<usize, EmbeddedMaterial>,
     _memory: Reservation,
 }
@@ -62,8 +63,8 @@ impl Document<'_> {
             set.materials.insert(index, material);
         }
         for texture in textures {
-            if let Some(image) = self.first_usable_image(&self.images_of(texture), &mut set.images)? {
-                set.textures.insert(texture, Texture { image, sampler: self.sampler_json(texture) });
+            if let Some(image) = set.images.add_first_usable(self, &self.images_of(texture))? {
+                set.textures.insert(texture, Texture { image, sampler: self.sampler_of(texture).cloned() });
             }
         }
         Ok(set)
@@ -82,7 +83,7 @@ impl Document<'_> {
 
         let normal_texture = material["normalTexture"].as_object().and_then(texture_index);
         let normal_images = normal_texture.map_or(Vec::new(), |texture| self.images_of(texture));
-        if self.first_usable_image(&normal_images, &mut set.images)?.is_some() {
+        if set.images.add_first_usable(self, &normal_images)?.is_some() {
             set.normal_mapped.insert(index);
         } else {
             for name in material_json::remove_what_needs_tangents(&mut material) {
@@ -92,18 +93,12 @@ impl Document<'_> {
         }
         Ok(material)
     }
-
-    /// `None` for the default sampler, which also stands in for one that is missing or not valid.
-    fn sampler_json(&self, texture: usize) -> Option<Value> {
-        let index = self.root.textures.get(texture)?.sampler?;
-        serde_json::to_value(self.root.samplers.get(index.value())?).ok()
-    }
 }
 
 impl MaterialSet {
     /// The images that are left out, and why.
     pub fn unusable_images(&self) -> impl Iterator<Item = (usize, &Unusable)> {
-        self.images.iter().filter_map(|(&index, image)| Some((index, image.as_ref().err()?)))
+        self.images.iter().filter_map(|(index, image)| Some((index, image.as_ref().err()?)))
     }
 
     pub fn left_out(&self) -> &[LeftOutProperty] {
@@ -117,20 +112,14 @@ impl MaterialSet {
 
     /// The size of the images' files.
     pub fn image_bytes(&self) -> usize {
-        self.images.values().flatten().map(EncodedImage::file_size).sum()
+        self.images.iter().flat_map(|(_, image)| image).map(|image| image.file_size()).sum()
     }
 
-    /// `new_uv_set` gives the number that each of the model's UV sets has in the new file.
+    /// Starts a glTF with these materials. `new_uv_set` gives the number that each of the model's UV sets has there.
     pub fn embed(&self, new_uv_set: fn(usize) -> usize, budget: &Budget) -> Result<EmbeddedMaterials> {
         let memory = budget.reserve(1, self.image_bytes(), "the images")?;
-        let mut glb = GlbWriter::default();
-        let mut extensions = BTreeSet::new();
-        let textures = self.embed_textures(&mut glb, &mut extensions, budget)?;
-        // An image format that is not glTF's own has no fallback here.
-        if !extensions.is_empty() {
-            glb.json["extensionsRequired"] = json!(extensions);
-        }
-
+        let mut builder = Builder::default();
+        let textures = self.embed_textures(&mut builder, budget)?;
         let mut materials = BTreeMap::new();
         for (&source_index, material) in &self.materials {
             let mut material = material.clone();
@@ -143,51 +132,25 @@ impl MaterialSet {
                 info.insert("texCoord".into(), new_uv_set(uv_set).into());
                 true
             });
-            for_each_extension_list(&mut material, &mut |list| extensions.extend(list.keys().cloned()));
-            materials.insert(source_index, EmbeddedMaterial { index: glb.add("materials", material), uv_sets });
+            let index = builder.add_material_json(material);
+            materials.insert(source_index, EmbeddedMaterial { index, uv_sets });
         }
-        if !extensions.is_empty() {
-            glb.json["extensionsUsed"] = json!(extensions);
-        }
-        Ok(EmbeddedMaterials { glb, materials, _memory: memory })
+        Ok(EmbeddedMaterials { builder, materials, _memory: memory })
     }
 
-    /// Returns each texture's new index, by its old one.
-    fn embed_textures(
-        &self,
-        glb: &mut GlbWriter,
-        extensions: &mut BTreeSet<String>,
-        budget: &Budget,
-    ) -> Result<BTreeMap<usize, usize>> {
-        let mut sources = BTreeMap::new();
-        for (&index, image) in &self.images {
+    /// Adds the images and the textures. Returns each texture's new index, keyed by its old one.
+    fn embed_textures(&self, builder: &mut Builder, budget: &Budget) -> Result<BTreeMap<usize, usize>> {
+        let mut images = BTreeMap::new();
+        for (index, image) in self.images.iter() {
             let Ok(image) = image else { continue };
-            let bytes = image.bytes(budget)?;
-            let bytes = bytes.map_err(|cause| Error::broken(cause).at(format_args!("images[{index}]")))?;
-            let (media_type, extension) = media_type_and_extension(&bytes);
-            let view = glb.view(bytes);
-            let source = json!({"source": glb.add("images", json!({"bufferView": view, "mimeType": media_type}))});
-            extensions.extend(extension.map(String::from));
-            sources.insert(index, extension.map_or(source.clone(), |name| json!({"extensions": {name: source}})));
+            let file = image.bytes(budget)?;
+            let file = file.map_err(|cause| Error::broken(cause).at(format_args!("images[{index}]")))?;
+            images.insert(index, builder.add_image(None, &file));
         }
-        let mut indices = BTreeMap::new();
+        let mut textures = BTreeMap::new();
         for (&index, texture) in &self.textures {
-            let mut json = sources[&texture.image].clone();
-            if let Some(sampler) = &texture.sampler {
-                json["sampler"] = glb.add("samplers", sampler.clone()).into();
-            }
-            indices.insert(index, glb.add("textures", json));
+            textures.insert(index, builder.add_texture(images[&texture.image], texture.sampler.clone()));
         }
-        Ok(indices)
-    }
-}
-
-/// Of an image whose header has been read. The extension is the one through which a texture refers to it.
-fn media_type_and_extension(image: &[u8]) -> (&'static str, Option<&'static str>) {
-    match image {
-        [0x89, ..] => ("image/png", None),
-        _ if image.starts_with(ktx2::SIGNATURE) => ("image/ktx2", Some("KHR_texture_basisu")),
-        [b'R', b'I', b'F', b'F', ..] => ("image/webp", Some("EXT_texture_webp")),
-        _ => ("image/jpeg", None),
+        Ok(textures)
     }
 }

@@ -1,9 +1,12 @@
-//! The glTF file format: its container, accessors, decoders and a small writer.
+//! The glTF file format: its container, accessors and decoders, and the builder of every glTF that we write.
 //!
-//! Nothing here trusts the file, and nothing outside uses the `gltf` crate.
+//! Nothing here trusts the file, and nothing outside uses the `gltf` crate. `builder` and `schema` are hidden from the
+//! documentation because only an example uses them from outside this crate.
 
 mod accessor;
 mod animation;
+#[doc(hidden)]
+mod builder;
 mod container;
 mod curve;
 #[cfg_attr(not(feature = "draco"), path = "without_draco.rs")]
@@ -11,7 +14,6 @@ mod draco;
 mod encoding;
 mod extensions;
 mod image;
-mod ktx2;
 mod lenient;
 mod material;
 mod material_json;
@@ -19,10 +21,9 @@ mod material_set;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod primitive;
+#[doc(hidden)]
 pub mod schema;
-mod texels;
 mod vrm;
-mod writer;
 
 use std::sync::OnceLock;
 
@@ -31,31 +32,33 @@ use serde_json::Value;
 
 pub use accessor::SparseVectors;
 pub use animation::{Property, Target};
+pub use builder::Builder;
+pub use container::Gltf;
 pub use curve::{Curve, Interpolation, KeyPosition, unit_rotation};
-pub use image::{DecodingCost, EncodedImage, ImagesByIndex, Pixels, Unusable};
+pub use image::{DecodingCost, EncodedImage, Images, Pixels, TexelPlace, Unusable};
 pub use material::{AlphaMode, Material, TextureUse, UvTransform, Wrap};
 pub use material_json::LAST_UV_SET;
 pub use material_set::{EmbeddedMaterial, EmbeddedMaterials, LeftOutProperty, MaterialSet};
 pub use primitive::PrimitiveReader;
-pub use texels::TexelPlace;
 pub use vrm::{Expression, ExpressionBind, OVERRIDE_GROUPS, Override};
-pub use writer::GlbWriter;
 
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Kind, Result, Source};
-use container::Chunks;
+use image::CheckedImage;
 
 const MESHOPT_EXTENSIONS: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 
-/// A parsed file. Its buffers are found and decoded when they are first needed.
+/// A glTF that is open for reading. Its buffers and images are found and decoded when they are first needed.
 pub struct Document<'a> {
     pub root: schema::Root,
     pub budget: &'a Budget,
-    source: &'a Source,
+    /// The user's file, which messages name and beside which side files are found.
+    pub source: &'a Source,
     binary_chunk: Option<Bytes>,
     buffers: Vec<OnceLock<Result<Bytes>>>,
     decompressed_views: Vec<OnceLock<Result<Bytes>>>,
+    images: Vec<OnceLock<Result<CheckedImage>>>,
     _memory: Reservation,
 }
 
@@ -67,18 +70,23 @@ pub fn lookup<'a, T>(items: &'a [T], index: usize, list: &str) -> Result<&'a T> 
 }
 
 impl<'a> Document<'a> {
+    /// Parses a `.glb` or a `.gltf`, and opens it.
     pub fn open(source: &'a Source, budget: &'a Budget) -> Result<Self> {
-        let Chunks { json, binary: binary_chunk } = match source.unpacked_kind() {
-            Kind::Glb => container::split_glb(source.bytes())?,
-            Kind::Gltf | Kind::Json => Chunks { json: source.bytes().clone(), binary: None },
-            other => return Err(other.refuse("a glTF model")),
-        };
         let mut memory = budget.reservation();
-        let root = container::parse(&json, budget, &mut memory)?;
+        let gltf = Gltf::parse(source, budget, &mut memory)?;
+        Self::new(gltf, memory, source, budget)
+    }
+
+    /// Opens a glTF that was parsed from `source`, or built from it. `memory` is what is reserved for `gltf`.
+    pub fn new(gltf: Gltf, memory: Reservation, source: &'a Source, budget: &'a Budget) -> Result<Self> {
+        let Gltf { mut root, binary: binary_chunk } = gltf;
+        root.asset.check_version()?;
         extensions::check_required(&root.extensions_required)?;
+        root.materials.iter_mut().for_each(lenient::normalize);
         let buffers = vec![OnceLock::new(); root.buffers.len()];
         let decompressed_views = vec![OnceLock::new(); root.buffer_views.len()];
-        Ok(Self { root, budget, source, binary_chunk, buffers, decompressed_views, _memory: memory })
+        let images = vec![OnceLock::new(); root.images.len()];
+        Ok(Self { root, budget, source, binary_chunk, buffers, decompressed_views, images, _memory: memory })
     }
 
     fn buffer(&self, index: usize) -> Result<&Bytes> {
@@ -94,7 +102,7 @@ impl<'a> Document<'a> {
 
     fn buffer_range(&self, index: usize, offset: u64, length: u64) -> Result<&[u8]> {
         let buffer = self.buffer(index)?;
-        // A pointer in place of the data is the usual cause of a short buffer, and may even be long enough.
+        // A Git LFS pointer in place of the data is the usual cause of a short buffer, and may even be long enough.
         if buffer.starts_with(b"version https://git-lfs") {
             return Err(Error::broken(format_args!("buffers[{index}] is {}", Kind::of(buffer))));
         }
@@ -109,13 +117,12 @@ impl<'a> Document<'a> {
     /// A buffer view's bytes, decompressed if need be.
     fn view(&self, index: usize) -> Result<&[u8]> {
         let view = lookup(&self.root.buffer_views, index, "bufferViews")?;
-        let extensions = view.extensions.as_ref();
-        let bytes = match MESHOPT_EXTENSIONS.into_iter().find_map(|name| extensions?.others.get(name)) {
+        let bytes = match MESHOPT_EXTENSIONS.into_iter().find_map(|name| view.extensions.get(name)) {
             Some(extension) => {
                 let decompressed = self.decompressed_views[index].get_or_init(|| self.decompress(extension));
                 decompressed.as_deref().map_err(Error::clone)
             }
-            None => self.buffer_range(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0),
+            None => self.buffer_range(view.buffer, view.byte_offset, view.byte_length),
         };
         bytes.at(format_args!("bufferViews[{index}]"))
     }
@@ -125,14 +132,14 @@ impl<'a> Document<'a> {
         let bytes = self.view(index)?;
         let owner = match self.decompressed_views[index].get() {
             Some(Ok(decompressed)) => decompressed,
-            _ => self.buffer(self.root.buffer_views[index].buffer.value())?,
+            _ => self.buffer(self.root.buffer_views[index].buffer)?,
         };
         Ok(owner.slice_ref(bytes))
     }
 
-    /// `None` if the view's elements are packed.
+    /// The bytes from one element of a buffer view to the next. `None` if the elements are packed.
     fn stride_of(&self, view: usize) -> Option<usize> {
-        let stride = self.root.buffer_views.get(view)?.byte_stride?.0;
+        let stride = self.root.buffer_views.get(view)?.byte_stride?;
         (stride > 0).then_some(stride)
     }
 

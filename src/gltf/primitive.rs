@@ -3,13 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use gltf::json::mesh::Mode;
-use gltf::json::validation::Checked;
-
 use super::accessor::{SparseVectors, resized};
 use super::draco::DracoMesh;
 use super::encoding::Number;
-use super::schema::Primitive;
+use super::schema::{Checked, Mode, Primitive};
 use super::{Document, lookup};
 use crate::budget::Reservation;
 use crate::error::At;

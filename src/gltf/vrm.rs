@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::Document;
 
 /// These are large and vary much between exporters, so they are looked into only where they are needed.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct VrmExtensions {
     #[serde(rename = "VRM")]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::settings::Settings;
 use crate::bake::{Plan, poses};
 use crate::export::{ExportJob, Exporter, Needs};
+use crate::gltf::Document;
 use crate::model::color::{self, ColorOptions, Colors};
 use crate::model::simplify::simplify;
 use crate::model::weld::weld;
@@ -74,7 +75,7 @@ impl LoadedModel {
 
     fn read_unnamed(source: &Source, request: LoadRequest, budget: &Budget) -> Result<Self> {
         let LoadRequest { selection, needs, decode_textures } = request;
-        let loader = Loader::open(source, &selection, budget)?;
+        let loader = Loader::new(Document::open(source, budget)?, &selection)?;
         let mut mesh_warnings = Warnings::default();
         let attributes = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
         let meshes = loader.meshes(attributes, &mut mesh_warnings)?;
@@ -94,7 +95,7 @@ impl LoadedModel {
             colors: colors?,
             model: Arc::new(model?),
             selection,
-            baked_images: images.indices().collect(),
+            baked_images: images.iter().map(|(index, _)| index).collect(),
             warnings: [mesh_warnings.finish(), clip_warnings.finish()].concat(),
         })
     }

@@ -7,7 +7,7 @@ mod texture;
 
 use std::sync::Arc;
 
-use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh};
+use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh, mesh_file};
 use super::files::{self, ScriptedFile};
 use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
@@ -16,7 +16,6 @@ use crate::output::OldFile;
 use crate::warning::Warnings;
 use crate::{Format, Result};
 use info::Info;
-use mesh::Mesh;
 use skin::Skin;
 use texture::Texture;
 
@@ -100,13 +99,11 @@ impl Exporter for Bones {
             let shape = texture::shape(plan, &skin, frames.len(), options.precision(plan, scale, half_error));
             let name = |suffix| options.file_name(&group, suffix);
             files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
-            files.push(Box::new(Mesh {
-                file_name: name(MESH_SUFFIX),
-                name: group.stem.clone(),
-                shared: Arc::clone(&mesh),
-                skin: Arc::clone(&skin),
-                size: mesh_size,
-                scale,
+            let mesh = Arc::clone(&mesh);
+            let mesh_skin = Arc::clone(&skin);
+            let stem = group.stem.clone();
+            files.push(mesh_file(name(MESH_SUFFIX), mesh_size, move |sampler| {
+                mesh::build(&mesh, &mesh_skin, &stem, scale, sampler)
             }));
             files.push(Box::new(Info {
                 file_name: name(INFO_SUFFIX),

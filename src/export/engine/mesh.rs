@@ -6,25 +6,25 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::bake::Plan;
-use crate::gltf::{EmbeddedMaterial, EmbeddedMaterials, GlbWriter, LeftOutProperty};
+use crate::gltf::schema::{Attributes, Checked, Material, Mesh, MetallicRoughness, Mode, Primitive};
+use crate::gltf::{Builder, EmbeddedMaterial, EmbeddedMaterials, LeftOutProperty};
 use crate::model::Model;
 use crate::model::color::from_srgb_byte;
 use crate::warning::Warnings;
 use crate::{Budget, Error, ErrorCode, Result, WarningCode};
 
-/// glTF's mode for a primitive without faces.
-const POINTS: u32 = 0;
 const WHITE: [f32; 4] = [1.0; 4];
-/// About how long the JSON is, and what each primitive adds to it with its material.
+/// About how long the JSON is without any primitive.
 const JSON_BYTES: usize = 500;
+/// About how much a primitive and its material add to the JSON.
 const PRIMITIVE_JSON_BYTES: usize = 1200;
 
 /// Where the mesh's colours come from.
 enum Appearance {
-    Materials(EmbeddedMaterials),
+    Materials(Box<EmbeddedMaterials>),
     Baked,
 }
 
@@ -33,32 +33,27 @@ pub struct EngineMesh {
     appearance: Appearance,
     /// The number that each of the model's UV sets gets.
     new_uv_set: fn(usize) -> usize,
-    primitives: Vec<Primitive>,
+    groups: Vec<MaterialGroup>,
 }
 
-/// The parts that have one material.
-pub struct Primitive {
-    /// Its index in the model's file.
+/// The parts that share a material, and so become one primitive.
+pub struct MaterialGroup {
+    /// The material's index in the model's file.
     material: Option<usize>,
     parts: Vec<usize>,
 }
 
-/// For each vertex of the bake.
+/// The position and the normal of each vertex of the bake.
 pub struct Vertices {
     pub positions: Vec<[f32; 3]>,
-    /// Of any length.
+    /// The normals may have any length.
     pub normals: Vec<[f32; 3]>,
 }
 
-impl Primitive {
-    /// The bake's vertices that it has, in its own order.
-    pub fn vertices<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = usize> + 'a {
-        self.parts.iter().flat_map(|&part| plan.mesh.ranges[part].vertices.clone())
-    }
-
-    /// One element for each of its vertices.
+impl MaterialGroup {
+    /// One element for each vertex of the primitive. `element` gets the vertex's index in the bake.
     pub fn gather<T>(&self, plan: &Plan, element: impl Fn(usize) -> T) -> Vec<T> {
-        self.vertices(plan).map(element).collect()
+        self.parts.iter().flat_map(|&part| plan.mesh.ranges[part].vertices.clone()).map(element).collect()
     }
 
     fn corners(&self, plan: &Plan) -> Vec<u32> {
@@ -76,13 +71,13 @@ impl Primitive {
 impl EngineMesh {
     pub fn new(plan: &Plan, materials: bool, new_uv_set: fn(usize) -> usize, budget: &Budget) -> Result<Self> {
         let appearance = match materials {
-            true => Appearance::Materials(plan.model.materials.embed(new_uv_set, budget)?),
+            true => Appearance::Materials(Box::new(plan.model.materials.embed(new_uv_set, budget)?)),
             false => Appearance::Baked,
         };
-        Ok(Self { appearance, new_uv_set, primitives: primitives(plan, materials) })
+        Ok(Self { appearance, new_uv_set, groups: group_by_material(plan, materials) })
     }
 
-    /// `extra_bytes` is what the format adds to each vertex. Refuses a bake without vertices.
+    /// About how large a GLB is, if the format adds `extra_bytes` to each vertex. Refuses a bake without vertices.
     pub fn expected_size(plan: &Plan, materials: bool, extra_bytes: usize) -> Result<usize> {
         if plan.mesh.vertex_count() == 0 {
             let cause = "a mesh needs vertices, and there are none; use `format` json or raw";
@@ -97,77 +92,84 @@ impl EngineMesh {
             total += ranges.vertices.len() * vertex_bytes;
         }
         let images = if materials { plan.model.materials.image_bytes() } else { 0 };
-        Ok(total + images + primitives(plan, materials).len() * PRIMITIVE_JSON_BYTES)
+        Ok(total + images + group_by_material(plan, materials).len() * PRIMITIVE_JSON_BYTES)
     }
 
-    /// A GLB whose mesh 0 is this one, with no node yet. `add_attributes` adds a format's own to each primitive.
-    pub fn glb(
+    /// Starts a glTF with this mesh and no node, and returns it with the mesh's index.
+    ///
+    /// `add_attributes` adds the format's own attributes to each primitive.
+    pub fn build(
         &self,
         plan: &Plan,
         name: &str,
         vertices: &Vertices,
-        add_attributes: impl Fn(&mut GlbWriter, &Primitive, &mut Value),
-    ) -> GlbWriter {
-        let mut glb = match &self.appearance {
-            Appearance::Materials(embedded) => embedded.glb.clone(),
-            Appearance::Baked => GlbWriter::default(),
+        add_attributes: impl Fn(&mut Builder, &MaterialGroup, &mut Attributes),
+    ) -> (Builder, usize) {
+        let mut builder = match &self.appearance {
+            Appearance::Materials(embedded) => embedded.builder.clone(),
+            Appearance::Baked => Builder::default(),
         };
         let unit_normal = |vertex: usize| Vec3::from(vertices.normals[vertex]).normalize_or(Vec3::Y).to_array();
         let mut primitives = Vec::new();
-        for primitive in &self.primitives {
-            let mut json = json!({"attributes": {
-                "POSITION": glb.floats(&primitive.gather(plan, |vertex| vertices.positions[vertex])),
-                "NORMAL": glb.floats(&primitive.gather(plan, unit_normal)),
-            }});
-            match &self.appearance {
+        for group in &self.groups {
+            let mut attributes = Attributes::from([
+                ("POSITION".into(), builder.add_floats(&group.gather(plan, |vertex| vertices.positions[vertex]))),
+                ("NORMAL".into(), builder.add_floats(&group.gather(plan, unit_normal))),
+            ]);
+            let material = match &self.appearance {
                 Appearance::Materials(embedded) => {
-                    let material = primitive.material.map(|index| embedded.materials[&index]);
-                    self.add_own_material(&mut glb, plan, primitive, material, &mut json);
+                    let material = group.material.map(|index| embedded.materials[&index]);
+                    attributes.extend(self.add_own_attributes(&mut builder, plan, group, material));
+                    material.map(|material| material.index)
                 }
-                Appearance::Baked => add_baked_colors(&mut glb, plan, primitive, name, &mut json),
-            }
-            add_attributes(&mut glb, primitive, &mut json["attributes"]);
-            match &primitive.corners(plan)[..] {
-                [] => json["mode"] = POINTS.into(),
-                corners => json["indices"] = glb.indices(corners).into(),
-            }
-            if primitive.parts.iter().all(|&part| plan.mesh.ranges[part].is_flat) {
-                json["extras"] = json!({"flatShading": true});
-            }
-            primitives.push(json);
+                Appearance::Baked => {
+                    attributes.extend(add_baked_attributes(&mut builder, plan, group));
+                    Some(builder.add_material(&baked_material(&plan.model, name)))
+                }
+            };
+            add_attributes(&mut builder, group, &mut attributes);
+            let corners = group.corners(plan);
+            let is_flat = group.parts.iter().all(|&part| plan.mesh.ranges[part].is_flat);
+            primitives.push(Primitive {
+                attributes,
+                material,
+                indices: (!corners.is_empty()).then(|| builder.add_indices(&corners)),
+                mode: Checked::Valid(if corners.is_empty() { Mode::Points } else { Mode::Triangles }),
+                extras: is_flat.then(|| json!({"flatShading": true})).into(),
+                ..Primitive::default()
+            });
         }
-        glb.add("meshes", json!({"name": name, "primitives": primitives}));
-        glb
+        let mesh = builder.add_mesh(Mesh { name: Some(name.into()), primitives, ..Mesh::default() });
+        (builder, mesh)
     }
 
-    fn add_own_material(
+    /// Adds the model's own UV sets and vertex colours.
+    fn add_own_attributes(
         &self,
-        glb: &mut GlbWriter,
+        builder: &mut Builder,
         plan: &Plan,
-        primitive: &Primitive,
+        group: &MaterialGroup,
         material: Option<EmbeddedMaterial>,
-        json: &mut Value,
-    ) {
-        let geometries = || primitive.parts.iter().map(|&part| plan.model.geometry_of(part));
+    ) -> Attributes {
+        let mut attributes = Attributes::new();
+        let geometries = || group.parts.iter().map(|&part| plan.model.geometry_of(part));
         // A set that a part lacks is all zeros, as viewers take it. The first is always there, so that none is skipped.
         let needed_sets = material.map_or(0, |material| material.uv_sets).max(1);
         for set in 0..geometries().map(|geometry| geometry.uv_sets.len()).fold(needed_sets, usize::max) {
-            let uvs = primitive.gather(plan, |vertex| {
+            let uvs = group.gather(plan, |vertex| {
                 let (geometry, index) = plan.source_of(vertex);
                 geometry.uv_sets.get(set).map_or([0.0; 2], |uvs| uvs[index])
             });
-            json["attributes"][format!("TEXCOORD_{}", (self.new_uv_set)(set))] = glb.floats(&uvs).into();
+            attributes.insert(format!("TEXCOORD_{}", (self.new_uv_set)(set)), builder.add_floats(&uvs));
         }
         if geometries().any(|geometry| geometry.has_own_colors()) {
-            let colors = primitive.gather(plan, |vertex| {
+            let colors = group.gather(plan, |vertex| {
                 let (geometry, index) = plan.source_of(vertex);
                 geometry.own_color(index)
             });
-            json["attributes"]["COLOR_0"] = glb.floats(&colors).into();
+            attributes.insert("COLOR_0".into(), builder.add_floats(&colors));
         }
-        if let Some(material) = material {
-            json["material"] = material.index.into();
-        }
+        attributes
     }
 }
 
@@ -187,20 +189,30 @@ pub fn warn_of_losses(model: &Model, warnings: &mut Warnings) {
     }
 }
 
-fn add_baked_colors(glb: &mut GlbWriter, plan: &Plan, primitive: &Primitive, name: &str, json: &mut Value) {
-    let colors = primitive.gather(plan, |vertex| {
+/// Adds the baked vertex colours, and the base colour's UVs.
+fn add_baked_attributes(builder: &mut Builder, plan: &Plan, group: &MaterialGroup) -> Attributes {
+    let colors = group.gather(plan, |vertex| {
         let [red, green, blue, alpha] = plan.mesh.colors.rgba(vertex);
         [from_srgb_byte(red), from_srgb_byte(green), from_srgb_byte(blue), f32::from(alpha) / 255.0]
     });
-    json["attributes"]["COLOR_0"] = glb.floats(&colors).into();
-    json["attributes"]["TEXCOORD_0"] = glb.floats(&primitive.gather(plan, |vertex| plan.uv(vertex))).into();
-    let is_double_sided = plan.model.geometries.iter().any(|geometry| geometry.is_double_sided());
-    let material = json!({"name": name, "pbrMetallicRoughness": {"metallicFactor": 0}, "doubleSided": is_double_sided});
-    json["material"] = glb.add("materials", material).into();
+    Attributes::from([
+        ("COLOR_0".into(), builder.add_floats(&colors)),
+        ("TEXCOORD_0".into(), builder.add_floats(&group.gather(plan, |vertex| plan.uv(vertex)))),
+    ])
 }
 
-/// In the order of the file's materials. Parts without faces are left out, unless there are no others.
-fn primitives(plan: &Plan, materials: bool) -> Vec<Primitive> {
+/// A white material, which shows the vertex colours as they are.
+fn baked_material(model: &Model, name: &str) -> Material {
+    Material {
+        name: Some(name.into()),
+        pbr_metallic_roughness: MetallicRoughness::non_metal(None),
+        double_sided: model.geometries.iter().any(|geometry| geometry.is_double_sided()),
+        ..Material::default()
+    }
+}
+
+/// Groups the parts, in the order of the file's materials. Parts without faces are left out, unless all are so.
+fn group_by_material(plan: &Plan, materials: bool) -> Vec<MaterialGroup> {
     let mut parts_by_material: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (part, ranges) in plan.mesh.ranges.iter().enumerate() {
         let is_drawn = if plan.mesh.faces.is_empty() { !ranges.vertices.is_empty() } else { !ranges.faces.is_empty() };
@@ -209,10 +221,10 @@ fn primitives(plan: &Plan, materials: bool) -> Vec<Primitive> {
             parts_by_material.entry(material).or_default().push(part);
         }
     }
-    parts_by_material.into_iter().map(|(material, parts)| Primitive { material, parts }).collect()
+    parts_by_material.into_iter().map(|(material, parts)| MaterialGroup { material, parts }).collect()
 }
 
-/// Of length 1, or 0 for a face without area. The corners go anticlockwise.
+/// The unit normal of a face whose corners go anticlockwise, or zero for a face without area.
 pub fn flat_normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a).normalize_or_zero()
 }

@@ -2,10 +2,12 @@
 
 mod clips;
 mod mesh;
+mod mesh_file;
 mod own_files;
 
 pub use clips::{ClipRows, ClipTable};
-pub use mesh::{EngineMesh, Primitive, Vertices, flat_normal};
+pub use mesh::{EngineMesh, MaterialGroup, Vertices, flat_normal};
+pub use mesh_file::mesh_file;
 pub use own_files::{OwnFiles, lone_mesh};
 
 use super::files::ClipGroup;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh};
+use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh, mesh_file};
 use super::files::{self, ScriptedFile};
 use super::write::exr::Compressor;
 use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
@@ -19,7 +19,6 @@ use crate::warning::Warnings;
 use crate::{Format, Result, WarningCode};
 use grid::{Grid, GridOptions};
 use info::{Info, Remap};
-use mesh::Mesh;
 use texture::{Band, Texture};
 
 pub(super) const FORMAT: FormatInfo = FormatInfo {
@@ -106,8 +105,7 @@ impl Exporter for Vat {
         let plan = &baked.plan;
         let scale = options.scale(plan)?;
         fit::check_floats(baked, scale, job.budget)?;
-        let bounds = measure::position_bounds(baked, scale, job.budget)?;
-        let offsets = measure::offset_bounds(baked, scale, job.budget)?;
+        let [bounds, offsets] = measure::position_and_offset_bounds(baked, scale, job.budget)?;
         let mesh = Arc::new(EngineMesh::new(plan, options.materials, mesh::new_uv_set, job.budget)?);
         let mesh_size = mesh::expected_size(plan, options.materials)?;
 
@@ -128,13 +126,10 @@ impl Exporter for Vat {
             let texture = Texture { frames: group.range.frames.clone(), remap, scale, bands };
             let name = |suffix| options.file_name(&group, suffix);
             files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
-            files.push(Box::new(Mesh {
-                file_name: name(MESH_SUFFIX),
-                name: group.stem.clone(),
-                shared: Arc::clone(&mesh),
-                size: mesh_size,
-                grid,
-                scale,
+            let mesh = Arc::clone(&mesh);
+            let stem = group.stem.clone();
+            files.push(mesh_file(name(MESH_SUFFIX), mesh_size, move |sampler| {
+                mesh::build(&mesh, &stem, grid, scale, sampler)
             }));
             files.push(Box::new(Info {
                 file_name: name(INFO_SUFFIX),

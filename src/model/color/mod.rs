@@ -12,11 +12,11 @@ use glam::Vec4;
 
 pub use srgb::{from_srgb_byte, to_srgb_byte};
 
+use super::Geometry;
 use super::geometry::MappedTexture;
-use super::{Geometry, Images};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::gltf::{AlphaMode, DecodingCost, EncodedImage, Pixels, TexelPlace, Unusable};
+use crate::gltf::{AlphaMode, DecodingCost, EncodedImage, Images, Pixels, TexelPlace, Unusable};
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode, parallel};
 use shader::Shader;
@@ -104,7 +104,7 @@ fn warn(geometry: &Geometry, MappedTexture { texture, uvs }: MappedTexture, warn
 
 impl Pass<'_> {
     fn tasks(&self) -> Vec<Task> {
-        let image_of = |mapped: Option<MappedTexture>| self.images.index_for(mapped?.texture);
+        let image_of = |mapped: Option<MappedTexture>| self.images.index_for(&mapped?.texture.images);
         let mut by_base_image: BTreeMap<_, Task> = BTreeMap::new();
         for (index, geometry) in self.geometries.iter().enumerate() {
             let base_image = image_of(geometry.base_texture());
@@ -115,7 +115,8 @@ impl Pass<'_> {
     }
 
     fn cost_of(&self, image: Option<usize>) -> DecodingCost {
-        let image = image.filter(|_| self.options.decode_textures).and_then(|index| self.images.get(index).ok());
+        let image =
+            image.filter(|_| self.options.decode_textures).and_then(|index| self.images.get(index).as_ref().ok());
         image.map_or(DecodingCost::default(), |image| image.cost())
     }
 

@@ -9,7 +9,6 @@ pub mod j3d_model;
 pub mod ktx2;
 pub mod model;
 pub mod program;
-#[path = "../../../src/gltf/writer.rs"]
 pub mod writer;
 
 use std::collections::BTreeMap;

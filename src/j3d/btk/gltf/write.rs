@@ -7,9 +7,12 @@ use serde_json::{Value, json};
 
 use super::material::{AnimatedMaterial, Extras, Property};
 use crate::Result;
-use crate::gltf::{Curve, GlbWriter, UvTransform};
+use crate::gltf::schema::{Animation, Attributes, ChannelTarget, Mesh, Node, Primitive, Sampler, Scene};
+use crate::gltf::schema::{Material, MaterialExtensions, MetallicRoughness};
+use crate::gltf::schema::{TextureInfo, TextureInfoExtensions, TextureTransform};
+use crate::gltf::{Builder, Curve, UvTransform};
 
-/// From the middle of one quad to that of the next. A quad is 1 wide.
+/// The distance between the middles of neighbouring quads. A quad is 1 wide.
 const QUAD_SPACING: f64 = 1.1;
 /// The pointer from a material to its base colour transform.
 const TRANSFORM_POINTER: &str = "pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform";
@@ -22,10 +25,10 @@ const FIRST_SQUARE: [u8; 3] = [40, 40, 170];
 const GRADIENT_PER_SQUARE: u8 = 30;
 
 pub fn empty_glb() -> Vec<u8> {
-    GlbWriter::default().finish()
+    Builder::default().finish().to_glb()
 }
 
-/// Whether a glTF from this crate is such a GLB: it has a node, a mesh and a marked material for each animation.
+/// Whether a glTF from this crate is a BTK's preview, with a node, a mesh and a marked material for each animation.
 pub fn is_preview(gltf: &Value) -> bool {
     let list = |key: &str| gltf[key].as_array().map_or(&[][..], Vec::as_slice);
     let count = list("materials").len();
@@ -34,25 +37,23 @@ pub fn is_preview(gltf: &Value) -> bool {
 }
 
 pub struct PreviewWriter {
-    glb: GlbWriter,
+    builder: Builder,
     /// A primitive without a material.
-    quad: Value,
+    quad: Primitive,
     texture: usize,
     column_count: usize,
     nodes: Vec<usize>,
-    channels: Vec<Value>,
-    samplers: Vec<Value>,
+    animation: Animation,
 }
 
 impl PreviewWriter {
     /// `material_count` is how many will be added, and at least 1.
     pub fn new(material_count: usize) -> Result<Self> {
-        let mut glb = GlbWriter::default();
-        glb.json["extensionsUsed"] = json!(["KHR_animation_pointer", "KHR_materials_unlit", "KHR_texture_transform"]);
-        let quad = add_quad(&mut glb);
-        let texture = add_test_pattern(&mut glb)?;
+        let mut builder = Builder::default();
+        let quad = add_quad(&mut builder);
+        let texture = add_test_pattern(&mut builder)?;
         let column_count = (material_count as f64).sqrt().ceil() as usize;
-        Ok(Self { glb, quad, texture, column_count, nodes: Vec::new(), channels: Vec::new(), samplers: Vec::new() })
+        Ok(Self { builder, quad, texture, column_count, nodes: Vec::new(), animation: Animation::named("btk") })
     }
 
     pub fn add(&mut self, material: &AnimatedMaterial) {
@@ -66,78 +67,72 @@ impl PreviewWriter {
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.glb.add("animations", json!({"name": "btk", "channels": self.channels, "samplers": self.samplers}));
-        let scene = self.glb.add("scenes", json!({"nodes": self.nodes}));
-        self.glb.json["scene"] = scene.into();
-        self.glb.finish()
+        self.builder.add_animation(self.animation);
+        self.builder.set_scene(Scene { name: None, nodes: self.nodes });
+        self.builder.finish().to_glb()
     }
 
     fn add_material(&mut self, material: &AnimatedMaterial) -> usize {
         let UvTransform { offset, rotation, scale } = material.transform.rest;
-        let transform = json!({"offset": offset.to_array(), "rotation": rotation, "scale": scale.to_array()});
-        let texture = json!({"index": self.texture, "extensions": {"KHR_texture_transform": transform}});
-        let mut json = json!({
-            "name": material.name,
-            "doubleSided": true,
-            "pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": texture},
-            "extensions": {"KHR_materials_unlit": {}},
-        });
-        if let Some(settings) = material.settings {
-            json["extras"] = json!(Extras { btk: settings });
-        }
-        self.glb.add("materials", json)
+        let transform = TextureTransform {
+            offset: Some(offset.into()),
+            rotation: Some(rotation),
+            scale: Some(scale.into()),
+            tex_coord: None,
+        };
+        let extensions = TextureInfoExtensions { transform: Some(transform) };
+        let texture = TextureInfo { index: self.texture, tex_coord: 0, extensions };
+        self.builder.add_material(&Material {
+            name: Some(material.name.clone()),
+            double_sided: true,
+            pbr_metallic_roughness: MetallicRoughness::non_metal(Some(texture)),
+            extensions: MaterialExtensions { unlit: Some(json!({})), ..MaterialExtensions::default() },
+            extras: json!(material.settings.map(|btk| Extras { btk })),
+            ..Material::default()
+        })
     }
 
     /// Puts a quad with the material in the next cell of the grid.
     fn add_node(&mut self, name: &str, material_index: usize) {
-        let mut primitive = self.quad.clone();
-        primitive["material"] = material_index.into();
-        let mesh = self.glb.add("meshes", json!({"name": name, "primitives": [primitive]}));
+        let primitives = vec![Primitive { material: Some(material_index), ..self.quad.clone() }];
+        let mesh = self.builder.add_mesh(Mesh { name: Some(name.into()), primitives, ..Mesh::default() });
 
         let column = (self.nodes.len() % self.column_count) as f64;
         let row = (self.nodes.len() / self.column_count) as f64;
-        let translation = [column * QUAD_SPACING, -row * QUAD_SPACING, 0.0];
-        let node = self.glb.add("nodes", json!({"name": name, "mesh": mesh, "translation": translation}));
+        let translation = Some([column * QUAD_SPACING, -row * QUAD_SPACING, 0.0]);
+        let node = self.builder.add_node(None, Node { mesh: Some(mesh), translation, ..Node::named(name) });
         self.nodes.push(node);
     }
 
     fn add_channel(&mut self, material_index: usize, property: Property, curve: &Curve) {
-        let pointer = format!("/materials/{material_index}/{TRANSFORM_POINTER}/{}", property.name());
-        let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
-        self.channels.push(json!({"sampler": self.samplers.len(), "target": target}));
-
-        let input = add_floats::<1>(&mut self.glb, &curve.times);
+        let input = self.builder.add_floats::<1>(curve.times.as_chunks().0);
         let output = match property {
-            Property::Rotation => add_floats::<1>(&mut self.glb, &curve.values),
-            Property::Offset | Property::Scale => add_floats::<2>(&mut self.glb, &curve.values),
+            Property::Rotation => self.builder.add_floats::<1>(curve.values.as_chunks().0),
+            Property::Offset | Property::Scale => self.builder.add_floats::<2>(curve.values.as_chunks().0),
         };
-        self.samplers.push(json!({"input": input, "output": output, "interpolation": curve.interpolation}));
+        let pointer = format!("/materials/{material_index}/{TRANSFORM_POINTER}/{}", property.name());
+        let sampler = Sampler { input, output, interpolation: curve.interpolation };
+        self.animation.add_channel(ChannelTarget::pointer(pointer), sampler);
     }
 }
 
-/// Adds an accessor whose elements each have `WIDTH` of `numbers`.
-fn add_floats<const WIDTH: usize>(glb: &mut GlbWriter, numbers: &[f32]) -> usize {
-    let (elements, _) = numbers.as_chunks::<WIDTH>();
-    glb.floats(elements)
-}
-
-/// Returns its primitive, without a material.
-fn add_quad(glb: &mut GlbWriter) -> Value {
+/// Adds the vertices of a quad, and returns a primitive of them without a material.
+fn add_quad(builder: &mut Builder) -> Primitive {
     let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]];
-    let positions = glb.floats(&corners.map(|[u, v]| [u - 0.5, 0.5 - v, 0.0]));
-    let uvs = glb.floats(&corners);
-    let indices = glb.indices(&[0, 1, 2, 0, 2, 3]);
-    json!({"attributes": {"POSITION": positions, "TEXCOORD_0": uvs}, "indices": indices})
+    let attributes = Attributes::from([
+        ("POSITION".into(), builder.add_floats(&corners.map(|[u, v]| [u - 0.5, 0.5 - v, 0.0]))),
+        ("TEXCOORD_0".into(), builder.add_floats(&corners)),
+    ]);
+    Primitive { attributes, indices: Some(builder.add_indices(&[0, 1, 2, 0, 2, 3])), ..Primitive::default() }
 }
 
-/// Returns its texture.
-fn add_test_pattern(glb: &mut GlbWriter) -> Result<usize> {
+/// Adds the image of the test pattern, and returns the index of its texture.
+fn add_test_pattern(builder: &mut Builder) -> Result<usize> {
     let pattern = RgbImage::from_fn(PATTERN_PIXELS, PATTERN_PIXELS, pattern_pixel);
     let mut png = Cursor::new(Vec::new());
     pattern.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
-    let view = glb.view(png.into_inner());
-    let image = glb.add("images", json!({"name": "test pattern", "bufferView": view, "mimeType": "image/png"}));
-    Ok(glb.add("textures", json!({"source": image})))
+    let image = builder.add_image(Some("test pattern"), png.get_ref());
+    Ok(builder.add_texture(image, None))
 }
 
 /// A chequerboard that gets redder along U and greener along V, so that any rotation or mirroring shows.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::added::{ClipFileInfo, ClipFiles, Target};
-use super::{Catalog, Clip, Geometry, Hierarchy, Images, Model, Names, OptionalAttributes, Part, Selection};
+use super::{Catalog, Clip, Geometry, Hierarchy, Model, Names, OptionalAttributes, Part, Selection};
 use super::{clip, flaws, geometry, grown, part, skin};
 use crate::budget::Reservation;
-use crate::gltf::{Document, MaterialSet};
+use crate::gltf::{Document, Images, MaterialSet};
 use crate::warning::Warnings;
-use crate::{Budget, Result, Source, WarningCode};
+use crate::{Result, WarningCode};
 
-/// A parsed file, and what is selected of it.
+/// An open glTF, and what is selected of it.
 pub struct Loader<'a> {
     document: Document<'a>,
     hierarchy: Hierarchy,
@@ -37,8 +37,8 @@ pub struct Meshes {
 }
 
 impl<'a> Loader<'a> {
-    pub fn open(source: &'a Source, selection: &Selection, budget: &'a Budget) -> Result<Self> {
-        let document = Document::open(source, budget)?;
+    pub fn new(document: Document<'a>, selection: &Selection) -> Result<Self> {
+        let Document { source, budget, .. } = document;
         let hierarchy = Hierarchy::read(&document)?;
         let mut names = Names::read(&document);
         let clip_files = ClipFiles::open(source, &names.clips, budget)?;
@@ -85,7 +85,11 @@ impl<'a> Loader<'a> {
 
     /// The images of the meshes' materials, still encoded.
     pub fn images(&self, meshes: &Meshes) -> Result<Images> {
-        Images::read(&self.document, meshes.geometries.iter().flat_map(Geometry::textures).map(|mapped| mapped.texture))
+        let mut images = Images::default();
+        for mapped in meshes.geometries.iter().flat_map(Geometry::textures) {
+            images.add_first_usable(&self.document, &mapped.texture.images)?;
+        }
+        Ok(images)
     }
 
     /// In the order that they were selected in.
@@ -124,3 +128,6 @@ impl<'a> Loader<'a> {
         Ok(model)
     }
 }
+
+#[cfg(test)]
+mod tests;

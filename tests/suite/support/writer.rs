@@ -1,15 +1,12 @@
-//! Builds a GLB. It stands on no other module, so that tests and examples can build their models with it.
+//! Writes a GLB from JSON that a test may patch in any way, which the product's typed builder would not allow.
 
 use serde_json::{Value, json};
+
+use super::constants::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
 
 const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
-
-// Component types.
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const UNSIGNED_SHORT: u32 = 5123;
 
 /// A glTF document under construction, and its one buffer.
 #[derive(Clone)]
