@@ -13,7 +13,7 @@ use crate::error::At;
 use crate::{Error, Result};
 
 impl Accessor {
-    /// `widths` are the numbers of components that the reader can use.
+    /// How the accessor's elements are stored. `widths` are the numbers of components that the caller can use.
     pub(super) fn encoding(&self, widths: &RangeInclusive<usize>) -> Result<Encoding> {
         let (Checked::Valid(component), Checked::Valid(shape)) = (self.component_type, self.shape) else {
             return Err(Error::broken("its type or componentType is not one of glTF's"));
@@ -32,7 +32,7 @@ impl Accessor {
 /// The elements of an accessor that are not zero, as most of a morph target's are.
 #[derive(Default)]
 pub struct SparseVectors {
-    /// In rising order.
+    /// The indices of the elements, in rising order.
     pub indices: Vec<u32>,
     pub values: Vec<[f32; 3]>,
 }
@@ -40,7 +40,7 @@ pub struct SparseVectors {
 impl SparseVectors {
     pub const BYTES_PER_ELEMENT: usize = size_of::<u32>() + size_of::<[f32; 3]>();
 
-    /// Keeps those of `elements` that are not zero. They must come in the order of their indices.
+    /// Keeps the `elements` that are not zero. They must come in the order of their indices.
     pub fn collect(elements: impl Iterator<Item = (u32, [f32; 3])> + Clone, memory: &mut Reservation) -> Result<Self> {
         let nonzero = elements.filter(|(_, value)| *value != [0.0; 3]);
         let count = nonzero.clone().count();
@@ -65,9 +65,9 @@ struct Substitutions<T> {
     _memory: Reservation,
 }
 
-/// Each method adds what it returns to `memory`.
+/// Each of these methods adds the size of its result to `memory`.
 impl Document<'_> {
-    /// An accessor whose elements have `N` numbers.
+    /// Reads an accessor whose elements have `N` numbers.
     pub fn elements<T: Number, const N: usize>(&self, index: usize, memory: &mut Reservation) -> Result<Vec<[T; N]>> {
         let mut scratch = self.budget.reservation();
         let (numbers, width) = self.numbers(index, N..=N, &mut scratch)?;
@@ -79,7 +79,7 @@ impl Document<'_> {
         Ok(lookup(&self.root.accessors, index, "accessors")?.count)
     }
 
-    /// An accessor's numbers in a row, and how many of them make an element.
+    /// Reads an accessor's numbers as one flat list, and how many of them make an element.
     pub(super) fn numbers<T: Number>(
         &self,
         index: usize,
@@ -111,7 +111,7 @@ impl Document<'_> {
         read().at(format_args!("accessors[{index}]"))
     }
 
-    /// The vectors that are not zero among an accessor's first `count`. One that has no view is never expanded.
+    /// The non-zero vectors among an accessor's first `count`. An accessor without a view is never expanded.
     pub(super) fn sparse_vectors(&self, index: usize, count: usize, memory: &mut Reservation) -> Result<SparseVectors> {
         let accessor = lookup(&self.root.accessors, index, "accessors")?;
         let place = format_args!("accessors[{index}]");
@@ -163,13 +163,13 @@ impl Document<'_> {
         Ok(Substitutions { indices, numbers, _memory: memory })
     }
 
-    /// Any number of things can share one accessor, so the file's size does not bound this work.
+    /// Counts the work of reading. Many things can share one accessor, so the file's size does not bound that work.
     fn spend_on_elements(&self, count: usize) -> Result<()> {
         self.budget.spend(count as u64, "reading its elements", "use a smaller file")
     }
 }
 
-/// Elements of `width` numbers, cut to `N` or filled up with `filler`.
+/// Splits `numbers` into elements of `width`, each cut to `N` numbers or padded with `filler`.
 pub(super) fn resized<T: Number, const N: usize>(
     numbers: &[T],
     width: usize,

@@ -12,9 +12,9 @@ pub enum Property {
     Translation,
     Rotation,
     Scale,
-    /// All its morph weights.
+    /// All the node's morph weights.
     Weights,
-    /// One of them.
+    /// The weight of one morph target.
     Weight(usize),
 }
 
@@ -57,7 +57,7 @@ impl Document<'_> {
         names.map_while(|name| name.as_str()).take(mesh.morph_count()).collect()
     }
 
-    /// KHR_animation_pointer.
+    /// What a pointer of KHR_animation_pointer leads to. `None` for anything but a material or a node that exists.
     fn follow_pointer<'a>(&self, pointer: &'a str) -> Option<Target<'a>> {
         let (list, rest) = pointer.strip_prefix('/')?.split_once('/')?;
         let (index, rest) = rest.split_once('/')?;
@@ -121,7 +121,7 @@ fn check_finite(times: &[f32], values: &[f32]) -> Result<()> {
     Ok(())
 }
 
-/// Keys of the same time keep their order.
+/// Sorts keyframes by time. Keyframes of the same time keep their order.
 fn sort_keys(times: &mut Vec<f32>, values: &mut Vec<f32>) {
     let mut keys: Vec<_> = times.iter().copied().zip(values.chunks_exact(values.len() / times.len())).collect();
     keys.sort_by(|(a, _), (b, _)| a.total_cmp(b));

@@ -19,13 +19,13 @@ pub enum Interpolation {
 }
 
 impl Interpolation {
-    /// A cubic spline stores two tangents with each value.
+    /// How many values a keyframe stores: a cubic spline has two tangents beside each value.
     pub fn values_per_key(self) -> usize {
         if self == Self::CubicSpline { 3 } else { 1 }
     }
 }
 
-/// Keyframes that are finite, in order, and at least one.
+/// At least one keyframe. All are finite, and in the order of their times.
 #[derive(Clone)]
 pub struct Curve {
     pub times: Vec<f32>,
@@ -41,7 +41,7 @@ pub struct Curve {
 pub struct KeyPosition {
     /// The last key at or before the time.
     pub key: usize,
-    /// How far it is from there to the next key, from 0 up to 1.
+    /// How far the time is from `key` towards the next key, from 0 up to 1.
     pub fraction: f64,
 }
 
@@ -56,7 +56,7 @@ impl Curve {
         KeyPosition { key, fraction: (f64::from(time) - f64::from(self.times[key])) / self.seconds_after(key) }
     }
 
-    /// Curves for which this is equal [locate](Curve::locate) every time alike.
+    /// A key for sharing work: curves with equal timing [locate](Curve::locate) every time alike.
     pub fn timing(&self) -> (&[u32], bool) {
         (bytemuck::cast_slice(&self.times), self.interpolation == Interpolation::Step)
     }
@@ -113,7 +113,7 @@ impl Curve {
         }
     }
 
-    /// For a translation or a scale.
+    /// The value of a translation or a scale at a time.
     #[inline]
     pub fn vector(&self, at: KeyPosition) -> DVec3 {
         DVec3::new(self.interpolate(at, 0), self.interpolate(at, 1), self.interpolate(at, 2))
@@ -131,13 +131,13 @@ impl Curve {
         unit_rotation(DQuat::from_xyzw(value(0), value(1), value(2), value(3)))
     }
 
-    /// Of unit length.
+    /// The value of a rotation at a time, of unit length.
     #[inline]
     pub fn rotation(&self, at: KeyPosition) -> DQuat {
         self.rotation_between(self.rotation_keys_around(at), at)
     }
 
-    /// The first half of [`Curve::rotation`]. On a key, both are that key.
+    /// The rotation keys before and after a time. If the time is on a key, both are that key.
     #[inline(always)]
     pub fn rotation_keys_around(&self, at: KeyPosition) -> [DQuat; 2] {
         let from = self.rotation_key(at.key);
@@ -145,7 +145,7 @@ impl Curve {
         [from, to]
     }
 
-    /// The second half.
+    /// Interpolates between the keys that [`Curve::rotation_keys_around`] gave.
     #[inline(always)]
     pub fn rotation_between(&self, [from, to]: [DQuat; 2], at: KeyPosition) -> DQuat {
         if at.fraction == 0.0 {
@@ -159,13 +159,13 @@ impl Curve {
     }
 }
 
-/// A rotation of no length is no rotation.
+/// Normalizes a quaternion. One of zero length becomes the identity.
 #[inline(always)]
 pub fn unit_rotation(rotation: DQuat) -> DQuat {
     DVec4::from(rotation).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
 }
 
-/// Interpolates by the short way. The result is not yet of unit length.
+/// Interpolates two rotations along the shorter arc. The result is not yet of unit length.
 ///
 /// Keys are usually close together. Then Taylor series take the place of all trigonometry, and are good to 1e-9.
 #[inline(always)]

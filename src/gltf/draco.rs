@@ -7,9 +7,9 @@ use super::encoding::{Encoding, Number};
 use crate::budget::Reservation;
 use crate::{Budget, Error, Result};
 
-/// The decoder's tables and the attribute values, for each point and each face.
+/// An estimate of the memory for one point or face: the decoder's tables and the attribute values.
 const BYTES_PER_ELEMENT: u64 = 128;
-/// Decoding a point or a face takes about as long as decoding so many pixels.
+/// The work of decoding a point or a face, in steps. Decoding a pixel is one step.
 const STEPS_PER_ELEMENT: u64 = 16;
 
 /// One decoded primitive.
@@ -19,7 +19,7 @@ pub struct DracoMesh {
 }
 
 impl DracoMesh {
-    /// The stream states its own sizes, so the decoder is held to what the accessors promised, and that is reserved.
+    /// Decodes within the sizes that the accessors promised, and reserves them. The stream's own are not trusted.
     pub fn decode(stream: &[u8], promised_points: usize, promised_faces: usize, budget: &Budget) -> Result<Self> {
         let mut points = promised_points as u64;
         let mut faces = promised_faces as u64;
@@ -52,13 +52,13 @@ impl DracoMesh {
         self.mesh.num_points()
     }
 
-    /// Three for each face.
+    /// The vertex indices, three for each face.
     pub fn indices(&self, memory: &mut Reservation) -> Result<Vec<u32>> {
         memory.add(self.mesh.faces().len(), size_of::<[u32; 3]>(), "its faces")?;
         Ok(self.mesh.faces().iter().flatten().map(|point| point.0).collect())
     }
 
-    /// The attribute `id`, which the glTF accessor describes as `declared`.
+    /// The numbers of the attribute `id`, which the glTF accessor describes as `declared`.
     pub fn attribute<T: Number>(&self, id: u32, declared: Encoding, memory: &mut Reservation) -> Result<Vec<T>> {
         let broken = |what: &str| Error::broken(format_args!("attribute {id} of its Draco data {what}"));
         let attribute = self.mesh.attribute_by_unique_id(id).ok_or_else(|| broken("does not exist"))?;

@@ -4,7 +4,7 @@ use gltf::json::accessor::ComponentType;
 
 use crate::{Error, Result};
 
-/// What components are read into. Each goes through an f64, which holds every stored type exactly.
+/// A type that components are read into. Each goes through an f64, which holds every stored type exactly.
 pub trait Number: Copy + Default {
     fn from_stored(value: f64) -> Self;
 }
@@ -16,7 +16,7 @@ impl Number for f32 {
 }
 
 impl Number for u32 {
-    /// What cannot be an index becomes one that is out of every range.
+    /// A value that cannot be an index becomes an index that is out of every range.
     fn from_stored(value: f64) -> Self {
         if f64::from(value as Self) == value { value as Self } else { Self::MAX }
     }
@@ -56,7 +56,7 @@ impl Encoding {
         })
     }
 
-    /// In a normalized signed type, the two lowest values are both -1.
+    /// Scales a normalized integer to at most 1. In a signed type, the two lowest values are both -1.
     fn normalize<I: Into<f64>>(self, value: I, largest: I) -> f64 {
         if self.normalized { (value.into() / largest.into()).max(-1.0) } else { value.into() }
     }

@@ -18,7 +18,7 @@ const UNDERSTOOD: &[&str] = &[
     "VRMC_vrm_animation",
 ];
 
-/// Families that change only shading, sound, physics, picking or metadata, and move no vertex.
+/// Prefixes of extensions that change only shading, sound, physics, picking or metadata, and move no vertex.
 const HARMLESS_PREFIXES: &[&str] = &[
     "ADOBE_materials_",
     "CESIUM_primitive_outline",

@@ -11,7 +11,7 @@ const NOT_NUMBERS: [&str; 3] = ["NaN", "-Infinity", "Infinity"];
 /// A node's transform, and how many numbers each part of it has.
 const TRANSFORM_PARTS: [(&str, usize); 4] = [("matrix", 16), ("translation", 3), ("rotation", 4), ("scale", 3)];
 
-/// Of a repeated key the last holds, `3.0` is an integer, and a null is left out.
+/// Parses through a tree of values: of a repeated key the last holds, `3.0` is an integer, and a null is left out.
 pub fn parse(text: &str) -> Result<Root> {
     let mut value: Value = crate::json::parse(text).or_else(|error| {
         // The first error has the place as it is in the file.
@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Result<Root> {
     Ok(root)
 }
 
-/// Whole numbers become integers. A null, which some exporters write for what they leave out, is left out.
+/// Turns whole numbers into integers, and removes the nulls that some exporters write for absent properties.
 pub fn normalize(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(normalize),

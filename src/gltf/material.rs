@@ -20,21 +20,21 @@ const DIFFUSE_POINTER: &str = "extensions/KHR_materials_pbrSpecularGlossiness/di
 #[derive(Clone)]
 pub struct Material {
     pub name: Option<String>,
-    /// The base colour's, in linear light, with alpha.
+    /// The base colour factor, in linear light, with alpha.
     pub factor: Vec4,
     pub texture: Option<TextureUse>,
     /// The JSON pointer, from the material, to what `texture` describes.
     pub texture_pointer: &'static str,
-    /// Its factor times its strength. An unlit material has none.
+    /// The emissive factor times the emissive strength. Zero for an unlit material.
     pub emission: Vec3,
-    /// `None` if there is no emission for it to change.
+    /// The emissive texture. `None` if there is no emission for it to change.
     pub emissive_texture: Option<TextureUse>,
     pub alpha_mode: AlphaMode,
     pub alpha_cutoff: f32,
     pub double_sided: bool,
-    /// As VRM's MToon does.
+    /// Whether the material's shader ignores COLOR_0, as VRM's MToon does.
     pub ignores_vertex_colors: bool,
-    /// Null if it has none.
+    /// The material's `extras`, or null.
     pub extras: Value,
 }
 
@@ -78,11 +78,11 @@ pub struct TextureUse {
     pub images: Vec<usize>,
     pub uv_set: u32,
     pub transform: Option<UvTransform>,
-    /// Along U and V.
+    /// The wrapping modes along U and V.
     pub wrap: [Wrap; 2],
 }
 
-/// KHR_texture_transform.
+/// The properties of KHR_texture_transform.
 #[derive(Clone, Copy)]
 pub struct UvTransform {
     pub offset: DVec2,
@@ -93,7 +93,7 @@ pub struct UvTransform {
 impl UvTransform {
     pub const IDENTITY: Self = Self { offset: DVec2::ZERO, rotation: 0.0, scale: DVec2::ONE };
 
-    /// As the extension's sample models have it. The shader in its text turns the other way.
+    /// The matrix that the extension's sample models need. The shader in its specification turns the other way.
     pub fn matrix(self) -> DAffine2 {
         DAffine2::from_scale_angle_translation(self.scale, -self.rotation, self.offset)
     }

@@ -6,14 +6,14 @@ use serde_json::{Map, Value, json};
 
 use super::Material;
 
-/// The extensions that mean the same in another file. Others may refer to things that are not copied.
+/// Prefixes of the extensions that mean the same in another file. Others may refer to things that are not copied.
 const PORTABLE_PREFIXES: [&str; 4] = ["KHR_materials_", "EXT_materials_", "VRMC_materials_", "KHR_texture_transform"];
 /// The properties that glTF allows only on a mesh with tangents, or in a material with a normal texture.
 const NEED_TANGENT_SPACE: [(&str, &str); 2] =
     [("/extensions", "KHR_materials_anisotropy"), ("/extensions/KHR_materials_clearcoat", "clearcoatNormalTexture")];
-/// A texture that asks for a later set than this is given this one.
+/// The highest UV set that is copied. A texture that asks for a higher one is given this one.
 pub const LAST_UV_SET: usize = 7;
-/// The numbers that must be from 0 to 1, and how many each has.
+/// The pointer to each factor that must be from 0 to 1, and how many numbers that factor has.
 const FACTORS: [(&str, usize); 4] = [
     ("/pbrMetallicRoughness/baseColorFactor", 4),
     ("/pbrMetallicRoughness/metallicFactor", 1),
@@ -21,7 +21,7 @@ const FACTORS: [(&str, usize); 4] = [
     ("/emissiveFactor", 3),
 ];
 
-/// Leaves what is valid in any glTF. The slips that a bake forgives are written as it has `parsed` them.
+/// Makes a material valid in any glTF. The mistakes that a bake forgives are replaced by the values in `parsed`.
 ///
 /// Returns the names of the extensions that it removes.
 pub fn make_portable(material: &mut Value, parsed: &Material) -> BTreeSet<String> {
@@ -44,7 +44,7 @@ pub fn make_portable(material: &mut Value, parsed: &Material) -> BTreeSet<String
     removed
 }
 
-/// For a material without a normal texture, on a mesh without tangents. Returns the names of the removed properties.
+/// Removes what is invalid without a normal texture or tangents. Returns the names of the removed properties.
 pub fn remove_what_needs_tangents(material: &mut Value) -> Vec<&'static str> {
     let mut removed = Vec::new();
     for (parent, name) in NEED_TANGENT_SPACE {
@@ -60,7 +60,7 @@ pub fn texture_index(info: &Map<String, Value>) -> Option<usize> {
     Some(info.get("index")?.as_u64()? as usize)
 }
 
-/// The set that a texture is looked up by. A transform's own choice holds, and is removed so that one remains.
+/// The UV set that a texture uses. A transform's own `texCoord` wins, and is removed so that only one remains.
 pub fn take_uv_set(info: &mut Map<String, Value>) -> usize {
     let transform = info.get_mut("extensions").and_then(|all| all.get_mut("KHR_texture_transform")?.as_object_mut());
     let of_transform = transform.and_then(|transform| transform.remove("texCoord"));
@@ -68,7 +68,7 @@ pub fn take_uv_set(info: &mut Map<String, Value>) -> usize {
     number.min(LAST_UV_SET as u64) as usize
 }
 
-/// Visits each use of a texture, in glTF's own properties and in any extension. Removes those that `keep` refuses.
+/// Visits each use of a texture, in glTF's own properties and in any extension. Removes each that `keep` refuses.
 pub fn retain_texture_uses(value: &mut Value, keep: &mut impl FnMut(&mut Map<String, Value>) -> bool) {
     let Value::Object(members) = value else { return };
     members.retain(|key, member| match member {

@@ -110,7 +110,7 @@ impl MaterialSet {
         self.normal_mapped.contains(&material)
     }
 
-    /// The size of the images' files.
+    /// The total size of the image files, in bytes.
     pub fn image_bytes(&self) -> usize {
         self.images.iter().flat_map(|(_, image)| image).map(|image| image.file_size()).sum()
     }

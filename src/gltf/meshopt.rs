@@ -41,7 +41,7 @@ enum Filter {
     Color,
 }
 
-/// The bytes of a view that has this `extension`.
+/// Decompresses the buffer view that has this meshopt `extension`.
 pub fn decompress(document: &Document, extension: &Value) -> Result<Bytes> {
     let view = Compressed::deserialize(extension).map_err(undecodable)?;
     let stream = document.buffer_range(view.buffer, view.byte_offset, view.byte_length)?;
@@ -54,7 +54,7 @@ fn undecodable(cause: impl Display) -> Error {
 }
 
 impl Compressed {
-    /// The crate's own `decode_buffer_view` refuses version 1 of the codec, and the colour filter.
+    /// Calls the codecs directly: the crate's `decode_buffer_view` refuses version 1 and the colour filter.
     fn decode(&self, stream: &[u8]) -> Result<Vec<u8>, meshoptimizer_rs::Error> {
         let &Self { count, byte_stride: stride, .. } = self;
         let mut data = vec![0; count * stride];

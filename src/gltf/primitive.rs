@@ -12,7 +12,7 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Error, ErrorCode, Result};
 
-/// Less than any bake reserves in all.
+/// Lower bounds on the memory that a bake needs, by which a huge primitive is refused before it is read.
 const LEAST_BYTES_PER_VERTEX: usize = 80;
 const LEAST_BYTES_PER_FACE: usize = 24;
 
@@ -68,12 +68,12 @@ impl<'a> PrimitiveReader<'a> {
         self.vertex_count
     }
 
-    /// `None` if the primitive lacks it. Components past `N` are dropped, as for the UVWs that Assimp writes.
+    /// Reads an attribute, if there is one. Components past `N` are dropped, as for the UVWs that Assimp writes.
     pub fn attribute<const N: usize>(&self, name: &str, memory: &mut Reservation) -> Result<Option<Vec<[f32; N]>>> {
         self.elements(name, N..=4, 0.0, memory)
     }
 
-    /// A set of joints or of weights. One with fewer than four slots leaves the others unused.
+    /// Reads a set of joints or of weights. A set with fewer than four slots leaves the others unused.
     pub fn slots<T: Number>(&self, name: &str, memory: &mut Reservation) -> Result<Option<Vec<[T; 4]>>> {
         self.elements(name, 1..=4, T::default(), memory)
     }
@@ -113,7 +113,7 @@ impl<'a> PrimitiveReader<'a> {
         resized(&numbers[..self.vertex_count * width], width, filler, memory).at(name).map(Some)
     }
 
-    /// An attribute's numbers in a row, and how many of them make an element.
+    /// An attribute's numbers as one flat list, and how many of them make an element.
     fn numbers<T: Number>(
         &self,
         name: &str,
@@ -130,7 +130,7 @@ impl<'a> PrimitiveReader<'a> {
         self.document.numbers(accessor, widths, memory)
     }
 
-    /// Elements past the last vertex do no harm; too few have no meaning.
+    /// Refuses an attribute with fewer elements than there are vertices. Extra elements do no harm.
     fn check_count(&self, elements: usize) -> Result<()> {
         if elements < self.vertex_count {
             return Err(Error::broken(format_args!("it has {elements} elements for {} vertices", self.vertex_count)));
@@ -138,7 +138,7 @@ impl<'a> PrimitiveReader<'a> {
         Ok(())
     }
 
-    /// Strips and fans become triangles, in the specification's order. Points and lines have none.
+    /// The faces. Strips and fans become triangles, in the specification's order. Points and lines have no faces.
     pub fn triangles(&self, memory: &mut Reservation) -> Result<Vec<[u32; 3]>> {
         let Checked::Valid(mode) = self.primitive.mode else {
             return Err(Error::broken("its mode is not one of glTF's"));

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Document;
 
-/// These are large and vary much between exporters, so they are looked into only where they are needed.
+/// The VRM extensions stay JSON: they are large and vary between exporters, and little of them is needed.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct VrmExtensions {
@@ -50,11 +50,11 @@ pub struct AnimatedExpression<'a> {
 /// An expression of a VRM.
 pub struct Expression {
     pub binds: Vec<ExpressionBind>,
-    /// Whether its weight is only ever 0 or 1.
+    /// Whether the expression's weight is only ever 0 or 1.
     pub is_binary: bool,
-    /// The override group that it belongs to, as an index into another expression's `overrides`.
+    /// The override group that the expression belongs to, as an index into another expression's `overrides`.
     pub group: Option<usize>,
-    /// What it does to the mouth, the blink and the gaze.
+    /// What the expression does to the mouth, the blink and the gaze.
     pub overrides: [Override; OVERRIDE_GROUPS],
 }
 
@@ -62,9 +62,9 @@ pub struct Expression {
 #[derive(Clone, Copy)]
 pub enum Override {
     None,
-    /// Any weight above 0 turns them off.
+    /// Any weight above 0 turns the group's expressions off.
     Block,
-    /// They fade out as its weight rises.
+    /// The group's expressions fade out as the weight rises.
     Blend,
 }
 
@@ -88,7 +88,7 @@ fn expressions(extension: &Value) -> impl Iterator<Item = (&str, &Value)> {
     members(&extension["expressions"]["preset"]).chain(members(&extension["expressions"]["custom"]))
 }
 
-/// `full_weight` is the number that stands for a weight of 1.
+/// Reads one morph target bind. `full_weight` is the number that stands for a weight of 1.
 fn read_bind(bind: &Value, node: usize, full_weight: f64) -> Option<ExpressionBind> {
     let weight = (bind["weight"].as_f64()? / full_weight).clamp(0.0, 1.0);
     Some(ExpressionBind { node, target: bind["index"].as_u64()? as usize, weight })
@@ -137,7 +137,7 @@ impl Document<'_> {
         Some(Expression { binds: binds.collect(), is_binary: json["isBinary"] == true, group, overrides })
     }
 
-    /// VRM 0 binds meshes and not nodes, in percent, and has no overrides.
+    /// Reads an expression of VRM 0, which binds meshes and not nodes, in percent, and has no overrides.
     fn version_0_expression(&self, name: &str) -> Option<Expression> {
         let old_name = OLD_EXPRESSION_NAMES.iter().find(|(new, _)| *new == name).map_or(name, |(_, old)| old);
         let is_named = |own: &Value, name: &str| own.as_str().is_some_and(|own| own.eq_ignore_ascii_case(name));

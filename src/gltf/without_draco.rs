@@ -4,7 +4,7 @@ use super::encoding::{Encoding, Number};
 use crate::budget::Reservation;
 use crate::{Budget, Result};
 
-/// There never is one.
+/// A decoded primitive, of which this build can have none.
 pub enum DracoMesh {}
 
 impl DracoMesh {

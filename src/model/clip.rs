@@ -9,7 +9,7 @@ use crate::gltf::{Curve, Document, ExpressionBind, KeyPosition, Property, Target
 use crate::warning::Warnings;
 use crate::{Budget, ErrorCode, Result, WarningCode};
 
-/// A track, and the allocator's overhead on its two lists.
+/// The memory of a track, with the allocator's overhead on its two lists.
 const BYTES_PER_TRACK: usize = size_of::<Track>() + 48;
 
 pub struct Track {
@@ -19,11 +19,11 @@ pub struct Track {
 }
 
 pub struct Clip {
-    /// Its index in the file. Those of other files follow the file's own.
+    /// The clip's index in the file. Clips from other files are numbered after the file's own.
     pub index: usize,
-    /// In a [`Model`](super::Model), at least one.
+    /// Every clip of a [`Model`](super::Model) has at least one track.
     pub tracks: Vec<Track>,
-    /// The VRM expressions that it plays. Each morph target that they bind also has a track, which they add to.
+    /// The VRM expressions that the clip plays. Each morph target that they bind also has a track, which they add to.
     pub(super) expressions: Vec<ExpressionTrack>,
     /// The channels that could not be read.
     pub(super) flaws: Vec<Flaw>,
@@ -32,12 +32,12 @@ pub struct Clip {
 }
 
 impl Track {
-    /// Otherwise it changes morph weights.
+    /// Whether the track changes its node's transform, and not its morph weights.
     pub fn moves_its_node(&self) -> bool {
         !matches!(self.property, Property::Weights | Property::Weight(_))
     }
 
-    /// Whether its keys differ by more than an exporter's noise.
+    /// Whether the track's keys differ by more than an exporter's noise.
     pub fn varies(&self) -> bool {
         const NOISE: f64 = 1e-3;
         let curve = &self.curve;
@@ -46,7 +46,7 @@ impl Track {
         (1..curve.times.len()).any(differs)
     }
 
-    /// Sets the part of a transform that it moves.
+    /// Sets the part of `local` that the track animates to its value at a time.
     #[inline]
     pub fn apply(&self, at: KeyPosition, local: &mut Trs) {
         match self.property {
@@ -77,7 +77,7 @@ impl Clip {
         Ok(())
     }
 
-    /// What its VRM expressions add, at a time, to the morph weights that its tracks set.
+    /// What the clip's VRM expressions add, at a time, to the morph weights that its tracks set.
     pub fn expression_weights(&self, time: f32) -> impl Iterator<Item = ExpressionBind> {
         expressions::morph_weights(&self.expressions, time)
     }
@@ -87,19 +87,19 @@ impl Clip {
         self.expressions.iter().map(|track| 1 + track.expression.binds.len()).sum()
     }
 
-    /// For one more track, with so many times and values.
+    /// Reserves the memory for one more track, which has `count` times and values in all.
     pub(super) fn reserve_numbers(&mut self, count: usize) -> Result<()> {
         self.memory.add(1, BYTES_PER_TRACK, "the added clips")?;
         self.memory.add(count, size_of::<f32>(), "the added clips")
     }
 
-    /// For so many times, at each of which a pose takes `steps`.
+    /// Reserves the memory and the work for `count` sample times, at each of which a pose takes `steps`.
     pub(super) fn reserve_samples(&mut self, count: usize, steps: usize) -> Result<()> {
         self.memory.add(count, size_of::<f32>(), "the added clips")?;
         self.budget.spend((count as u64).saturating_mul(steps as u64), "retargeting the clips", "choose with `clip`")
     }
 
-    /// The curves of its tracks and of its VRM expressions, each with the property that it changes.
+    /// The curves of the clip's tracks and VRM expressions, each with the property that it changes.
     pub fn curves(&self) -> impl Iterator<Item = (Property, &Curve)> {
         let of_expressions = self.expressions.iter().map(|track| (Property::Weights, &track.curve));
         self.tracks.iter().map(|track| (track.property, &track.curve)).chain(of_expressions)
@@ -118,7 +118,7 @@ pub fn read_own(document: &Document, hierarchy: &Hierarchy, index: usize, warnin
     read(document, index, |node| hierarchy.nodes[node].rest_weights.len(), warnings)
 }
 
-/// Such a file may have morph weights without the mesh that they are for.
+/// Reads a clip from a file of clips, which may have morph weights without the mesh that they are for.
 pub fn read_for_another_model(document: &Document, index: usize, warnings: &mut Warnings) -> Result<Clip> {
     read(document, index, |_| usize::MAX, warnings)
 }

@@ -1,4 +1,4 @@
-//! Judges the flaws in nodes and clips, once it is known which nodes move a vertex. The others refuse nothing.
+//! Judges the flaws in nodes and clips. Only a flaw in a node that moves a vertex refuses the model.
 
 use glam::DVec3;
 
@@ -11,7 +11,7 @@ use crate::{Error, Result, WarningCode};
 
 /// Something that could not be read, and has been left at its default.
 pub struct Flaw {
-    /// The node that it concerns. `None` for a channel whose node does not exist.
+    /// The node that the flaw concerns. `None` for a channel whose node does not exist.
     pub node: Option<usize>,
     pub error: Error,
 }
@@ -55,7 +55,7 @@ pub fn warn_of_empty_clip(index: usize, name: &str, warnings: &mut Warnings) {
     warnings.add(WarningCode::EmptyClip, format_args!("animations[{index}]: {name:?} moves no node, and is left out"));
 }
 
-/// With no parts, the skeleton is all that is baked, so each of its joints counts.
+/// For each node, whether it moves a vertex. With no parts, the skeleton is all that is baked, so each joint counts.
 fn nodes_that_move_a_vertex(model: &Model) -> Vec<bool> {
     let mut nodes: Vec<_> = model.parts.iter().map(|part| part.node).collect();
     for skin in model.skins.values() {

@@ -8,13 +8,13 @@ use super::{Clip, Hierarchy};
 use crate::gltf::{Curve, Document, Property, Target};
 use crate::{ErrorCode, Result};
 
-/// A node, or a part, is collapsed if it is under this part of its grown size.
+/// A node, or a part, is collapsed if it is under this fraction of its grown size.
 pub const COLLAPSED_RATIO: f64 = 0.01;
 
 /// The largest scale key of each collapsed node, by the node's index. With these, the rest pose is the *grown pose*.
 pub type GrownScales = BTreeMap<usize, DVec3>;
 
-/// It looks at all the file's clips, so that choosing some changes no number. `clips` are those that have been read.
+/// Looks at all the file's clips, so that selecting some changes no number. `clips` have been read already.
 pub fn grown_scales(document: &Document, hierarchy: &Hierarchy, clips: &[Clip]) -> Result<GrownScales> {
     let already_read: BTreeSet<_> = clips.iter().map(|clip| clip.index).collect();
     let mut largest = GrownScales::new();

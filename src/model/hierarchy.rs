@@ -12,7 +12,7 @@ use crate::error::At;
 use crate::gltf::{Document, lookup, schema, unit_rotation};
 use crate::{Error, Result};
 
-/// A node, with its name and its place in a skeleton.
+/// An estimate of the memory of one node, with its name and its place in a skeleton.
 const BYTES_PER_NODE: usize = 2 * size_of::<Node>();
 
 pub struct Node {
@@ -22,7 +22,7 @@ pub struct Node {
     /// `rest` as a matrix, but with any shear that the file's matrix has.
     pub rest_matrix: DAffine3,
     pub has_mesh: bool,
-    /// One for each morph target of its mesh. Nodes that have none of their own share the mesh's.
+    /// A weight for each morph target of the node's mesh. Nodes without weights of their own share the mesh's.
     pub rest_weights: Arc<[f32]>,
 }
 
@@ -30,7 +30,7 @@ pub struct Hierarchy {
     pub nodes: Vec<Node>,
     /// Every node, level by level from the roots, so that a parent comes before its children.
     pub order: Vec<usize>,
-    /// Of the nodes whose transform or morph weights could not be read.
+    /// A flaw for each node whose transform or morph weights could not be read.
     pub(super) flaws: Vec<Flaw>,
     _memory: Reservation,
 }
@@ -98,7 +98,7 @@ impl Hierarchy {
         self.worlds(|node| self.nodes[node].rest_matrix)
     }
 
-    /// Each node's world matrix, if `local` gives its own.
+    /// Each node's world matrix, from the local matrices that `local` gives.
     pub fn worlds(&self, local: impl Fn(usize) -> DAffine3) -> Vec<DAffine3> {
         let mut worlds = vec![DAffine3::IDENTITY; self.nodes.len()];
         for &node in &self.order {
@@ -169,7 +169,7 @@ impl Node {
         Ok(Self { name: node.name.clone(), parent, rest, rest_matrix, has_mesh: node.mesh.is_some(), rest_weights })
     }
 
-    /// As f32s, which is how they are written.
+    /// Whether the node's numbers are finite as f32s, which is how they are written.
     fn is_finite(&self) -> bool {
         let Trs { translation, scale, .. } = self.rest;
         translation.as_vec3().is_finite()

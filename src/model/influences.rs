@@ -16,14 +16,14 @@ pub struct Influences {
     starts: Vec<usize>,
     joints: Vec<u32>,
     weights: Vec<f64>,
-    /// Vertices that had no weight, and were given the joint in their first slot.
+    /// How many vertices had no weight, and were given the joint in their first slot.
     unweighted: usize,
 }
 
-/// JOINTS_n and WEIGHTS_n.
+/// One pair of JOINTS_n and WEIGHTS_n, as the file has them.
 struct StoredSet {
     joints: Vec<[u32; SLOTS]>,
-    /// Empty if the primitive lacks them.
+    /// Empty if the primitive has JOINTS_n without WEIGHTS_n.
     weights: Vec<[f32; SLOTS]>,
 }
 
@@ -34,7 +34,7 @@ struct Influence {
 }
 
 impl Influences {
-    /// What the result holds is added to `memory`.
+    /// Reads all of a primitive's sets of joints and weights. The size of the result is added to `memory`.
     pub fn read(reader: &PrimitiveReader, budget: &Budget, memory: &mut Reservation) -> Result<Self> {
         let mut scratch = budget.reservation();
         let mut sets = Vec::new();

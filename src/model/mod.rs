@@ -46,16 +46,16 @@ pub use transform::Trs;
 use crate::budget::Reservation;
 use crate::gltf::{AlphaMode, MaterialSet};
 
-/// What was selected of a file.
+/// The selected part of a glTF: its nodes, meshes, skins and clips.
 pub struct Model {
     pub hierarchy: Hierarchy,
-    /// Of everything in the file, selected or not.
+    /// The names of everything in the file, selected or not.
     pub names: Names,
-    /// `None` if the file has no scenes.
+    /// The index of the selected scene. `None` if the file has no scenes.
     pub scene: Option<usize>,
     /// The primitives that the parts use, each once.
     pub geometries: Arc<[Geometry]>,
-    /// Those of the geometries, whole. Empty unless they were asked for.
+    /// The materials that the geometries use, with their images. Empty unless they were asked for.
     pub materials: MaterialSet,
     pub parts: Vec<Part>,
     /// The skins that the parts use, by their index in the file; with no parts, the first skin.
@@ -70,7 +70,7 @@ pub struct Model {
 }
 
 impl Model {
-    /// Whether a part's material is not opaque.
+    /// Whether any part has a material that is not opaque.
     pub fn has_alpha(&self) -> bool {
         self.geometries.iter().any(|geometry| geometry.alpha_mode() != AlphaMode::Opaque)
     }

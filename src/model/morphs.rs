@@ -53,7 +53,7 @@ impl Morphs {
         }
     }
 
-    /// Every target that moves a vertex is below this.
+    /// An upper bound on the indices of the targets that move a vertex.
     pub fn target_count(&self) -> usize {
         self.target_count
     }

@@ -4,7 +4,7 @@ use super::Catalog;
 use crate::gltf::Document;
 use crate::gltf::schema::name_or;
 
-/// Unnamed things are `scene_N`, `node_N` and `clip_N`.
+/// The names of a file's scenes, nodes and clips. An unnamed one is called `scene_N`, `node_N` or `clip_N`.
 pub struct Names {
     pub scenes: Catalog,
     pub nodes: Catalog,

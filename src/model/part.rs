@@ -11,7 +11,7 @@ use crate::gltf::{Document, unit_rotation};
 use crate::warning::Warnings;
 use crate::{Error, Result, WarningCode};
 
-/// What a part costs from here to the output: itself, its joint, and its entry in `parts`.
+/// An estimate of the memory of one part up to the output: the part, its joint, and its entry in `parts`.
 const BYTES_PER_PART: usize = 768;
 
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ struct DistinctPrimitives {
 }
 
 impl DistinctPrimitives {
-    /// A node's parts, without instancing. A primitive without positions is none.
+    /// A node's parts, without instancing. A primitive without positions makes no part.
     fn parts_of(&mut self, document: &Document, node: usize, mesh: usize) -> Vec<Part> {
         let mut parts = Vec::new();
         for (primitive, given) in document.root.meshes[mesh].primitives.iter().enumerate() {
@@ -85,7 +85,7 @@ impl DistinctPrimitives {
     }
 }
 
-/// EXT_mesh_gpu_instancing. `attributes` is not empty.
+/// Reads each instance's matrix from the attributes of EXT_mesh_gpu_instancing, of which there must be some.
 fn read_placements(
     document: &Document,
     attributes: &Attributes,
@@ -116,7 +116,7 @@ fn read_placements(
     (0..count).map(placement).collect()
 }
 
-/// Empty if the instances lack it.
+/// Reads one attribute of the instances. Empty if they lack it.
 fn read_attribute<const N: usize>(
     document: &Document,
     attributes: &Attributes,

@@ -29,7 +29,7 @@ impl Catalog {
         &self.names
     }
 
-    /// What the `pattern` given for `option` matches. It must match something.
+    /// The indices that `pattern` matches. No match is an error that names `option`.
     pub fn find(&self, option: &str, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let found = self.matches(pattern, budget)?;
         if !found.is_empty() {
@@ -43,7 +43,7 @@ impl Catalog {
         Err(Error::new(ErrorCode::NoMatch, cause).about_option(option))
     }
 
-    /// What `pattern` matches, which may be nothing. The order is that of its alternatives, and else the file's.
+    /// The indices that `pattern` matches, if any: in the order of its alternatives, and else in the file's order.
     pub fn matches(&self, pattern: &str, budget: &Budget) -> Result<Vec<usize>> {
         let spend = |steps| budget.spend(steps, "matching the patterns", "give fewer or shorter ones");
         spend(self.names.len() as u64)?;
@@ -109,7 +109,7 @@ impl Catalog {
         }
     }
 
-    /// What any of `patterns` matches, each once, in the order asked.
+    /// The indices that any of `patterns` matches, each once, in the order of the patterns.
     pub fn find_all(&self, option: &str, patterns: &[String], budget: &Budget) -> Result<Vec<usize>> {
         let mut found = Vec::new();
         let mut is_found = vec![false; self.names.len()];
@@ -125,7 +125,7 @@ impl Catalog {
     }
 }
 
-/// A set, unlike a lone matcher, reports a pattern that is too large instead of panicking.
+/// Compiles a glob as a set, which reports a pattern that is too large where a lone matcher would panic.
 fn compile_glob(pattern: &str) -> Option<GlobSet> {
     let glob = GlobBuilder::new(pattern).backslash_escape(true).build().ok()?;
     GlobSet::new([glob]).ok()

@@ -14,10 +14,10 @@ pub struct VertexRemap {
 }
 
 impl VertexRemap {
-    /// The two lists, and the hash table while they are made.
+    /// The memory that one vertex takes in the two lists, and in the hash table while they are made.
     pub const BYTES_PER_VERTEX: usize = 20;
 
-    /// Vertices are equal if their keys are. No key is stored, so one may borrow any amount of data.
+    /// Groups the vertices that have equal keys. No key is stored, so a key may borrow any amount of data.
     pub fn new<Key: Hash + Eq>(vertices: &[u32], key_of: impl Fn(usize) -> Key) -> Self {
         let hasher = RandomState::default();
         let mut groups = HashTable::<u32>::with_capacity(vertices.len());

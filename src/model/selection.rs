@@ -8,23 +8,23 @@ use crate::error::At;
 use crate::gltf::{Document, lookup};
 use crate::{Budget, Error, ErrorCode, Result};
 
-/// Patterns, as [`Catalog`] matches them. An empty list selects all.
+/// The patterns that select, as [`Catalog`] matches them. An empty list selects everything.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Selection {
     pub scene: Option<String>,
     pub clips: Vec<String>,
-    /// `FROM=TO`, for the clips of other files.
+    /// Entries of the form `FROM=TO`, which pair the bones of other files' clips with the model's.
     pub bone_map: Vec<String>,
     pub nodes: Vec<String>,
     pub excluded: Vec<String>,
     /// Whether an `excluded` pattern may match nothing.
     pub is_in_batch: bool,
-    /// Only the mesh with the most faces.
+    /// Whether only the mesh with the most faces is selected.
     pub densest: bool,
 }
 
 impl Selection {
-    /// `None` if the file has no scenes.
+    /// The index of the selected scene. `None` if the file has no scenes.
     pub(super) fn scene(&self, document: &Document, names: &Catalog) -> Result<Option<usize>> {
         if let Some(pattern) = &self.scene {
             return names.find_one("scene", pattern, document.budget).map(Some);
@@ -37,7 +37,7 @@ impl Selection {
         Ok(Some(default))
     }
 
-    /// In the order asked.
+    /// The indices of the selected clips, in the order of the patterns.
     pub(super) fn clips(&self, names: &Catalog, budget: &Budget) -> Result<Vec<usize>> {
         if self.clips.is_empty() {
             return Ok((0..names.len()).collect());
@@ -63,7 +63,7 @@ impl Selection {
         Ok(nodes)
     }
 
-    /// Applies `nodes` and `excluded`.
+    /// Keeps the mesh nodes that the patterns of `self.nodes` match and those of `self.excluded` do not.
     fn narrow(&self, nodes: &mut Vec<usize>, hierarchy: &Hierarchy, names: &Catalog, budget: &Budget) -> Result<()> {
         let holds_a_mesh = hierarchy.at_or_above(nodes.iter().copied());
         let find_meshes = |option: &str, pattern: &str| {

@@ -19,7 +19,7 @@ pub struct Skin {
 pub struct SkinJoint {
     pub node: usize,
     pub inverse_bind: DAffine3,
-    /// Whether it moves any vertex.
+    /// Whether the joint moves any vertex.
     pub is_used: bool,
 }
 
@@ -53,7 +53,7 @@ pub fn read_used(document: &Document, parts: &[Part], geometries: &[Geometry]) -
     Ok(skins)
 }
 
-/// The joints of every skin, used or not. Those that are no node are left out.
+/// The joints of every skin, used or not. A joint whose node does not exist is left out.
 pub fn all_joints(document: &Document) -> Vec<Vec<usize>> {
     let is_node = |&node: &usize| node < document.root.nodes.len();
     document.root.skins.iter().map(|skin| skin.joints.iter().copied().filter(is_node).collect()).collect()

@@ -13,21 +13,21 @@ pub type Rgba = [u8; 4];
 const BYTES_PER_VERTEX: usize = size_of::<(u32, Rgba)>();
 const BYTES_PER_FACE: usize = size_of::<([u32; 3], Rgba)>();
 
-/// A pass takes one and gives another. The geometry itself stays as it was loaded.
+/// The vertices, faces and colours of a geometry that are written. Passes change this, and never the geometry.
 pub struct Surface {
     /// Which of the geometry's vertices are written.
     pub vertices: Vec<u32>,
-    /// Their corners are indices into `vertices`.
+    /// The triangles, whose corners are indices into `vertices`.
     pub faces: Vec<[u32; 3]>,
-    /// One for each of `vertices`.
+    /// A colour for each of `vertices`.
     pub colors: Vec<Rgba>,
-    /// Empty unless face colours are written.
+    /// A colour for each face. Empty unless face colours are written.
     pub face_colors: Vec<Rgba>,
     /// Whether every vertex of the geometry, or one equal to it, is written. Then the two have the same bounds.
     pub is_complete: bool,
     /// Whether each face has three vertices of its own, in the order of the faces.
     pub is_flat: bool,
-    /// If it was simplified, the farthest that a removed vertex is from it, in glTF units.
+    /// If the surface was simplified, the farthest that a removed vertex is from it, in glTF units.
     pub error: Option<f64>,
     memory: Reservation,
 }
@@ -36,7 +36,7 @@ pub struct Surface {
 pub struct SurfaceOptions {
     pub color_space: ColorSpace,
     pub face_colors: bool,
-    /// As an output that has the textures themselves must.
+    /// Whether fully transparent faces stay, as they must in an output that has the textures themselves.
     pub keeps_clear_faces: bool,
 }
 
@@ -64,7 +64,7 @@ impl Surface {
         })
     }
 
-    /// Keeps only the vertices that `kept` lists, in rising order. `new_index` gives that of each face's corner.
+    /// Keeps only the vertices that `kept` lists, in rising order. `new_index` renumbers each face's corners.
     pub(super) fn renumber(&mut self, kept: &[u32], new_index: impl Fn(u32) -> u32) {
         self.memory.release(self.vertices.len() - kept.len(), BYTES_PER_VERTEX);
         self.colors = kept.iter().map(|&index| self.colors[index as usize]).collect();
@@ -89,7 +89,7 @@ impl Surface {
         Ok(())
     }
 
-    /// The pass that follows the faces with the same ones turned over, for a runtime that always culls.
+    /// The pass that appends a reversed copy of each face, for a runtime that always culls back faces.
     pub fn add_back_faces(&mut self) -> Result<()> {
         self.memory.add(self.faces.len(), BYTES_PER_FACE, "the back faces")?;
         let count = self.faces.len();

@@ -17,7 +17,7 @@ impl Trs {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    /// Any shear is lost. glam's own decomposition gives NaN for a zero scale, which real files use to hide things.
+    /// Splits a matrix, losing any shear. glam's method gives NaN for a zero scale, which files use to hide things.
     pub fn decompose(matrix: DAffine3) -> Self {
         let columns = [0, 1, 2].map(|axis| matrix.matrix3.col(axis));
         let mut scale = DVec3::from(columns.map(DVec3::length));
@@ -25,7 +25,7 @@ impl Trs {
             scale.x = -scale.x;
         }
         let directions = [0, 1, 2].map(|axis| (columns[axis] / scale[axis]).try_normalize());
-        // An axis that is scaled to nothing lies across the other two.
+        // An axis that is scaled to nothing is taken to be perpendicular to the other two.
         let across = |axis: usize| directions[(axis + 1) % 3]?.cross(directions[(axis + 2) % 3]?).try_normalize();
         let [x, y, z] = [0, 1, 2].map(|axis| directions[axis].or_else(|| across(axis)).unwrap_or(DVec3::AXES[axis]));
         let rotation = unit_rotation(DQuat::from_mat3(&DMat3::from_cols(x, y, z)));

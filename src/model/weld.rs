@@ -4,7 +4,7 @@ use super::remap::key_bits;
 use super::{Attribute, Geometry, Surface, VertexRemap};
 use crate::{Budget, Result};
 
-/// What must be equal, beside the positions, weights and morph targets.
+/// What must be equal for two vertices to be merged, beside the positions, weights and morph targets.
 #[derive(Clone, Copy)]
 pub struct WeldOptions {
     pub normals: bool,
@@ -14,7 +14,7 @@ pub struct WeldOptions {
     pub materials: bool,
 }
 
-/// Each group of equal vertices keeps its first.
+/// Merges each group of equal vertices into the first of them.
 pub fn weld(surface: &mut Surface, geometry: &Geometry, options: WeldOptions, budget: &Budget) -> Result<()> {
     let count = surface.vertices.len();
     let _scratch = budget.reserve(count, VertexRemap::BYTES_PER_VERTEX + 3 * size_of::<u32>(), "welding")?;
@@ -39,7 +39,7 @@ pub fn weld(surface: &mut Surface, geometry: &Geometry, options: WeldOptions, bu
     Ok(())
 }
 
-/// Those of a surface's vertices that a face, a line or a point uses, in rising order.
+/// The vertices of a surface that a face, a line or a point uses, in rising order.
 fn used_vertices(surface: &Surface, geometry: &Geometry) -> Vec<u32> {
     let is_loose = |&vertex: &u32| geometry.in_points_or_lines.get(vertex as usize) == Some(&true);
     let mut is_used: Vec<_> = surface.vertices.iter().map(is_loose).collect();

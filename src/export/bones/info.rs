@@ -35,7 +35,7 @@ pub fn expected_size(plan: &Plan, skin: &Skin, group: &ClipGroup) -> usize {
     joints + ClipTable::expected_size(plan, &group.range) + motion::expected_size(plan, group.range.frames.len())
 }
 
-/// Rows are counted from 0, and a loop has one more than it has frames.
+/// The clips, with rows counted from 0. A loop has one more row than it has frames.
 pub fn clip_table(plan: &Plan, range: &ClipRange, bounds: &[Bounds]) -> ClipTable {
     let mut next_row = 0;
     ClipTable::new(plan, range, bounds, |clip| {

@@ -1,4 +1,4 @@
-//! Which joints the texture has, and how each vertex hangs on them.
+//! Which joints the texture has, and each vertex's weights for them.
 
 use glam::{DVec3, Vec3};
 
@@ -8,7 +8,7 @@ use crate::export::engine::LONGEST_SIDE;
 use crate::model::Attribute;
 use crate::{Budget, Error, ErrorCode, Result};
 
-/// In one of glTF's sets of joints and weights.
+/// The influences in one of glTF's `JOINTS_n` and `WEIGHTS_n`.
 pub const SLOTS_PER_SET: usize = 4;
 /// Engines read no more than two sets.
 const MOST_SLOTS: usize = 2 * SLOTS_PER_SET;
@@ -25,7 +25,7 @@ pub struct Skin {
     _memory: Reservation,
 }
 
-/// One joint's hold on a vertex.
+/// One joint's influence on a vertex.
 #[derive(Clone, Copy, Default)]
 pub struct Slot {
     /// An index into [`Skin::joints`].
@@ -59,7 +59,7 @@ impl Skin {
         self.joints.iter().map(|&joint| plan.rig.joints[joint].node).chain(plan.rig.sockets.iter().copied())
     }
 
-    /// The strongest first, with each joint once, and with weights whose sum as f32s is 1.
+    /// A vertex's influences, the strongest first, with each joint once, and with weights whose sum as f32s is 1.
     pub fn slots(&self, plan: &Plan, vertex: usize) -> [Slot; MOST_SLOTS] {
         let mut slots = [Slot::default(); MOST_SLOTS];
         let mut used = 0;
@@ -94,7 +94,7 @@ impl Skin {
     }
 }
 
-/// A vertex's position or normal before any joint moves it, in the output's axes. `weights` are the rest pose's.
+/// A vertex's position or normal before skinning, in the output's axes. `weights` are the morph weights at rest.
 pub fn bind_vector(plan: &Plan, weights: &[f64], attribute: Attribute, vertex: usize) -> DVec3 {
     let (geometry, index) = plan.source_of(vertex);
     let first_weight = plan.rig.bindings[plan.mesh.origins[vertex].part as usize].first_weight;
@@ -107,7 +107,7 @@ pub fn bind_vector(plan: &Plan, weights: &[f64], attribute: Attribute, vertex: u
     plan.rig.axes() * vector
 }
 
-/// Matrices cannot hold what a morph target does. One that stays at its rest weight is part of the mesh.
+/// Refuses a clip that morphs, which matrices cannot hold. A target that stays at its rest weight is part of the mesh.
 pub fn refuse_morphing(baked: &Baked, budget: &Budget) -> Result<()> {
     let plan = &baked.plan;
     let reaches = plan.positions.morph_reaches(plan.rig.weight_count());

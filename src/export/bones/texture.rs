@@ -24,7 +24,7 @@ pub struct Texture {
     columns: Vec<u32>,
 }
 
-/// A loop ends with its first frame again, since Babylon.js skips that frame after the first cycle.
+/// The frame of each row. A loop ends with its first frame again, since Babylon.js skips that after the first cycle.
 pub fn frames_by_row(plan: &Plan, range: &ClipRange) -> Result<Vec<usize>> {
     let clips = &plan.timeline.clips[range.clips.clone()];
     let rows = range.frames.len() + clips.iter().filter(|clip| clip.looped).count();
@@ -45,7 +45,7 @@ fn width(plan: &Plan, skin: &Skin) -> usize {
     TEXELS_PER_JOINT * (skin.nodes(plan).count() + 1)
 }
 
-/// Those of the texture's joints, in output units.
+/// The matrices of the texture's joints in one pose, in output units.
 pub fn matrices<'a>(skin: &'a Skin, pose: Pose<'a>, scale: f64) -> impl Iterator<Item = Rows> + 'a {
     let joints = skin.joints.iter().map(move |&joint| &pose.joints[joint]);
     joints.chain(pose.sockets).map(move |&rows| scaled(rows, scale))
@@ -56,7 +56,7 @@ impl Texture {
         Self { columns: (0..width(plan, &skin) as u32).collect(), skin, frames, scale }
     }
 
-    /// The furthest that rounding the matrices to halves would move a point of a joint's box, or a socket.
+    /// The furthest that rounding the matrices to half floats would move a point of a joint's box, or a socket.
     pub fn half_error(&self, baked: &Baked, joint_boxes: &[Bounds], budget: &Budget) -> Result<f64> {
         let rounding =
             |number: f64| (f16::from_f32(number as f32).to_f64() - number).clamp(-LARGEST_FLOAT, LARGEST_FLOAT);

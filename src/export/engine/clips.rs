@@ -8,12 +8,12 @@ use crate::bake::{BakedClip, Bounds, ClipRange, Plan};
 use crate::export::write::json::PlainNumber;
 use crate::output::FileNames;
 
-/// About how long an entry is, without its name.
+/// About how many bytes a clip's entry has, without its name.
 const ENTRY_BYTES: usize = 190;
 
 pub struct ClipTable(Vec<(String, Entry)>);
 
-/// What a format says of a clip in its own way.
+/// A clip's rows and frame rate, which each format counts in its own way.
 pub struct ClipRows {
     pub frames: RangeInclusive<usize>,
     pub framerate: f64,
@@ -37,7 +37,7 @@ struct Box3 {
 }
 
 impl ClipTable {
-    /// `bounds` has those of every clip of the bake. `rows_of` is called for the clips of `range`, in order.
+    /// `bounds` has one box for each clip of the bake. `rows_of` is called for the clips of `range`, in order.
     pub fn new(
         plan: &Plan,
         range: &ClipRange,

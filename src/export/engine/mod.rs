@@ -19,7 +19,7 @@ use crate::{BakeOptions, Result};
 
 /// The longest side of a texture on nearly every GPU.
 pub const LONGEST_SIDE: usize = 16384;
-/// Halves are used if they put no vertex further off than this part of the model's height.
+/// Half floats are used if they put no vertex further off than this fraction of the model's height.
 const HALF_ERROR_RATIO: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct EngineOptions {
     pub split: bool,
     pub pretty: bool,
     pub materials: bool,
-    /// `None` for glTF's units.
+    /// The scale that was asked for. `None` keeps glTF's units.
     scale: Option<Scale>,
     precision: Option<Precision>,
 }
@@ -62,18 +62,18 @@ impl EngineOptions {
         self.scale.map_or(Ok(1.0), |scale| scale.resolve(plan))
     }
 
-    /// The one that was asked for, or the one that most models get.
+    /// The precision that was asked for, or else the one that most models get.
     pub fn expected_precision(self) -> Precision {
         self.precision.unwrap_or(Precision::Half)
     }
 
-    /// `half_error` is how far halves could put a vertex off, in output units.
+    /// Chooses the texture's precision. `half_error` is how far half floats could put a vertex off, in output units.
     pub fn precision(self, plan: &Plan, scale: f64, half_error: f64) -> Precision {
         let halves_will_do = half_error <= HALF_ERROR_RATIO * scale::height(plan) * scale;
         self.precision.unwrap_or(if halves_will_do { Precision::Half } else { Precision::Float })
     }
 
-    /// Under `split` each clip has a folder, since importers take the first mesh and texture that they find in one.
+    /// A file's path in the bundle. With `split` each clip has a folder: importers take the first mesh that they find.
     pub fn file_name(self, group: &ClipGroup, suffix: &str) -> String {
         let stem = &group.stem;
         if self.split { format!("{stem}/{stem}{suffix}") } else { format!("{stem}{suffix}") }

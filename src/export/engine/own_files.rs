@@ -36,7 +36,7 @@ fn has_own_key(info: &OldFile) -> bool {
     info.head().compact_text().contains(",qscale:")
 }
 
-/// The document of a GLB from this crate that has one mesh and no clip, as the mesh of either format has.
+/// The JSON of a GLB from this crate, if it has one mesh and no clip, as the mesh of `vat` or `bones` has.
 pub fn lone_mesh<'a>(file: &'a OldFile) -> Option<&'a Value> {
     let gltf = file.own_gltf()?;
     let has_one_mesh = gltf["meshes"].as_array()?.len() == 1;

@@ -8,7 +8,7 @@ use crate::export::write::exr::{Precision, Shape};
 use crate::{Error, ErrorCode, Result};
 
 const USUAL_WIDTH: usize = 8192;
-/// Rounding and the closing frame add up to so many frames to each clip.
+/// The most frames that rounding and a loop's closing frame add to a clip.
 const EXTRA_FRAMES_PER_CLIP: f64 = 1.5;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct GridOptions {
     pub max_width: Option<usize>,
 }
 
-/// Vertices fill rows from the last to the first, in blocks that are one row a frame high. Normals follow below.
+/// The texture's layout. Vertices fill rows from the last to the first, in blocks of one row a frame. Normals follow.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub vertices: usize,
@@ -27,7 +27,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The plan must have vertices.
+    /// Chooses a width at which the frames of `range` fit. The plan must have vertices.
     pub fn new(plan: &Plan, range: &ClipRange, options: GridOptions) -> Result<Self> {
         let vertices = plan.mesh.vertex_count();
         let frames = range.frames.len();
@@ -64,7 +64,7 @@ impl Grid {
         self.vertices.div_ceil(self.width)
     }
 
-    /// One for each block's offsets, and one for its normals.
+    /// The number of bands: each block has one for its offsets, and may have one for its normals.
     fn bands(self) -> usize {
         self.blocks() * (1 + usize::from(self.has_normals))
     }

@@ -11,19 +11,19 @@ use crate::export::motion::{self, FrameList};
 use crate::export::write::json;
 use crate::export::write::script::Script;
 
-/// The most by which a half between 0 and 1 is off.
+/// The largest rounding error of a half float between 0 and 1.
 const HALF_ROUNDING: f64 = 1.0 / 4096.0;
 /// The range of an axis on which nothing moves, in output units. A reader may divide by it.
 const LEAST_RANGE: f32 = 1e-6;
 
-/// One of Blender's axes, in which the texture is, as one of ours.
+/// One of Blender's axes, which the texture uses, in terms of glTF's axes.
 #[derive(Clone, Copy)]
 pub struct BlenderAxis {
     pub ours: usize,
     pub sign: f64,
 }
 
-/// (x, −z, y).
+/// Blender's X, Y and Z are glTF's X, −Z and Y.
 pub const BLENDER_AXES: [BlenderAxis; 3] =
     [BlenderAxis { ours: 0, sign: 1.0 }, BlenderAxis { ours: 2, sign: -1.0 }, BlenderAxis { ours: 1, sign: 1.0 }];
 
@@ -46,7 +46,7 @@ impl Remap {
         Self { min: ranges.map(|(min, _)| min), max: ranges.map(|(_, max)| max), frames }
     }
 
-    /// The furthest that a texture of halves could put a vertex off, along any axis.
+    /// The furthest that a texture of half floats could put a vertex off, along any axis.
     pub fn half_error(&self) -> f64 {
         let ranges = self.min.iter().zip(self.max).map(|(&min, max)| f64::from(max) - f64::from(min));
         ranges.fold(0.0, f64::max) * HALF_ROUNDING
@@ -68,7 +68,7 @@ pub fn expected_size(plan: &Plan, group: &ClipGroup) -> usize {
     FIXED_BYTES + ClipTable::expected_size(plan, &group.range) + motion::expected_size(plan, group.range.frames.len())
 }
 
-/// Frames are counted from 1. The rate is the one that was asked for, since OpenVAT's readers want a whole number.
+/// The clips, with frames counted from 1. The rate is the one asked for, since OpenVAT's readers want a whole number.
 pub fn clip_table(plan: &Plan, range: &ClipRange, bounds: &[Bounds]) -> ClipTable {
     let first = range.frames.start;
     ClipTable::new(plan, range, bounds, |clip| ClipRows {

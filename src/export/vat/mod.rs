@@ -50,7 +50,7 @@ fn is_own(file: &OldFile) -> bool {
     files.recognize(file)
 }
 
-/// The mesh is the only node, and its second UV set has each vertex's place in the texture.
+/// Recognizes a `vat` mesh: it is the only node, and its second UV set has each vertex's place in the texture.
 fn is_mesh(file: &OldFile) -> bool {
     lone_mesh(file).is_some_and(|gltf| {
         let has_look_up = gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_1"].is_number();

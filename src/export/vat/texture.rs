@@ -14,7 +14,7 @@ use crate::export::write::exr::{Line, Texels};
 use crate::model::Attribute;
 use crate::{Budget, Result};
 
-/// The three vertices of a flat face follow each other, so its others are at most this far from any one.
+/// A flat face's three vertices are consecutive, so their indices differ by at most this.
 const FACE_REACH: usize = 2;
 
 pub struct Texture {
@@ -38,11 +38,11 @@ pub struct Band {
 /// The faces whose normals come from their positions in each frame.
 struct FlatFaces {
     positions: Deformer,
-    /// As that deformer's slots.
+    /// Each face's corners, as slots of `positions`.
     corners: Vec<[u32; 3]>,
 }
 
-/// From the top of the texture down.
+/// The texture's bands, from the top down.
 pub fn bands(baked: &Baked, grid: Grid, scale: f64, budget: &Budget) -> Result<Arc<[Band]>> {
     let attributes = [Some(Attribute::Position), grid.has_normals.then_some(Attribute::Normal)];
     let mut bands = Vec::new();

@@ -76,7 +76,7 @@ pub fn decode(bytes: &[u8]) -> Result<Pixels, Unusable> {
     Ok(pixels)
 }
 
-/// The JPEG decoder fills what is missing with grey, and reports nothing. Some whole files lack only their end marker.
+/// Detects a cut-off JPEG, which the decoder silently fills with grey. Some whole files lack only their end marker.
 fn is_cut_off_jpeg(bytes: &[u8], pixels: &Pixels) -> bool {
     const START_OF_SCAN: &[u8] = b"\xff\xda";
     const END_OF_IMAGE: &[u8] = b"\xff\xd9";

@@ -12,13 +12,13 @@ pub type TexelPlace = [u32; 2];
 
 pub struct Texels {
     size: [u32; 2],
-    /// In order.
+    /// The places of the kept texels, sorted.
     places: Vec<TexelPlace>,
     colors: Vec<[u8; 4]>,
 }
 
 impl Texels {
-    /// `None` unless it is a sound PNG that is not interlaced and has at most 8 bits a channel.
+    /// Decodes the texels at `places`. `None` unless the PNG is sound, not interlaced, and of at most 8 bits a channel.
     pub(super) fn decode(png: &[u8], mut places: Vec<TexelPlace>) -> Option<Self> {
         let mut decoder = Decoder::new(Cursor::new(png));
         decoder.set_transformations(Transformations::EXPAND);
@@ -48,7 +48,7 @@ impl Texels {
         self.size
     }
 
-    /// `None` for one that was not kept.
+    /// A texel's colour, or `None` if the texel was not kept.
     pub fn get(&self, place: TexelPlace) -> Option<[u8; 4]> {
         self.colors.get(self.places.binary_search(&place).ok()?).copied()
     }

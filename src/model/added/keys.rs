@@ -6,7 +6,7 @@ use crate::Result;
 use crate::gltf::{Curve, Interpolation, Property};
 use crate::model::{Clip, Hierarchy, Track};
 
-/// Keys that are further apart than this, in seconds, get more between them.
+/// The longest time between samples, in seconds. Keys that are further apart get more samples between them.
 const LONGEST_STEP: f64 = 1.0 / 59.0;
 
 /// The times of all the keys of `original`, and more where those are far apart. Reserves the work of posing at each.
@@ -53,7 +53,7 @@ pub fn empty_track(node: usize, property: Property, times: &[f32], clip: &mut Cl
     })
 }
 
-/// A clip lasts to its last key, which may have been on a node that has no match. Then a key is added there.
+/// Adds a last key if `clip` is shorter than `original`, whose last key may be on a node that has no match.
 pub fn keep_duration(original: &Clip, clip: &mut Clip) {
     let end = original.last_key_time();
     if clip.last_key_time() < end {

@@ -21,7 +21,7 @@ pub struct Pair {
     pub by: MatchedBy,
 }
 
-/// Each node is in at most one pair.
+/// The pairs of a source node and a target node. Each node is in at most one pair.
 pub struct Matching<'a> {
     pub source: &'a Rig<'a>,
     pub target: &'a Rig<'a>,
@@ -78,7 +78,7 @@ impl<'a> Matching<'a> {
         matching
     }
 
-    /// Nodes of one name are matched in their order.
+    /// Pairs the nodes whose names have the same `key`. Several nodes of one name are matched in their order.
     fn join_by_name(&mut self, by: MatchedBy, key: impl Fn(&str) -> String) {
         let Self { source, target, .. } = *self;
         // An unnamed node goes by its index, which means the same only in files that have the same nodes.
@@ -100,7 +100,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// A name can mislead: Mixamo's `LeftLeg` is a shin, and other rigs' is a thigh.
+    /// Whether two nodes' roles allow a match by name. Mixamo's `LeftLeg` is a shin, and other rigs' is a thigh.
     fn roles_agree(&self, source: usize, target: usize) -> bool {
         let agrees = |role: Option<Role>, other: &Rig, node: usize| {
             role.is_none_or(|role| role.is_by_place() || other.roles.node(role).is_none_or(|holder| holder == node))
@@ -116,7 +116,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Parents first, as the model has them.
+    /// The matched pairs, with parents before their children in the model.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
         self.target.hierarchy.order.iter().filter_map(|&node| self.by_target[node])
     }
@@ -129,7 +129,7 @@ impl<'a> Matching<'a> {
         self.by_target[target]
     }
 
-    /// Either rig may know it, since `bone_map` can match a bone whose name says nothing.
+    /// The pair that has a role in either rig, since `bone_map` can match a bone whose name says nothing.
     pub fn pair_of_role(&self, role: Role) -> Option<Pair> {
         let in_target = self.target.roles.node(role).and_then(|node| self.by_target[node]);
         in_target.or_else(|| self.by_source[self.source.roles.node(role)?])
@@ -139,13 +139,13 @@ impl<'a> Matching<'a> {
         self.target.roles.of(pair.target).or(self.source.roles.of(pair.source))
     }
 
-    /// By the model's node: the hips and all above them, which are the ones that travel.
+    /// For each node of the model, whether it is the hips or above them. Only those nodes travel.
     pub fn trunk(&self) -> Vec<bool> {
         let hips = self.pair_of_role(Role::Hips).map(|pair| pair.target);
         self.target.hierarchy.at_or_above(hips.or_else(|| self.first_fork()))
     }
 
-    /// What stands in for the hips of another creature: the topmost match with two limbs, or else the topmost of all.
+    /// The node that serves as a non-humanoid's hips: the topmost match with two limbs, or else the topmost of all.
     fn first_fork(&self) -> Option<usize> {
         const LEAST_LIMB_BONES: usize = 3;
         let hierarchy = self.target.hierarchy;

@@ -26,21 +26,21 @@ use crate::{Budget, Error, ErrorCode, Result, Source, WarningCode, parallel};
 use matching::{BoneMap, Matching};
 use rig::Rig;
 
-/// The files that a source has for their clips.
+/// The files whose clips are added to a model.
 pub struct ClipFiles<'a> {
     files: Vec<ClipFile<'a>>,
-    /// Those of the model's own clips, and then the added ones.
+    /// The names of the model's own clips, and then of the added ones.
     pub names: Vec<String>,
 }
 
 struct ClipFile<'a> {
     source: &'a Source,
     document: Document<'a>,
-    /// The index of its first clip among all.
+    /// The index of the file's first clip among all clips.
     first_clip: usize,
 }
 
-/// What one file gave.
+/// The clips that were read from one file, with its report and its warnings.
 struct Added {
     clips: Vec<Clip>,
     info: ClipFileInfo,
@@ -48,7 +48,7 @@ struct Added {
 }
 
 impl<'a> ClipFiles<'a> {
-    /// `own` are the names of the model's own clips.
+    /// Opens the source's files of clips, and names their clips. `own` are the names of the model's own clips.
     pub fn open(source: &'a Source, own: &Catalog, budget: &'a Budget) -> Result<Self> {
         let mut names = own.names().to_vec();
         let mut distinct = DistinctNames::new(str::to_owned, &names);
@@ -71,7 +71,7 @@ impl<'a> ClipFiles<'a> {
         Ok(Self { files, names })
     }
 
-    /// Those of the `selected` clips that are in these files, by file, and how each file was matched.
+    /// Reads the `selected` clips that are in these files, and reports how each file was matched.
     pub fn read(
         &self,
         model: Target,

@@ -50,7 +50,7 @@ pub fn add_tracks(original: &Clip, matching: &Matching, clip: &mut Clip) -> Resu
     add_expressions(original, matching, clip)
 }
 
-/// `named` are the model's morphs of the same name, if the source's has a name. Without names, the index counts.
+/// The model's morph targets that a source's target drives: those in `named`, or without a name those of its index.
 fn matches(matching: &Matching, source_node: usize, target: usize, named: Option<&[Morph]>) -> Vec<Morph> {
     let model = matching.target;
     let morph_count = |node: usize| model.hierarchy.nodes[node].rest_weights.len();
@@ -63,7 +63,7 @@ fn matches(matching: &Matching, source_node: usize, target: usize, named: Option
     }
 }
 
-/// An expression's value is the X of its node's translation.
+/// Adds the expressions of a `.vrma`. An expression's value is the X of its node's translation.
 fn add_expressions(original: &Clip, matching: &Matching, clip: &mut Clip) -> Result<()> {
     let model = matching.target;
     let translations = original.tracks.iter().filter(|track| track.property == Property::Translation);

@@ -10,7 +10,7 @@ use crate::budget::Reservation;
 use crate::gltf::Document;
 use crate::model::{Catalog, Hierarchy, skin};
 
-/// Its matrices here and while it is posed, its name in other forms, and its match.
+/// An estimate of the memory that one node needs: its matrices, the other forms of its name, and its match.
 const BYTES_PER_NODE: usize = 1024;
 
 pub struct Rig<'a> {
@@ -19,7 +19,7 @@ pub struct Rig<'a> {
     pub names: &'a Catalog,
     /// Each node's world matrix as the file has it, which may be any pose.
     pub stored: Vec<DAffine3>,
-    /// The same in the bind pose, whose units and axes may be other than the scene's. `None` without a skin.
+    /// Each node's world matrix in the bind pose, whose units and axes may not be the scene's. `None` without a skin.
     pub bind: Option<Vec<DAffine3>>,
     pub roles: Roles,
     _memory: Reservation,
@@ -53,7 +53,7 @@ impl<'a> Rig<'a> {
     }
 }
 
-/// That of the largest skin. A node that is not one of its joints keeps its place under its parent.
+/// The bind pose of the largest skin. A node that is not one of its joints keeps its place under its parent.
 fn bind_pose(document: &Document, hierarchy: &Hierarchy) -> Result<Option<Vec<DAffine3>>> {
     let Some(joints) = skin::bind_matrices(document)? else { return Ok(None) };
     let mut worlds = vec![DAffine3::IDENTITY; hierarchy.nodes.len()];

@@ -38,7 +38,7 @@ pub enum Limb {
     UpperArm,
     LowerArm,
     Hand,
-    /// Both count from 0: the thumb, and the segment at the hand.
+    /// A finger's segment. Fingers count from 0 at the thumb, and segments from 0 at the hand.
     Finger {
         finger: usize,
         segment: usize,
@@ -56,7 +56,7 @@ pub struct Roles {
 }
 
 impl Role {
-    /// Whether rigs may differ over which of their bones it is.
+    /// Whether the role is found by its place in the spine, so that rigs may give it to different bones.
     pub fn is_by_place(self) -> bool {
         matches!(self, Self::Spine | Self::Chest | Self::UpperChest | Self::Neck)
     }
@@ -89,7 +89,7 @@ impl Roles {
         self.roles.get(&node).copied()
     }
 
-    /// The first node to claim a role keeps it.
+    /// Gives a role to a node, unless an earlier node has that role.
     fn assign(&mut self, role: Role, node: usize) {
         if self.node(role).is_none() && self.of(node).is_none() {
             self.nodes.insert(role, node);
@@ -106,7 +106,7 @@ impl Roles {
         };
         let hips = self.node(Role::Hips).or(fork(Limb::UpperLeg));
         let (Some(hips), Some(upper_chest)) = (hips, fork(Limb::UpperArm)) else { return };
-        // From the top down, without either end. Empty if the one is not under the other.
+        // The nodes between two others, from the top down. Empty if `bottom` is not under `top`.
         let between = |top: usize, bottom: usize| {
             let upwards: Vec<_> = lineage(bottom).skip(1).collect();
             let count = upwards.iter().position(|&node| node == top).unwrap_or(0);
@@ -152,7 +152,7 @@ pub fn words(name: &str) -> Vec<String> {
     if prefix < words.len() { words.split_off(prefix) } else { words }
 }
 
-/// Knows the names of Mixamo, VRM, Unreal's mannequin and Rigify.
+/// The role that a bone's name stands for in Mixamo, VRM, Unreal's mannequin or Rigify.
 fn role_by_name(name: &str, has_thumb_metacarpal: bool) -> Option<Role> {
     let mut side = None;
     let mut rest = String::new();
@@ -185,7 +185,7 @@ fn role_by_name(name: &str, has_thumb_metacarpal: bool) -> Option<Role> {
     Some(Role::Limb(side, limb))
 }
 
-/// VRM 1 calls a thumb's first segment its metacarpal, and VRM 0 its proximal.
+/// The finger segment that a name stands for. A thumb's first is its metacarpal in VRM 1, and its proximal in VRM 0.
 fn finger(name: &str, has_thumb_metacarpal: bool) -> Option<Limb> {
     let after_finger = |spellings: &&[&str]| spellings.iter().find_map(|spelling| name.strip_prefix(spelling));
     let (finger, rest) = FINGERS.iter().map(after_finger).enumerate().find_map(|(at, rest)| Some((at, rest?)))?;

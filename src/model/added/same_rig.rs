@@ -11,9 +11,9 @@ use crate::Result;
 use crate::gltf::Property;
 use crate::model::{Clip, Track, Trs};
 
-/// Two bones agree if their ends are nearer than this part of their length.
+/// Two bones agree if their ends are nearer than this fraction of their length.
 const BONE_TOLERANCE: f64 = 0.01;
-/// Or than this part of the longest bone, which is an exporter's noise.
+/// Two bones also agree if their ends are nearer than this fraction of the longest bone, which is an exporter's noise.
 const NOISE: f64 = 1e-3;
 
 /// Whether the bones have the same names, and the same lengths along the same axes, whatever their poses.
@@ -53,7 +53,7 @@ fn has_same_parent(matching: &Matching, pair: Pair) -> bool {
     theirs == matching.target.parent(pair.target).map(Some)
 }
 
-/// The channels as they are. Where one of the rigs skips a joint, the node after it keeps its world transform.
+/// Copies the channels as they are. Where one of the rigs skips a joint, the node after it keeps its world transform.
 pub fn add_tracks(original: &Clip, matching: &Matching, clip: &mut Clip) -> Result<()> {
     let source = matching.source;
     let moving = || original.tracks.iter().filter(|track| track.moves_its_node());
@@ -111,7 +111,7 @@ fn add_bridges(original: &Clip, matching: &Matching, bridged: &[Pair], clip: &mu
     Ok(())
 }
 
-/// The model's joints that the source skips, each with the match that hangs on it.
+/// The model's joints that the source skips, each with the pair of its matched child.
 fn skipped_joints(matching: &Matching, bridged: &[Pair]) -> BTreeMap<usize, Pair> {
     let trunk = matching.trunk();
     let is_skipped = |&node: &usize| matching.pair_of_target(node).is_none() && !trunk[node];
@@ -119,7 +119,7 @@ fn skipped_joints(matching: &Matching, bridged: &[Pair]) -> BTreeMap<usize, Pair
     bridged.iter().filter_map(with_parent).collect()
 }
 
-/// A match is where the source has it, and any other node stays under its parent.
+/// The model's world matrices: a matched node is where the source has it, and any other stays under its parent.
 fn model_worlds(matching: &Matching, skipped: &BTreeMap<usize, Pair>, theirs: &[DAffine3]) -> Vec<DAffine3> {
     let hierarchy = matching.target.hierarchy;
     let mut ours = vec![DAffine3::IDENTITY; hierarchy.nodes.len()];

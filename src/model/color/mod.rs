@@ -22,20 +22,20 @@ use crate::{Budget, Result, WarningCode, parallel};
 use shader::Shader;
 use texture::Image;
 
-/// Finding out which texels are shown pays if an image has at least so many for each sample that is taken.
+/// Finding out which texels are shown pays if an image has at least this many texels for each sample.
 const LEAST_TEXELS_PER_SAMPLE: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub struct ColorOptions {
     pub faces: bool,
-    /// Without this, textures are checked as far as their headers, and count as white.
+    /// If this is false, textures are checked as far as their headers, and count as white.
     pub decode_textures: bool,
 }
 
-/// One geometry's, in linear light, with alpha.
+/// The colours of one geometry, in linear light, with alpha.
 pub struct Colors {
     pub vertices: Vec<Vec4>,
-    /// Empty unless face colours were asked for.
+    /// The colour of each face. Empty unless face colours were asked for.
     pub faces: Vec<Vec4>,
     /// For each face, whether nothing of it can be seen. Empty for an opaque material.
     pub clear_faces: Vec<bool>,
@@ -52,9 +52,9 @@ struct Task {
 /// What a [`Task`] found.
 #[derive(Default)]
 struct Sampled {
-    /// By the geometry's index.
+    /// The colours, by the geometry's index.
     colors: BTreeMap<usize, Colors>,
-    /// By the image's index.
+    /// Why an image could not be decoded, by the image's index.
     unusable: BTreeMap<usize, Unusable>,
 }
 
@@ -130,9 +130,9 @@ impl Pass<'_> {
         }
     }
 
-    /// Counts the work of all `tasks`, and reserves the memory for as many at once as it returns.
+    /// Counts the work of all `tasks`, reserves memory, and returns how many of the tasks may run at once.
     ///
-    /// Only the largest must fit, so whether a model is refused does not depend on the number of threads.
+    /// Only the largest task must fit, so whether a model is refused does not depend on the number of threads.
     fn reserve_for_decoding(&self, tasks: &[Task], memory: &mut Reservation) -> Result<usize> {
         let mut costs: Vec<_> = tasks.iter().map(|task| (self.task_cost(task), task)).collect();
         costs.sort_by_key(|(cost, _)| Reverse(cost.memory));
@@ -163,7 +163,7 @@ impl Pass<'_> {
         Ok(sampled)
     }
 
-    /// `None` if the image counts as white.
+    /// Decodes one of a task's images. `None` if the image counts as white.
     fn decode(&self, task: &Task, image: Option<usize>, sampled: &mut Sampled) -> Result<Option<Pixels>> {
         let Some(index) = image else { return Ok(None) };
         let decoded = match self.images.get(index) {
@@ -176,7 +176,7 @@ impl Pass<'_> {
 
     /// Finds the texels of a PNG that a task will ask for, by shading with an image that only notes them.
     ///
-    /// `None` if they are many, or if a material is not opaque, since then they depend on their alphas.
+    /// `None` if the texels are many, or if a material is not opaque, since then the choice depends on their alphas.
     fn shown_texels(&self, task: &Task, index: usize, encoded: &EncodedImage) -> Result<Option<Vec<TexelPlace>>> {
         let Some(size) = encoded.png_size() else { return Ok(None) };
         let is_base = task.base_image == Some(index);

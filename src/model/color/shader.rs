@@ -10,7 +10,7 @@ use crate::gltf::{AlphaMode, Material};
 use crate::model::Geometry;
 use crate::{Budget, Result};
 
-/// An alpha under this is clear.
+/// A point whose alpha is under this counts as fully transparent.
 const CLEAR: f32 = 0.02;
 
 /// The centres of the 16 equal triangles that a face divides into, as weights of its corners.
@@ -29,7 +29,7 @@ static FACE_SAMPLES: LazyLock<Vec<DVec3>> = LazyLock::new(|| {
     samples
 });
 
-/// A texture that is absent, or cannot be used, counts as white.
+/// Computes the colours of one geometry. A texture that is absent, or cannot be used, counts as white.
 pub struct Shader<'a> {
     geometry: &'a Geometry,
     material: &'a Material,
@@ -121,7 +121,7 @@ impl<'a> Shader<'a> {
         colors.map_or(self.material.factor, |colors| self.material.factor * Vec4::from(colors[vertex as usize]))
     }
 
-    /// Each channel is the larger of the base colour and the emission.
+    /// The colour at one point: each channel is the larger of the base colour and the emission.
     fn shade(&self, tint: Vec4, texel_of: impl Fn(&TextureSampler) -> Vec4) -> Vec4 {
         let base = self.base_texture.as_ref().map_or(tint, |texture| tint * texel_of(texture));
         let emissive_texel = self.emissive_texture.as_ref().map_or(Vec3::ONE, |texture| texel_of(texture).truncate());
@@ -160,7 +160,7 @@ impl Mean {
         self.count += other.count;
     }
 
-    /// Clear black, if nothing was seen.
+    /// The mean colour, or transparent black if every sample was transparent.
     fn color(self) -> Vec4 {
         if self.alphas > 0.0 {
             (self.weighted_colors / self.alphas).extend(self.alphas / self.count as f32)

@@ -1,4 +1,4 @@
-//! Between linear light and sRGB bytes, by tables.
+//! Converts between linear light and sRGB bytes, by tables.
 
 use std::array;
 use std::sync::LazyLock;
@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 static LINEAR_OF_BYTE: LazyLock<[f32; 256]> = LazyLock::new(|| array::from_fn(|byte| to_linear(byte as f64 / 255.0)));
 static ENCODING: LazyLock<Encoding> = LazyLock::new(Encoding::new);
 
-/// Linear light from 0 to 1 is cut into so many equal buckets that the byte steps up at most once in each.
+/// Linear light from 0 to 1 is cut into this many equal buckets, so that the byte steps up at most once in each.
 const BUCKETS: usize = 4096;
 
 struct Encoding {

@@ -14,7 +14,7 @@ const NUDGE_TEXELS: f64 = 0.125;
 #[derive(Clone, Copy)]
 pub enum Image<'a> {
     Decoded(&'a Pixels),
-    /// White all over. It notes the texels that are asked for.
+    /// A white image that records which texels are asked for.
     Recording {
         size: [u32; 2],
         places: &'a RefCell<Vec<TexelPlace>>,
@@ -30,7 +30,7 @@ impl Image<'_> {
         }
     }
 
-    /// In sRGB, with alpha.
+    /// A texel's colour, in sRGB, with alpha.
     fn texel(self, x: u32, y: u32) -> [u8; 4] {
         match self {
             Self::Decoded(pixels) => pixels.get(x, y),
@@ -42,7 +42,7 @@ impl Image<'_> {
     }
 }
 
-/// An image, and how one geometry maps onto it. Texels are the nearest ones, in linear light.
+/// An image, and how one geometry maps onto it. A sample is the nearest texel, in linear light.
 pub struct TextureSampler<'a> {
     image: Image<'a>,
     size: DVec2,
@@ -70,13 +70,13 @@ impl<'a> TextureSampler<'a> {
         self.nearest(self.centre(face))
     }
 
-    /// At the point that has these `weights` of a face's corners.
+    /// The texel at the point that has these barycentric `weights` in a face.
     pub fn inside(&self, face: &[u32; 3], weights: DVec3) -> Vec4 {
         let [a, b, c] = face.map(|vertex| self.point(vertex));
         self.nearest(a * weights.x + b * weights.y + c * weights.z)
     }
 
-    /// In texels.
+    /// A vertex's place in the image, in texels.
     fn point(&self, vertex: u32) -> DVec2 {
         self.uvs.map_or(self.origin, |uvs| Vec2::from(uvs[vertex as usize]).into()) * self.size
     }

@@ -17,7 +17,7 @@ use crate::gltf::{AlphaMode, Material, TextureUse};
 /// Exporters round white down by up to one step of a byte.
 const NEARLY_WHITE: f32 = 0.995;
 
-/// A vector of each vertex that is morphed and skinned.
+/// A vertex attribute that is morphed and skinned.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Attribute {
     Position,
@@ -32,20 +32,20 @@ pub struct Morphable {
 }
 
 pub struct Geometry {
-    /// Where it is in the file, for messages.
+    /// Where the primitive is in the file, for messages.
     pub place: String,
     pub positions: Morphable,
-    /// Empty unless normals were asked for.
+    /// The normals. Empty unless they were asked for.
     pub normals: Morphable,
-    /// Whether the file has none, so that any in `normals` are the average of the faces at each vertex.
+    /// Whether the file has no normals, so that any in `normals` are the average of the faces at each vertex.
     pub lacks_normals: bool,
-    /// Whether the file has tangents for it. They are not read.
+    /// Whether the file has tangents for the primitive. They are not read.
     pub has_tangents: bool,
     pub faces: Vec<[u32; 3]>,
     pub(super) influences: Option<Influences>,
-    /// The base colour's coordinates, transformed. `None` if there are none, or nothing needs them.
+    /// The UVs of the base colour texture, transformed. `None` if there are none, or nothing needs them.
     pub uvs: Option<Vec<[f32; 2]>>,
-    /// The same for the emissive texture.
+    /// The UVs of the emissive texture, transformed. `None` if there are none, or there is no such texture.
     emissive_uvs: Option<Vec<[f32; 2]>>,
     /// Each TEXCOORD_n as it is stored. Empty unless the materials were asked for.
     pub uv_sets: Vec<Vec<[f32; 2]>>,
@@ -56,7 +56,7 @@ pub struct Geometry {
     /// How many vertices were not finite, and were put at the origin since no face uses them.
     repaired_vertices: usize,
     pub material: Option<Arc<Material>>,
-    /// That material's index in the file.
+    /// The index of `material` in the file.
     pub material_index: Option<usize>,
     _memory: Reservation,
 }
@@ -85,7 +85,7 @@ impl Geometry {
         self.influences.as_ref().map_or((&[0], &[1.0]), |all| all.of(vertex))
     }
 
-    /// Of equal weights, the first.
+    /// The joint with the largest weight on a vertex. Of equal weights, the first wins.
     pub fn strongest_joint(&self, vertex: usize) -> usize {
         let (joints, weights) = self.influences_of(vertex);
         let strongest = (1..joints.len()).fold(0, |best, slot| if weights[slot] > weights[best] { slot } else { best });
@@ -102,7 +102,7 @@ impl Geometry {
         (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
     }
 
-    /// Whether it has vertex colours that change anything.
+    /// Whether the geometry has vertex colours other than white.
     pub fn has_own_colors(&self) -> bool {
         let channels = self.vertex_colors.as_deref().unwrap_or_default().as_flattened();
         channels.iter().any(|&channel| channel < NEARLY_WHITE)

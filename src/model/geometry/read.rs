@@ -22,11 +22,11 @@ pub struct PrimitiveUse {
     pub skinned: bool,
 }
 
-/// What is read only if it is wanted.
+/// The attributes that are read only if an output needs them.
 #[derive(Clone, Copy)]
 pub struct OptionalAttributes {
     pub normals: bool,
-    /// Those of a textured primitive are always read.
+    /// The UVs of untextured primitives. A textured primitive's UVs are always read.
     pub uvs: bool,
     /// The materials whole, and every UV set as it is stored.
     pub materials: bool,
@@ -159,7 +159,7 @@ fn read_normals(
     Ok(Morphable { morphs: Morphs::new(&targets, base.len(), memory)?, base })
 }
 
-/// The coordinates by which `texture` is looked up; without one, the first set.
+/// Reads and transforms the UVs that `texture` uses. Without a texture, reads the first set.
 fn read_uvs(
     reader: &PrimitiveReader,
     texture: Option<&TextureUse>,
@@ -175,7 +175,7 @@ fn read_uvs(
     Ok(Some(uvs))
 }
 
-/// Up to the first that is missing or broken. One that a baked texture needs has been refused already.
+/// Reads the UV sets up to the first that is missing or broken. A broken set of a baked texture was refused earlier.
 fn read_uv_sets(reader: &PrimitiveReader, memory: &mut Reservation) -> Result<Vec<Vec<[f32; 2]>>> {
     let mut sets = Vec::new();
     for set in 0..=LAST_UV_SET {
@@ -215,7 +215,7 @@ fn repair_positions(
     Ok(flawed.len())
 }
 
-/// Exporters leave NaN in the normals and UVs of degenerate faces, where nobody sees it.
+/// Replaces NaN and infinity by 0. Exporters leave them in the normals and UVs of degenerate faces.
 fn zero_if_not_finite<const N: usize>(vectors: &mut [[f32; N]]) {
     for number in vectors.as_flattened_mut().iter_mut().filter(|number| !number.is_finite()) {
         *number = 0.0;

@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
         Ok(images)
     }
 
-    /// In the order that they were selected in.
+    /// Reads the selected clips, in the order that they were selected in.
     fn clips(&self, warnings: &mut Warnings) -> Result<Clips> {
         let Self { document, hierarchy, .. } = self;
         let own = self.clips.iter().filter(|&&index| index < document.root.animations.len());

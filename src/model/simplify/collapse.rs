@@ -14,7 +14,7 @@ pub struct NewFace {
 #[derive(Clone, Copy)]
 pub struct MovedFace {
     pub new: NewFace,
-    /// If the new corner lies across a seam, its contrast to the old one; else 0.
+    /// The contrast between the new corner and the old one if a seam lies between them, and otherwise 0.
     pub contrast: f32,
     /// Whether the new corner is in another part of the texture.
     pub crosses_uv_seam: bool,
@@ -27,7 +27,7 @@ struct Edge {
     to: u32,
 }
 
-/// Its buffers are reused from one plan to the next.
+/// The plan of one collapse, from the site `from` onto the site `to`. Its buffers are reused for the next plan.
 #[derive(Default)]
 pub struct Collapse {
     pub from: u32,
@@ -44,7 +44,7 @@ pub struct Collapse {
 }
 
 impl Collapse {
-    /// Returns false if the collapse would take a face off its own geometry, away from a join.
+    /// Plans a collapse. Returns false if that would take a face off its own geometry, away from a join.
     pub fn plan(&mut self, mesh: &Mesh, from: u32, to: u32) -> bool {
         self.from = from;
         self.to = to;
@@ -126,7 +126,7 @@ impl Collapse {
         self.removed.iter().map(|&face| mesh.copies_of(face)).sum()
     }
 
-    /// Leaves the faces that were at `from` without samples.
+    /// Makes the collapse. The faces that were at `from` are left without samples.
     pub fn apply(&self, mesh: &mut Mesh) {
         self.old_faces().for_each(|face| mesh.clear_samples(face));
         self.removed.iter().for_each(|&face| mesh.remove_face(face));

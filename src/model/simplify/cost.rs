@@ -7,32 +7,32 @@ use super::mesh::Mesh;
 use super::triangle::{self, distance_squared_to_segment};
 use super::vertices::{Vertices, contrast};
 
-/// A face that looks wholly wrong counts as a distance of this part of its side.
+/// A face that looks wholly wrong counts as a distance of this fraction of its side.
 const APPEARANCE_WEIGHT: f32 = 0.75;
-/// This part of an edge's length is added, so that flat regions thin out evenly.
+/// This fraction of an edge's length is added to its cost, so that flat regions thin out evenly.
 const LENGTH_WEIGHT: f32 = 0.02;
-/// For turning a face over, in parts of the model's size.
+/// The penalty for turning a face over, as a fraction of the model's size.
 const FLIP_PENALTY: f32 = 0.02;
-/// For stretching a face across a UV seam, in parts of the model's size.
+/// The penalty for stretching a face across a UV seam, as a fraction of the model's size.
 const UV_SEAM_PENALTY: f32 = 0.05;
 /// A face counts as turned over if the cosine between its old and new normal is less than this.
 const LEAST_COSINE: f32 = 0.2;
-/// Only so many of a face's samples are tried, so that a cost takes the same time however many it stands for.
+/// Only this many of a face's samples are tried, so that a cost takes the same time however many the face has.
 const SAMPLES_PER_FACE: usize = 8;
 
 /// How well a face stands for a removed vertex.
 #[derive(Clone, Copy)]
 pub struct Fit {
     pub vertex: u32,
-    /// `None` if the vertex's whole piece is gone.
+    /// The face that stands for the vertex. `None` if the vertex's whole piece is gone.
     pub face: Option<u32>,
-    /// In the worst pose.
+    /// The squared distance from the vertex to the face, in the worst pose.
     pub distance_squared: f32,
-    /// That, and the difference in appearance.
+    /// The squared distance together with the difference in appearance.
     pub cost: f32,
 }
 
-/// `None` if it is `limit` or more. `border` lists the neighbours to which an open border runs.
+/// A collapse's cost, or `None` if that is `limit` or more. `border` lists the neighbours along an open border.
 pub fn collapse_cost(mesh: &Mesh, collapse: &Collapse, border: &[u32], limit: f32) -> Option<f32> {
     let vertices = mesh.vertices;
     let from = vertices.site_position(collapse.from);
@@ -111,14 +111,14 @@ pub fn best_fit(vertices: &Vertices, collapse: &Collapse, vertex: u32, enough: f
     best
 }
 
-/// A vertex of a piece that shrinks to nothing, at `last`.
+/// The fit of a vertex whose piece shrinks to nothing at `last`.
 fn lost(vertices: &Vertices, vertex: u32, last: u32) -> Fit {
     let in_pose = |pose| vertices.position(vertex, pose).distance_squared(vertices.position(last, pose));
     let distance_squared = (0..vertices.poses.count).map(in_pose).fold(0.0, f32::max);
     Fit { vertex, face: None, distance_squared, cost: distance_squared }
 }
 
-/// `None` if it costs `limit` or more. A cost that is no more than `enough` may be given too low.
+/// How well a face fits a vertex. `None` from a cost of `limit` up. A cost up to `enough` may be given too low.
 fn fit(vertices: &Vertices, NewFace { face, corners }: NewFace, vertex: u32, enough: f32, limit: f32) -> Option<Fit> {
     let nearest_in = |pose| triangle::nearest(vertices.position(vertex, pose), vertices.triangle(corners, pose));
     let nearest = nearest_in(0);

@@ -9,7 +9,7 @@ use crate::{Budget, Result};
 
 /// A site with more faces than this waits until its neighbours have taken some, which bounds a collapse's work.
 pub const MOST_VALENCE: usize = 64;
-/// A face, and its entries in three lists of faces, which grow by doubling.
+/// The memory of a face, and of its entries in three lists of faces, which grow by doubling.
 const BYTES_PER_FACE: usize = size_of::<(Face, [u32; 6])>();
 const BYTES_PER_VERTEX: usize = size_of::<(VertexState, Site)>();
 
@@ -27,23 +27,23 @@ pub struct Mesh<'a> {
 struct Face {
     corners: [u32; 3],
     is_removed: bool,
-    /// The head of the list of removed vertices that it stands for.
+    /// The head of the list of removed vertices that the face stands for.
     first_sample: Option<u32>,
 }
 
 #[derive(Clone, Default)]
 struct Site {
-    /// Up to half of these have been removed: clearing them out at once would be slow where very many meet.
+    /// The faces at the site. Up to half may be removed ones: clearing those at once would be slow where many meet.
     faces: Vec<u32>,
     valence: usize,
 }
 
 #[derive(Clone, Copy, Default)]
 struct VertexState {
-    /// How many faces have it as a corner.
+    /// How many faces have the vertex as a corner.
     uses: u32,
     next_sample: Option<u32>,
-    /// Once it is removed, the squared distance to the face that stands for it.
+    /// Once the vertex is removed, its squared distance to the face that stands for it.
     error: f32,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Mesh<'a> {
         a == b || b == c || c == a
     }
 
-    /// With the removed ones.
+    /// The number of faces, including the removed ones.
     pub fn face_count(&self) -> u32 {
         self.faces.len() as u32
     }
@@ -186,7 +186,7 @@ impl<'a> Mesh<'a> {
         site.valence += 1;
     }
 
-    /// Gives the surfaces that it was made from their remaining faces, in the old order, and their errors.
+    /// Gives the original surfaces their remaining faces, in the old order, and their errors.
     pub fn write_faces(&self, surfaces: &mut [Surface]) {
         let mut rest = &self.faces[..];
         for (surface, &start) in surfaces.iter_mut().zip(&self.vertices.starts) {

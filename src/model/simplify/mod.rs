@@ -4,7 +4,7 @@
 //! Each vertex that goes is remembered by the face that now stands for it. A collapse costs as much as it would put
 //! the worst of those vertices off, in any of several poses, and about the cheapest in the whole model is made first.
 //!
-//! Costs are squared lengths, in parts of the model's size.
+//! Costs are squared lengths, as fractions of the model's size.
 
 mod collapse;
 mod cost;
@@ -23,23 +23,23 @@ use vertices::Vertices;
 
 #[derive(Clone, Copy)]
 pub struct SimplifyOptions {
-    /// As they are written: in all parts together, with the back faces.
+    /// The most faces that may be written, in all parts together and with the back faces.
     pub max_faces: u32,
     /// Whether the faces of a double-sided geometry will be written twice.
     pub back_faces: bool,
     /// Whether normals are written, so that their seams show.
     pub normals: bool,
-    /// The same for texture coordinates.
+    /// Whether texture coordinates are written, so that their seams show.
     pub uvs: bool,
-    /// The same for every UV set, and the model's own vertex colours.
+    /// Whether every UV set and the model's own vertex colours are written, so that their seams show.
     pub materials: bool,
 }
 
 /// Where the vertices of all surfaces, one surface after the other, are in a few poses.
 pub struct Poses {
-    /// At least one. Faces have their front side in the first.
+    /// The number of poses, at least one. The first pose decides which side of a face is its front.
     pub count: usize,
-    /// By vertex, then by pose. Each is finite.
+    /// The positions, by vertex and then by pose. Each is finite.
     pub positions: Vec<[f32; 3]>,
     /// The glTF units in a unit of `positions`: about the model's size.
     pub unit: f64,

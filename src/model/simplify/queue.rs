@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 /// which neighbours are near each other in memory, and that halves the time that a large mesh takes.
 const ROUNDING_BITS: u32 = (1 << 20) - 1;
 
-/// Sites by cost. The costs may be out of date, so a site's is found again when it comes up.
+/// A priority queue of sites by cost. A cost may be out of date, so it is computed again when its site comes up.
 pub struct Queue {
     entries: BinaryHeap<Reverse<Entry>>,
     /// For each site, the cost of its one valid entry; infinite if it has none.
@@ -16,16 +16,16 @@ pub struct Queue {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
-    /// The bits of floats that are not negative have the order of the floats.
+    /// The cost's bits, which sort as the costs do, since no cost is negative.
     cost_bits: u32,
     site: u32,
 }
 
 impl Queue {
-    /// Its cost, and a few entries.
+    /// The memory of one site: its cost, and a few entries in the queue.
     pub const BYTES_PER_SITE: usize = size_of::<(f32, [Entry; 6])>();
 
-    /// With every site, at no cost.
+    /// A queue that holds every site, at a cost of 0.
     pub fn new(site_count: usize) -> Self {
         let entries = (0..site_count as u32).map(|site| Reverse(Entry { cost_bits: 0, site })).collect();
         Self { entries, costs: vec![0.0; site_count] }

@@ -12,14 +12,14 @@ use crate::{Budget, Result};
 /// A site whose faces have changed is looked at again by the time that costs have grown by this factor.
 /// Waiting a little lets one look serve for several changes.
 const REVISIT_FACTOR: f32 = 2.0;
-/// With more than this many times the faces that may stay, much larger errors are still to come.
+/// Simplifying is in its early stage while there are this many times the faces that may stay.
 const EARLY_FACTOR: u64 = 4;
-/// Until then a collapse may cost this many times the cheapest, which saves searching.
+/// In the early stage, larger errors are still to come, so a collapse may cost this many times the cheapest.
 const EARLY_SLACK: f32 = 4.0;
 const BYTES_PER_VERTEX: usize = Queue::BYTES_PER_SITE + size_of::<Fit>();
 const REMEDY: &str = "choose with `node`, or leave out `max_faces`";
 
-/// Leaves at most `most` written faces, and nine tenths of that unless one face is written too often to allow it.
+/// Leaves at most `most` written faces, and at least nine tenths of that unless a face has too many copies.
 pub fn reduce(mesh: &mut Mesh, most: u64, budget: &Budget) -> Result<()> {
     let _scratch = budget.reserve(mesh.vertices.all.len(), BYTES_PER_VERTEX, "simplifying")?;
     let least = most - most / 10;
@@ -55,7 +55,7 @@ pub fn reduce(mesh: &mut Mesh, most: u64, budget: &Budget) -> Result<()> {
     drop_smallest_faces(mesh, most, least, budget)
 }
 
-/// A face with two corners at one site never shows, so it is the first to go.
+/// Drops faces that have two corners at one site. They never show, so they are the first to go.
 fn drop_degenerate_faces(mesh: &mut Mesh, most: u64, least: u64) {
     for face in 0..mesh.face_count() {
         if mesh.is_degenerate(face)
@@ -71,7 +71,7 @@ fn drop_degenerate_faces(mesh: &mut Mesh, most: u64, least: u64) {
 #[derive(Default)]
 struct Search {
     neighbours: Vec<u32>,
-    /// Those neighbours with which the site shares only one face.
+    /// The neighbours with which the site shares only one face.
     border: Vec<u32>,
     best: Collapse,
     trial: Collapse,
@@ -81,7 +81,7 @@ struct Search {
 impl Search {
     /// The cost of the cheapest collapse of `site` that saves no more than `most_saving` faces, if there is one.
     ///
-    /// The search ends at the first that costs less than `enough`.
+    /// The search ends at the first collapse that costs less than `enough`.
     fn cheapest(&mut self, mesh: &Mesh, site: u32, most_saving: u64, enough: f32) -> Option<f32> {
         self.find_neighbours(mesh, site);
         let mut lowest = None;
@@ -135,7 +135,7 @@ impl Search {
     }
 }
 
-/// The last resort, where no collapse is possible or each would save too much.
+/// Drops the smallest faces, as the last resort where no collapse is possible or each would save too much.
 fn drop_smallest_faces(mesh: &mut Mesh, most: u64, least: u64, budget: &Budget) -> Result<()> {
     if mesh.written_faces() <= most {
         return Ok(());
@@ -155,7 +155,7 @@ fn drop_smallest_faces(mesh: &mut Mesh, most: u64, least: u64, budget: &Budget) 
     Ok(())
 }
 
-/// The hole that it leaves counts as an error of the face's size.
+/// Removes a face. The hole counts as an error of the face's size.
 fn drop_face(mesh: &mut Mesh, face: u32) {
     let corners = mesh.corners(face);
     let in_pose = |pose| longest_edge_squared(mesh.vertices.triangle(corners, pose));

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-/// The point of a triangle that is nearest to another.
+/// The point of a triangle that is nearest to a given point.
 pub struct Nearest {
-    /// Of the three corners.
+    /// The barycentric weights of the three corners.
     pub weights: [f32; 3],
     pub distance_squared: f32,
 }
 
-/// Its length is twice the area.
+/// A triangle's normal, whose length is twice the triangle's area.
 pub fn normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
@@ -28,7 +28,7 @@ pub fn point_at(weights: [f32; 3], [a, b, c]: [Vec3; 3]) -> Vec3 {
     a + (b - a) * weights[1] + (c - a) * weights[2]
 }
 
-/// A triangle without area is allowed.
+/// Finds the point of a triangle that is nearest to `point`. The triangle may have no area.
 #[inline(always)]
 pub fn nearest(point: Vec3, [a, b, c]: [Vec3; 3]) -> Nearest {
     let to_b = b - a;
@@ -75,7 +75,7 @@ fn nearest_weights(point: Vec3, b: Vec3, c: Vec3) -> [f32; 2] {
     [of_b, fraction(area_c, area).min(1.0 - of_b)]
 }
 
-/// From 0 to 1.
+/// `part` divided by `whole`, from 0 to 1.
 fn fraction(part: f32, whole: f32) -> f32 {
     if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
 }

@@ -12,7 +12,7 @@ use crate::{Budget, Error, ErrorCode, Result};
 
 /// What a difference of 1 between two normals counts for, beside one of 1 in a colour's channel.
 const NORMAL_WEIGHT: f32 = 0.15;
-/// The same for texture coordinates: an eighth of the texture away, anything may be painted.
+/// What a difference of 1 between two UVs counts for. An eighth of the texture away, anything may be painted.
 const UV_WEIGHT: f32 = 8.0;
 
 /// Colour, alpha, normal and texture coordinates, each times its weight. What is not written is 0.
@@ -20,10 +20,10 @@ pub type Appearance = [f32; 9];
 
 pub struct Vertex {
     pub geometry: u32,
-    /// Shared by the vertices, of any geometry, that are in one place in every pose. They are collapsed together,
+    /// A site is shared by the vertices, of any geometry, that are in one place in every pose. They collapse together,
     /// so no seam or join opens.
     pub site: u32,
-    /// Shared by the vertices of one site and geometry that no UV seam divides.
+    /// A UV group is shared by the vertices of one site and geometry that no UV seam divides.
     pub uv_group: u32,
     pub appearance: Appearance,
 }
@@ -96,7 +96,7 @@ impl Vertices {
         self.poses.positions[vertex as usize * self.poses.count + pose].into()
     }
 
-    /// In the first pose.
+    /// A site's position in the first pose.
     pub fn site_position(&self, site: u32) -> Vec3 {
         self.position(self.of_sites[site as usize], 0)
     }
@@ -112,7 +112,7 @@ impl Vertices {
     }
 }
 
-/// The squared difference, from 0 for the same to 1 for nothing alike.
+/// The squared difference between two appearances, from 0 for equal ones to 1 for nothing alike.
 pub fn contrast(a: &Appearance, b: &Appearance) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().min(1.0)
 }

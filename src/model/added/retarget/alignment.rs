@@ -19,24 +19,24 @@ pub struct Alignment {
     scale: f64,
     /// How high the ankles are in the source's scene and in the model's, when they stand.
     ankle_heights: [f64; 2],
-    /// The left and the right. `None` unless both rigs have whole legs.
+    /// The left and the right thigh. `None` unless both rigs have whole legs.
     pub thighs: Option<[Pair; 2]>,
-    /// By the model's node.
+    /// For each node of the model, how it follows the source. `None` for a node without a match.
     pub bones: Vec<Option<Bone>>,
 }
 
 pub struct Bone {
     pub source: usize,
-    /// From the axes of the model's bone to those of the source's.
+    /// The rotation from the axes of the model's bone to those of the source's bone.
     pub offset: DQuat,
     pub aim: Option<Aim>,
 }
 
-/// For a bone of an arm or a leg.
+/// How a bone of an arm or a leg is pointed along the source's bone.
 pub struct Aim {
     /// The source's node at the bone's far end.
     pub source_end: usize,
-    /// Towards the model's, in the axes of the model's bone.
+    /// The direction to the far end of the model's bone, in that bone's axes.
     pub own_direction: DVec3,
 }
 
@@ -83,7 +83,7 @@ impl Alignment {
         }
     }
 
-    /// A point of the source's scene in the model's.
+    /// Maps a point of the source's scene into the model's scene.
     pub fn place(&self, point: DVec3) -> DVec3 {
         let [theirs, ours] = self.ankle_heights.map(|height| DVec3::Y * height);
         ours + self.turn * (point - theirs) * self.scale
@@ -121,7 +121,7 @@ fn leg_pairs(matching: &Matching) -> Option<[[Pair; 3]; 2]> {
     Some([left?, right?])
 }
 
-/// A file of clips is often left posed. Without a skin or a VRM's table, bones of the same names take the model's rest.
+/// The source's rest pose. Files of clips are often left posed, so without a skin or VRM table the model's may serve.
 fn source_rest<'a>(matching: &Matching<'a>) -> Cow<'a, [DAffine3]> {
     let source = matching.source;
     let has_own_rest = source.bind.is_some() || !source.document.humanoid_bones().is_empty();
@@ -135,7 +135,7 @@ fn source_rest<'a>(matching: &Matching<'a>) -> Cow<'a, [DAffine3]> {
     rest.into()
 }
 
-/// `to_source` turns the model's rest pose to stand and face as the source's does.
+/// Lines up each matched bone. `to_source` turns the model's rest pose to stand and face as the source's does.
 fn bones(matching: &Matching, source_rest: &[DAffine3], to_source: DQuat) -> Vec<Option<Bone>> {
     let target = matching.target;
     let mut bones: Vec<_> = target.stored.iter().map(|_| None).collect();
@@ -164,7 +164,7 @@ fn bones(matching: &Matching, source_rest: &[DAffine3], to_source: DQuat) -> Vec
     bones
 }
 
-/// The bone at which one ends. Rigs lay out the spine, the shoulders and the feet too differently to be aimed.
+/// The role at a bone's far end. Rigs lay out the spine, the shoulders and the feet too differently to be aimed.
 fn far_end(role: Role) -> Option<Role> {
     let Role::Limb(side, limb) = role else { return None };
     let end = match limb {
@@ -185,7 +185,7 @@ fn aim(matching: &Matching, start: Pair, end: Pair) -> Option<Aim> {
     Some(Aim { source_end: end.source, own_direction })
 }
 
-/// For rigs without legs: by all the bones that both have.
+/// The model's size against the source's for rigs without legs, by all the bones that both have.
 fn size_ratio(matching: &Matching) -> f64 {
     let Matching { source, target, .. } = matching;
     let trunk = matching.trunk();
@@ -201,7 +201,7 @@ fn size_ratio(matching: &Matching) -> f64 {
     ratio(ours, theirs)
 }
 
-/// 1 if either is 0.
+/// `a` divided by `b`, or 1 if either is 0.
 fn ratio(a: f64, b: f64) -> f64 {
     Some(a / b).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
 }

@@ -15,7 +15,7 @@ use crate::gltf::{Property, unit_rotation};
 use crate::model::{Clip, Track, Trs};
 use alignment::{Alignment, Bone, middle, rotation_of};
 
-/// The model's tracks, by its node.
+/// The new tracks, by the model's node.
 struct Tracks {
     rotations: Vec<Option<Track>>,
     translations: Vec<Option<Track>>,
@@ -73,7 +73,7 @@ impl Retargeter<'_> {
         Ok(tracks)
     }
 
-    /// `theirs` are the source's world matrices.
+    /// Appends one key to each track, for the pose in which the source has the world matrices `theirs`.
     fn append_keys(&self, theirs: &[DAffine3], tracks: &mut Tracks) {
         let target = self.matching.target;
         let mut ours = vec![DAffine3::IDENTITY; target.names.len()];
@@ -121,7 +121,7 @@ impl Retargeter<'_> {
     }
 }
 
-/// A point of the world as a translation under `parent`. If that is scaled to nothing, the one at rest will do.
+/// A world point as a translation under `parent`. If the parent is scaled to nothing, the rest translation will do.
 fn under(parent: DAffine3, point: DVec3, rest: Trs) -> DVec3 {
     let translation = parent.inverse().transform_point3(point);
     if translation.as_vec3().is_finite() { translation } else { rest.translation }
