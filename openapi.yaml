@@ -1737,11 +1737,11 @@ components:
       properties:
         material:
           type: string
-          description: The material that it drives.
+          description: The material that the animation drives.
         slot:
           type: integer
           format: int32
-          description: The texture matrix that it drives.
+          description: The texture matrix that the animation drives.
           minimum: 0
         keys:
           type: object
@@ -1774,17 +1774,17 @@ components:
           description: The file's name.
         compression:
           type: string
-          description: '`Yaz0` or `Yay0`, if it is compressed.'
+          description: '`Yaz0` or `Yay0`, if the archive is compressed.'
         members:
           type: array
           items:
             $ref: '#/components/schemas/MemberInfo'
-          description: Its files, folder by folder.
+          description: The archive's files, folder by folder.
         warnings:
           type: array
           items:
             $ref: '#/components/schemas/Warning'
-          description: Those of its members, each after the member's path.
+          description: The warnings of the members, each after the member's path.
         notes:
           type: array
           items:
@@ -2097,16 +2097,16 @@ components:
         duration:
           type: integer
           format: int32
-          description: In frames.
+          description: The duration, in frames.
           minimum: 0
         maya:
           type: boolean
-          description: Whether it uses Maya's UV matrix.
+          description: Whether the BTK uses Maya's UV matrix.
         animations:
           type: array
           items:
             $ref: '#/components/schemas/AnimationInfo'
-          description: One for each texture matrix that moves.
+          description: An animation for each texture matrix that moves.
         expectedBytes:
           type: integer
           format: int64
@@ -2219,33 +2219,33 @@ components:
       properties:
         index:
           type: integer
-          description: Its index in the file.
+          description: The clip's index in the file.
           minimum: 0
         name:
           type: string
-          description: Its name, or `clip_N`.
+          description: The clip's name, or `clip_N`.
         pattern:
           type: string
-          description: A pattern that matches it alone.
+          description: A pattern that matches this clip alone.
         durationSeconds:
           type: number
           format: float
-          description: How long it lasts.
+          description: How long the clip lasts.
         firstKeySeconds:
           type: number
           format: float
-          description: When its first key is. If that is late, `trim` starts the clip there.
+          description: The time of the clip's first key. If that is late, `trim` starts the clip there.
         frames:
           type: integer
-          description: How many frames it would get.
+          description: How many frames the clip would get.
           minimum: 0
         keyRate:
           type: number
           format: float
-          description: 'Keys a second on its densest track: the most `fps` that adds detail.'
+          description: 'Keys a second on the clip''s densest track: the most `fps` that adds detail.'
         loops:
           type: boolean
-          description: Whether its last pose meets its first, so that it suits `loop`.
+          description: Whether the clip's last pose meets its first, so that it suits `loop`.
     Colors:
       type: object
       description: From 0 to 255.
@@ -2388,25 +2388,25 @@ components:
           description: The file's name.
         type:
           $ref: '#/components/schemas/AnimationType'
-          description: Which of them it is.
+          description: The type of the animation.
         isJson:
           type: boolean
           description: Whether the file is the JSON form.
         loopMode:
           type: integer
           format: int32
-          description: As in a BTK.
+          description: 0 plays once, 1 once and rewinds, 2 repeats, 3 goes there and back, 4 does so for ever.
           minimum: 0
         duration:
           type: integer
           format: int32
-          description: In frames.
+          description: The duration, in frames.
           minimum: 0
         records:
           type: array
           items:
             $ref: '#/components/schemas/RecordInfo'
-          description: One for each colour, texture slot, shape or joint that it drives.
+          description: A record for each colour, texture slot, shape or joint that the animation drives.
         expectedBytes:
           type: integer
           format: int64
@@ -2439,17 +2439,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/MaterialInfo'
-          description: In the order of their indices.
+          description: The materials, in the order of their indices.
         textures:
           type: array
           items:
             $ref: '#/components/schemas/TextureInfo'
-          description: In the order of their indices, which a BTP uses.
+          description: The textures, in the order of their indices, which a BTP uses.
         joints:
           type: array
           items:
             type: string
-          description: Their names, in the order that a BCK has.
+          description: The names of the joints, in the order that a BCK has.
         shapes:
           type: integer
           description: How many shapes a BVA must have.
@@ -2499,19 +2499,19 @@ components:
       properties:
         index:
           type: integer
-          description: Its node's index in the file.
+          description: The index of the joint's node in the file.
           minimum: 0
         name:
           type: string
-          description: Its name, or `node_N`.
+          description: The joint's name, or `node_N`.
         pattern:
           type: string
-          description: A pattern that matches it alone.
+          description: A pattern that matches this joint alone.
         parent:
           type:
           - integer
           - 'null'
-          description: The index of its parent node, if that is a joint too.
+          description: The index of the joint's parent node, if that is a joint too.
           minimum: 0
     MatchedBy:
       type: string
@@ -2530,7 +2530,7 @@ components:
       properties:
         name:
           type: string
-          description: The name by which animations find it.
+          description: The name by which animations find the material.
         matrixSlots:
           type: array
           items:
@@ -2548,14 +2548,14 @@ components:
       properties:
         path:
           type: string
-          description: Without the name of the root folder.
+          description: The member's path, without the name of the root folder.
         bytes:
           type: integer
-          description: Its size as it is stored.
+          description: The member's size as it is stored.
           minimum: 0
         type:
           type: string
-          description: 'By its content: a type of animation, `bmd`, `bdl`, `bmt` or `rarc`.'
+          description: 'The member''s type, by its content: a type of animation, `bmd`, `bdl`, `bmt` or `rarc`.'
         jsonPath:
           type: string
           description: For an animation, the path at which `unpack` writes its JSON.
@@ -2564,7 +2564,7 @@ components:
           description: For an animation, what it holds in a few words.
         model:
           type: string
-          description: The model that it was checked against.
+          description: For an animation, the model that it was checked against.
         warnings:
           type: array
           items:
@@ -2595,12 +2595,12 @@ components:
           type: array
           items:
             type: string
-          description: The names of its scenes.
+          description: The names of the model's scenes.
         scene:
           type:
           - integer
           - 'null'
-          description: The scene that is described, if it has any.
+          description: The index of the scene that is described, if the model has scenes.
           minimum: 0
         nodes:
           type: array
@@ -2611,7 +2611,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/JointInfo'
-          description: The joints of its skins, to which `socket` can attach things.
+          description: The joints of the model's skins, to which `socket` can attach things.
         clips:
           type: array
           items:
@@ -2621,7 +2621,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ClipFileInfo'
-          description: The other files that some of them are from, and how their bones match.
+          description: The files that added clips come from, and how their bones match.
         size:
           type: array
           items:
@@ -2634,19 +2634,19 @@ components:
           description: Output units per glTF unit.
         vertices:
           type: integer
-          description: In all parts together.
+          description: The number of vertices in all parts together.
           minimum: 0
         faces:
           type: integer
-          description: In all parts together. Those that a texture makes clear are counted, unless `max_faces` is given.
+          description: The number of faces in all parts. Faces that a texture makes clear are counted, unless `max_faces` is given.
           minimum: 0
         simplificationError:
           type: number
           format: float
-          description: If `max_faces` simplified it, how far the surface moved at most, as a part of the model's height.
+          description: If `max_faces` simplified the model, how far its surface moved at most, as a part of its height.
         frames:
           type: integer
-          description: In all clips together.
+          description: The number of frames in all clips together.
           minimum: 0
         expectedBytes:
           type: integer
@@ -2733,34 +2733,34 @@ components:
       properties:
         index:
           type: integer
-          description: Its index in the file.
+          description: The node's index in the file.
           minimum: 0
         name:
           type: string
-          description: Its name, or `node_N`.
+          description: The node's name, or `node_N`.
         pattern:
           type: string
-          description: A pattern that matches it alone.
+          description: A pattern that matches this node alone.
         under:
           type:
           - integer
           - 'null'
-          description: The nearest of these nodes that it lies under. Choosing or excluding that one takes this one too.
+          description: The nearest listed node that this one lies under. Choosing or excluding that node takes this one too.
           minimum: 0
         vertices:
           type: integer
-          description: Over all its primitives and instances.
+          description: The number of vertices in all the node's primitives and instances.
           minimum: 0
         faces:
           type: integer
-          description: Over all its primitives and instances.
+          description: The number of faces in all the node's primitives and instances.
           minimum: 0
         skinned:
           type: boolean
-          description: Whether a skin moves it.
+          description: Whether a skin moves the node's mesh.
         morphs:
           type: integer
-          description: How many morph targets its mesh has.
+          description: How many morph targets the node's mesh has.
           minimum: 0
     PartEntry:
       type: object
@@ -2856,10 +2856,10 @@ components:
       properties:
         place:
           type: string
-          description: 'Where it is in the JSON: `joints[2]`.'
+          description: 'Where the record is in the JSON: `joints[2]`.'
         material:
           type: string
-          description: The material that it drives, unless it drives a joint or a shape.
+          description: The material that the record drives, unless it drives a joint or a shape.
         keys:
           type: object
           description: The number of keys on each track that has more than one.
@@ -2980,16 +2980,16 @@ components:
       properties:
         name:
           type: string
-          description: Several may have the same.
+          description: The texture's name, which several textures may share.
         width:
           type: integer
           format: int32
-          description: In pixels.
+          description: The width, in pixels.
           minimum: 0
         height:
           type: integer
           format: int32
-          description: In pixels.
+          description: The height, in pixels.
           minimum: 0
     Uvs:
       type: object

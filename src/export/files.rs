@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::write::script::Script;
-use super::{ExportJob, Exporter, Packaging};
+use super::{ExportJob, Exporter, Outline, Packaging};
 use crate::bake::{Baked, ClipRange, Plan};
 use crate::budget::Reservation;
 use crate::output::{FileNames, OutputFile, names};
@@ -16,22 +16,31 @@ const BYTES_PER_FILE: usize = 512;
 
 /// A file that is made while it is written.
 pub trait ScriptedFile: Send + Sync {
-    /// The file's name in a bundle.
-    fn name(&self) -> String;
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a>;
+}
+
+/// One file of an export.
+pub struct ExportFile {
+    /// The file's path in a bundle. An export of one file is named after its model instead.
+    path: String,
+    content: Box<dyn ScriptedFile>,
+}
+
+impl ExportFile {
+    pub fn new(path: impl Into<String>, content: impl ScriptedFile + 'static) -> Self {
+        Self { path: path.into(), content: Box::new(content) }
+    }
 }
 
 /// A file that was made before it is written, because its format needs more than one part at a time.
 pub struct FinishedFile {
-    name: String,
     bytes: Vec<u8>,
     memory: Reservation,
 }
 
 impl FinishedFile {
-    pub fn empty(name: String, budget: &Budget) -> Self {
-        Self { name, bytes: Vec::new(), memory: budget.reservation() }
+    pub fn empty(budget: &Budget) -> Self {
+        Self { bytes: Vec::new(), memory: budget.reservation() }
     }
 }
 
@@ -48,10 +57,6 @@ impl Write for FinishedFile {
 }
 
 impl ScriptedFile for FinishedFile {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
     fn script<'a>(&'a self, _: &'a Plan) -> Script<'a> {
         let mut script = Script::default();
         script.items(self.bytes.len(), 1.0, |_, out, range| out.push(&self.bytes[range]));
@@ -77,31 +82,36 @@ pub fn group_clips(plan: &Plan, split: bool, model_stem: &str) -> Vec<ClipGroup>
     clips.map(|(index, clip)| ClipGroup { range: timeline.only(index), stem: names.stem_for(&clip.name) }).collect()
 }
 
-pub fn total_size(files: &[Box<dyn ScriptedFile>], plan: &Plan, budget: &Budget) -> Result<u64> {
+pub fn total_size(files: &[ExportFile], plan: &Plan, budget: &Budget) -> Result<u64> {
     let mut total: u64 = 0;
     for file in files {
         budget.check_cancelled()?;
-        total = total.saturating_add(file.script(plan).size());
+        total = total.saturating_add(file.content.script(plan).size());
     }
     Ok(total)
 }
 
-/// Runs the exporter, and reserves what writing its files needs.
-pub fn into_prepared(exporter: &dyn Exporter, baked: &Arc<Baked>, job: &ExportJob) -> Result<Prepared> {
+/// Makes the files of an outline, and reserves what writing them needs.
+pub fn into_prepared(
+    exporter: &dyn Exporter,
+    outline: Outline,
+    baked: &Arc<Baked>,
+    job: &ExportJob,
+) -> Result<Prepared> {
     let plan = &baked.plan;
     let packaging = exporter.packaging();
     let output_name = names::with_suffix(job.stem, packaging.suffix());
     let buffers = Arc::default();
     let mut largest_item = 0;
     let mut outputs = Vec::new();
-    for file in exporter.files(baked, job)? {
+    for ExportFile { path, content: file } in (outline.files)(baked)? {
         job.budget.check_cancelled()?;
         let script = file.script(plan);
         let size = script.size();
         largest_item = largest_item.max(script.largest_item());
         drop(script);
 
-        let name = if matches!(packaging, Packaging::File { .. }) { output_name.clone() } else { file.name() };
+        let name = if matches!(packaging, Packaging::File { .. }) { output_name.clone() } else { path };
         let baked = Arc::clone(baked);
         let buffers = Arc::clone(&buffers);
         outputs

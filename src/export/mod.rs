@@ -26,7 +26,7 @@ use crate::output::names::BUNDLE_SUFFIX;
 use crate::output::{OldFile, Recognizer};
 use crate::warning::Warnings;
 use crate::{BakeOptions, Budget, Error, Format, Result, Warning};
-use files::ScriptedFile;
+use files::ExportFile;
 
 const FORMATS: &[FormatInfo] =
     &[json::FORMAT, raw::FORMAT, vat::FORMAT, bones::FORMAT, pc2::FORMAT, picture::PNG, picture::GIF];
@@ -73,11 +73,24 @@ pub trait Exporter: Send + Sync {
     /// Output units per glTF unit.
     fn scale(&self, plan: &Plan) -> Result<f64>;
 
-    /// Estimates the bytes of the files before compression, without evaluating a frame. Refuses a model that does not fit.
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64>;
+    /// Lays out the files without evaluating a frame, and refuses a model that the format cannot hold.
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>>;
+}
 
-    /// Does any pass over the frames that the format needs, and all else that can fail. What is left is to write the files.
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>>;
+/// What is known of an export before any frame is evaluated.
+pub struct Outline<'a> {
+    /// About how many bytes the files will have, before compression.
+    pub expected_size: u64,
+    files: Box<MakeFiles<'a>>,
+}
+
+/// Does any pass over the frames that a format needs, and all else that can fail. What is left is to write the files.
+type MakeFiles<'a> = dyn FnOnce(&Baked) -> Result<Vec<ExportFile>> + 'a;
+
+impl<'a> Outline<'a> {
+    fn new(expected_size: u64, files: impl FnOnce(&Baked) -> Result<Vec<ExportFile>> + 'a) -> Self {
+        Self { expected_size, files: Box::new(files) }
+    }
 }
 
 /// What a format writes beside positions, faces and vertex colours.

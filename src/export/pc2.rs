@@ -1,14 +1,15 @@
 //! `pc2`: an OBJ mesh, and a point cache for each clip, as Blender's Mesh Cache modifier plays them.
 
 use std::io::Write;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::files::{self, ClipGroup, ScriptedFile};
+use super::files::{self, ExportFile, ScriptedFile};
 use super::write::buffer::Buffer;
 use super::write::script::Script;
 use super::write::{FLOAT_BYTES, integer_bytes};
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
-use crate::bake::{ALL_AXES, Baked, Plan};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, fit};
+use crate::bake::{ALL_AXES, Plan};
 use crate::budget::Reservation;
 use crate::output::OldFile;
 use crate::{Budget, Error, ErrorCode, Format, Result};
@@ -44,17 +45,6 @@ struct Pc2 {
     uvs: bool,
 }
 
-impl Pc2 {
-    fn all_files(&self, plan: &Plan, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let points = Arc::new(Points::new(plan, job.budget)?);
-        let mut files: Vec<Box<dyn ScriptedFile>> = vec![Box::new(Obj { points: Arc::clone(&points), uvs: self.uvs })];
-        for group in files::group_clips(plan, true, job.stem) {
-            files.push(Box::new(PointCache { points: Arc::clone(&points), group }));
-        }
-        Ok(files)
-    }
-}
-
 impl Exporter for Pc2 {
     fn needs(&self) -> Needs {
         Needs { uvs: self.uvs, ..Needs::default() }
@@ -68,13 +58,15 @@ impl Exporter for Pc2 {
         Ok(SCALE)
     }
 
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
-        files::total_size(&self.all_files(plan, job)?, plan, job.budget)
-    }
-
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        fit::check_floats(baked, SCALE, job.budget)?;
-        self.all_files(&baked.plan, job)
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
+        let points = Arc::new(Points::new(plan, job.budget)?);
+        let mut files = vec![ExportFile::new(MESH_NAME, Obj { points: Arc::clone(&points), uvs: self.uvs })];
+        for group in files::group_clips(plan, true, job.stem) {
+            let cache = PointCache { points: Arc::clone(&points), frames: group.range.frames };
+            files.push(ExportFile::new(group.stem + ".pc2", cache));
+        }
+        let size = files::total_size(&files, plan, job.budget)?;
+        Ok(Outline::new(size, |baked| fit::check_floats(baked, SCALE, job.budget).map(|()| files)))
     }
 }
 
@@ -118,10 +110,6 @@ struct Obj {
 }
 
 impl ScriptedFile for Obj {
-    fn name(&self) -> String {
-        MESH_NAME.into()
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         let Points { vertices, numbers, .. } = &*self.points;
         let mut script = Script::default();
@@ -167,20 +155,16 @@ fn write_line(out: &mut Buffer, keyword: &str, numbers: &[f32]) {
 
 struct PointCache {
     points: Arc<Points>,
-    group: ClipGroup,
+    frames: Range<usize>,
 }
 
 impl ScriptedFile for PointCache {
-    fn name(&self) -> String {
-        format!("{}.pc2", self.group.stem)
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         const VERSION: i32 = 1;
         const START_FRAME: f32 = 0.0;
         const FRAMES_PER_SAMPLE: f32 = 1.0;
         let slots = &self.points.slots;
-        let frames = self.group.range.frames.clone();
+        let frames = self.frames.clone();
         let mut script = Script::default();
         script.tail.push(CACHE_MAGIC);
         script.tail.push(VERSION.to_le_bytes());

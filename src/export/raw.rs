@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::files::{self, ClipGroup, ScriptedFile};
+use super::files::{self, ClipGroup, ExportFile, ScriptedFile};
 use super::json::entries::full_matrix;
 use super::json::{BinaryFile, Content, DOCUMENT_OPTIONS, Document, DocumentOptions, NORMAL_LENGTH};
 use super::write::script::Script;
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
-use crate::bake::{ALL_AXES, Baked, Bounds, Deformer, Plan};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, Scale, fit};
+use crate::bake::{ALL_AXES, Bounds, Deformer, Plan};
 use crate::output::OldFile;
 use crate::{BakeOptions, Format, Result};
 
@@ -56,22 +56,17 @@ impl Raw {
         Self { document: DocumentOptions::new(options), scale: Scale::of(options), bits, split: options.split }
     }
 
-    fn all_files(
-        &self,
-        plan: &Plan,
-        bounds: Option<Vec<Bounds>>,
-        job: &ExportJob,
-    ) -> Result<Vec<Box<dyn ScriptedFile>>> {
+    fn all_files(&self, plan: &Plan, bounds: Option<Vec<Bounds>>, job: &ExportJob) -> Result<Vec<ExportFile>> {
         let scale = self.scale(plan)?;
         let content = Arc::new(Content::new(plan, self.document, scale, bounds, None, &job.warnings));
-        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        let mut files = Vec::new();
         for group in files::group_clips(plan, self.split, DOCUMENT_STEM) {
             let arrays = self.arrays(plan, scale, &group);
             let binary_files: BTreeMap<_, _> = arrays.iter().map(|array| array.describe(plan)).collect();
-            files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: Some(binary_files) }));
-            for array in arrays {
-                files.push(Box::new(array));
-            }
+            let document =
+                Document { content: Arc::clone(&content), clips: group.range, binary_files: Some(binary_files) };
+            files.push(ExportFile::new(group.stem + ".json", document));
+            files.extend(arrays.into_iter().map(|array| ExportFile::new(array.name.clone(), array)));
         }
         Ok(files)
     }
@@ -85,7 +80,8 @@ impl Raw {
             arrays.push(Array::JointMatrices);
         }
         let prefix = if self.split { format!("{}.", group.stem) } else { String::new() };
-        let file = |array| ArrayFile { array, prefix: prefix.clone(), frames: group.range.frames.clone() };
+        let file =
+            |array: Array| ArrayFile { array, name: prefix.clone() + array.name(), frames: group.range.frames.clone() };
         arrays.into_iter().map(file).collect()
     }
 }
@@ -111,13 +107,13 @@ impl Exporter for Raw {
         self.scale.resolve(plan)
     }
 
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
-        files::total_size(&self.all_files(plan, None, job)?, plan, job.budget)
-    }
-
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, self.bits, self.document.bounds, job.budget)?;
-        self.all_files(&baked.plan, bounds, job)
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
+        let size = files::total_size(&self.all_files(plan, None, job)?, plan, job.budget)?;
+        let scale = self.scale(plan)?;
+        Ok(Outline::new(size, move |baked| {
+            let bounds = fit::check_integers(baked, scale, self.bits, self.document.bounds, job.budget)?;
+            self.all_files(&baked.plan, bounds, job)
+        }))
     }
 }
 
@@ -128,10 +124,19 @@ enum Array {
     JointMatrices,
 }
 
+impl Array {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Positions { .. } => POSITIONS_NAME,
+            Self::Normals => NORMALS_NAME,
+            Self::JointMatrices => JOINT_MATRICES_NAME,
+        }
+    }
+}
+
 struct ArrayFile {
     array: Array,
-    /// What the file's name starts with: under `split`, the clip's name and a dot.
-    prefix: String,
+    name: String,
     frames: Range<usize>,
 }
 
@@ -145,20 +150,11 @@ impl ArrayFile {
             Array::Normals => ("normals", "int8", by_vertex),
             Array::JointMatrices => ("jointMatrices", "float32", [self.frames.len(), plan.rig.joints.len(), 16]),
         };
-        (key, BinaryFile { name: self.name(), r#type, shape })
+        (key, BinaryFile { name: self.name.clone(), r#type, shape })
     }
 }
 
 impl ScriptedFile for ArrayFile {
-    fn name(&self) -> String {
-        let name = match self.array {
-            Array::Positions { .. } => POSITIONS_NAME,
-            Array::Normals => NORMALS_NAME,
-            Array::JointMatrices => JOINT_MATRICES_NAME,
-        };
-        format!("{}{name}", self.prefix)
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         let frames = self.frames.clone();
         match self.array {

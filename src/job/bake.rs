@@ -177,11 +177,12 @@ impl BakeJob {
         let plan = model.plan(&self.settings, budget)?;
         let job = model.export_job(&plan, exporter, budget);
         refuse_if_strict(self.settings.strict, &job.warnings)?;
-        budget.check_output(exporter.expected_size(&plan, &job)?, SMALLER_OUTPUT)?;
+        let outline = exporter.outline(&plan, &job)?;
+        budget.check_output(outline.expected_size, SMALLER_OUTPUT)?;
 
         let cache_bytes = exporter.pose_cache_bytes(&plan);
         let baked = Arc::new(Baked::preflight(plan, cache_bytes, budget)?);
-        let prepared = export::into_prepared(exporter, &baked, &job)?;
+        let prepared = export::into_prepared(exporter, outline, &baked, &job)?;
         Ok((BakedModel { baked, integer_scale: self.settings.integer_scale, warnings: job.warnings }, prepared))
     }
 }

@@ -77,6 +77,14 @@ impl<T> FreeList<T> {
         lock(&self.0).pop()
     }
 
+    /// Lends a free buffer to `work`, or a `new` one if none is free.
+    pub fn with<R>(&self, new: impl FnOnce() -> T, work: impl FnOnce(&mut T) -> R) -> R {
+        let mut buffer = self.take().unwrap_or_else(new);
+        let result = work(&mut buffer);
+        self.put_back(buffer);
+        result
+    }
+
     pub fn put_back(&self, buffer: T) {
         lock(&self.0).push(buffer);
     }

@@ -15,7 +15,6 @@ use crate::export::write::script::Script;
 const JOINT_BYTES: usize = 35;
 
 pub struct Info {
-    pub file_name: String,
     pub skin: Arc<Skin>,
     pub clips: ClipTable,
     /// The frame of each row.
@@ -46,10 +45,6 @@ pub fn clip_table(plan: &Plan, range: &ClipRange, bounds: &[Bounds]) -> ClipTabl
 }
 
 impl ScriptedFile for Info {
-    fn name(&self) -> String {
-        self.file_name.clone()
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         let Self { skin, scale, .. } = self;
         let frames = FrameList::Listed(&self.frames);

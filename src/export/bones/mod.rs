@@ -7,11 +7,11 @@ mod texture;
 
 use std::sync::Arc;
 
-use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh, mesh_file};
-use super::files::{self, ScriptedFile};
+use super::engine::{EngineMesh, EngineOptions, MeshFile, OwnFiles, lone_mesh};
+use super::files::{self, ExportFile};
 use super::write::exr::Compressor;
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
-use crate::bake::{Baked, Plan, measure};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, fit};
+use crate::bake::{Baked, FrameSampler, Plan, measure};
 use crate::output::OldFile;
 use crate::warning::Warnings;
 use crate::{Format, Result};
@@ -65,7 +65,7 @@ impl Exporter for Bones {
         self.0.warn(plan, warnings);
     }
 
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
         let skin = Skin::new(plan, job.budget)?;
         let mesh_size = mesh::expected_size(plan, &skin, self.0.materials)?;
         let mut total: u64 = 0;
@@ -75,44 +75,39 @@ impl Exporter for Bones {
             let texture_size = texture::shape(plan, &skin, rows, self.0.expected_precision()).largest_size();
             total = total.saturating_add((texture_size + mesh_size + info::expected_size(plan, &skin, &group)) as u64);
         }
-        Ok(total)
+        Ok(Outline::new(total, move |baked| self.files(baked, Arc::new(skin), mesh_size, job)))
     }
+}
 
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+impl Bones {
+    fn files(&self, baked: &Baked, skin: Arc<Skin>, mesh_size: usize, job: &ExportJob) -> Result<Vec<ExportFile>> {
         let Self(options) = *self;
         let plan = &baked.plan;
         let scale = options.scale(plan)?;
         fit::check_floats(baked, scale, job.budget)?;
         skin::refuse_morphing(baked, job.budget)?;
-        let skin = Arc::new(Skin::new(plan, job.budget)?);
         let joint_boxes = skin.joint_boxes(baked, scale)?;
         let bounds = measure::position_bounds(baked, scale, job.budget)?;
         let mesh = Arc::new(EngineMesh::new(plan, options.materials, |set| set, job.budget)?);
-        let mesh_size = mesh::expected_size(plan, &skin, options.materials)?;
 
         let mut compressor = Compressor::new(baked, job.budget);
-        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        let mut files = Vec::new();
         for group in files::group_clips(plan, options.split, job.stem) {
             let frames = texture::frames_by_row(plan, &group.range)?;
             let texture = Texture::new(plan, Arc::clone(&skin), frames.clone(), scale);
             let half_error = texture.half_error(baked, &joint_boxes, job.budget)?;
             let shape = texture::shape(plan, &skin, frames.len(), options.precision(plan, scale, half_error));
-            let name = |suffix| options.file_name(&group, suffix);
-            files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
             let mesh = Arc::clone(&mesh);
             let mesh_skin = Arc::clone(&skin);
             let stem = group.stem.clone();
-            files.push(mesh_file(name(MESH_SUFFIX), mesh_size, move |sampler| {
-                mesh::build(&mesh, &mesh_skin, &stem, scale, sampler)
-            }));
-            files.push(Box::new(Info {
-                file_name: name(INFO_SUFFIX),
-                clips: info::clip_table(plan, &group.range, &bounds),
-                skin: Arc::clone(&skin),
-                frames,
-                scale,
-                pretty: options.pretty,
-            }));
+            let build = move |sampler: &mut FrameSampler| mesh::build(&mesh, &mesh_skin, &stem, scale, sampler);
+            let clips = info::clip_table(plan, &group.range, &bounds);
+            let info = Info { clips, skin: Arc::clone(&skin), frames, scale, pretty: options.pretty };
+
+            let path = |suffix| options.file_name(&group, suffix);
+            files.push(ExportFile::new(path(TEXTURE_SUFFIX), compressor.file(shape, Box::new(texture))?));
+            files.push(ExportFile::new(path(MESH_SUFFIX), MeshFile { expected_size: mesh_size, build }));
+            files.push(ExportFile::new(path(INFO_SUFFIX), info));
         }
         Ok(files)
     }

@@ -7,7 +7,7 @@ mod own_files;
 
 pub use clips::{ClipRows, ClipTable};
 pub use mesh::{EngineMesh, MaterialGroup, Vertices, flat_normal};
-pub use mesh_file::mesh_file;
+pub use mesh_file::MeshFile;
 pub use own_files::{OwnFiles, lone_mesh};
 
 use super::files::ClipGroup;

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::entries::{self, ClipEntry, LongestNames, PartEntry};
 use super::kept_frames::KeptFrames;
 use super::skin_block;
-use crate::bake::{ALL_AXES, Bounds, ColorList, Deformed, FrameSampler, Plan};
+use crate::bake::{ALL_AXES, Bounds, ClipRange, ColorList, Deformed, FrameSampler, Plan};
 use crate::export::Needs;
-use crate::export::files::{ClipGroup, ScriptedFile};
+use crate::export::files::ScriptedFile;
 use crate::export::motion::{self, FrameList};
 use crate::export::write::buffer::Buffer;
 use crate::export::write::json::{self, Object, PlainNumber};
@@ -81,7 +81,7 @@ impl Content {
 
 pub struct Document {
     pub content: Arc<Content>,
-    pub group: ClipGroup,
+    pub clips: ClipRange,
     /// In `raw`, the binary files that hold the frames, by the key that each stands for.
     pub binary_files: Option<BTreeMap<&'static str, BinaryFile>>,
 }
@@ -95,10 +95,6 @@ pub struct BinaryFile {
 }
 
 impl ScriptedFile for Document {
-    fn name(&self) -> String {
-        format!("{}.json", self.group.stem)
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         json::document(self.content.options.pretty, |document| self.members(document, plan))
     }
@@ -125,7 +121,7 @@ impl Document {
         document.value("fps", &PlainNumber(plan.sampling.fps));
         self.clips(document, plan);
         document.value("qscale", &(*scale as f32));
-        let frames = FrameList::of(&self.group.range.frames);
+        let frames = FrameList::of(&self.clips.frames);
         motion::root_motion(document, plan, frames, move |out, travel| {
             out.integers(&[travel * scale], |travel| travel.round_ties_even() as i32);
         });
@@ -143,7 +139,7 @@ impl Document {
     }
 
     fn frame_range(&self) -> Range<usize> {
-        self.group.range.frames.clone()
+        self.clips.frames.clone()
     }
 
     /// The frames that the document itself holds. `None` if the frames are in binary files.
@@ -213,7 +209,7 @@ impl Document {
 
     fn clips<'a>(&'a self, document: &mut Object<'a>, plan: &'a Plan) {
         // The rest pose of a model without clips is not listed as one.
-        let clips = if plan.model.clips.is_empty() { 0..0 } else { self.group.range.clips.clone() };
+        let clips = if plan.model.clips.is_empty() { 0..0 } else { self.clips.clips.clone() };
         let longest_name = plan.timeline.clips[clips.clone()].iter().map(|clip| clip.name.len()).max().unwrap_or(0);
         let bytes = entries::entry_bytes(document.layout, ClipEntry::MEMBERS, longest_name);
         document.lines("animationClips", clips, bytes, move |_, out, clip, layout| {

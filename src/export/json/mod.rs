@@ -14,9 +14,9 @@ pub(super) use document::{BinaryFile, Content, Document, DocumentOptions};
 #[cfg(feature = "server")]
 pub use schema::BakedDocument;
 
-use super::files::{self, ScriptedFile};
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
-use crate::bake::{Baked, Bounds, Plan};
+use super::files::{self, ExportFile};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, Scale, fit};
+use crate::bake::{Bounds, Plan};
 use crate::output::OldFile;
 use crate::output::names::DOCUMENT_SUFFIX;
 use crate::{BakeOptions, Format, Result};
@@ -76,12 +76,13 @@ impl Json {
         bounds: Option<Vec<Bounds>>,
         kept_frames: Option<KeptFrames>,
         job: &ExportJob,
-    ) -> Result<Vec<Box<dyn ScriptedFile>>> {
+    ) -> Result<Vec<ExportFile>> {
         let content =
             Arc::new(Content::new(plan, self.document, self.scale(plan)?, bounds, kept_frames, &job.warnings));
-        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
+        let mut files = Vec::new();
         for group in files::group_clips(plan, self.split, job.stem) {
-            files.push(Box::new(Document { content: Arc::clone(&content), group, binary_files: None }));
+            let document = Document { content: Arc::clone(&content), clips: group.range, binary_files: None };
+            files.push(ExportFile::new(group.stem + ".json", document));
         }
         Ok(files)
     }
@@ -115,13 +116,13 @@ impl Exporter for Json {
         self.scale.resolve(plan)
     }
 
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
-        files::total_size(&self.documents(plan, None, None, job)?, plan, job.budget)
-    }
-
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let bounds = fit::check_integers(baked, self.scale(&baked.plan)?, i32::BITS, self.document.bounds, job.budget)?;
-        let kept_frames = KeptFrames::new(&baked.plan, self.kept_frame_count(&baked.plan), job.budget);
-        self.documents(&baked.plan, bounds, kept_frames, job)
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
+        let size = files::total_size(&self.documents(plan, None, None, job)?, plan, job.budget)?;
+        let scale = self.scale(plan)?;
+        Ok(Outline::new(size, move |baked| {
+            let bounds = fit::check_integers(baked, scale, i32::BITS, self.document.bounds, job.budget)?;
+            let kept_frames = KeptFrames::new(&baked.plan, self.kept_frame_count(&baked.plan), job.budget);
+            self.documents(&baked.plan, bounds, kept_frames, job)
+        }))
     }
 }

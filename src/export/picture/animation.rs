@@ -6,13 +6,12 @@ use std::ops::RangeInclusive;
 use gif::{AnyExtension, Encoder, EncodingError, Extension, Frame, Repeat};
 
 use super::canvas::{LABEL_HEIGHT, clip_label};
-use super::palette::Palette;
+use super::palette::{Indexer, Palette};
 use super::scene::{Scene, Shot};
 use crate::bake::{Baked, BakedClip, Plan};
-use crate::export::ExportJob;
 use crate::export::files::FinishedFile;
 use crate::parallel::{self, FreeList};
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 /// Without `size`, frames are as large as this total of pixels and these sides allow.
 pub const USUAL_PIXELS: usize = 64_000_000;
@@ -56,10 +55,10 @@ fn schedule(plan: &Plan) -> Vec<Shown> {
     shown
 }
 
-pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> {
+pub fn draw(baked: &Baked, shot: Shot, budget: &Budget) -> Result<FinishedFile> {
     let shown = schedule(&baked.plan);
     let frames: Vec<_> = shown.iter().map(|shown| shown.frame).collect();
-    let scene = Scene::new(baked, shot, &frames, 1, job.budget)?;
+    let scene = Scene::new(baked, shot, &frames, 1, budget)?;
     let palette = learn_palette(&scene, &frames)?;
     let width = shot.side as u16;
     let height = (LABEL_HEIGHT + shot.side) as u16;
@@ -67,15 +66,14 @@ pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> 
     let indexers = FreeList::default();
     let encode = |&Shown { clip, frame, ticks }: &Shown| {
         let canvas = scene.draw(&[frame], 1, &clip_label(&baked.plan, clip))?;
-        let mut indexer = indexers.take().unwrap_or_else(|| palette.indexer());
-        let buffer = canvas.pixels.iter().map(|&pixel| indexer.index_of(pixel)).collect();
-        indexers.put_back(indexer);
+        let index_all = |indexer: &mut Indexer| canvas.pixels.iter().map(|&pixel| indexer.index_of(pixel)).collect();
+        let buffer = indexers.with(|| palette.indexer(), index_all);
         let mut encoded = Frame { width, height, delay: ticks, buffer, ..Frame::default() };
         encoded.make_lzw_pre_encoded();
         Ok::<_, Error>(encoded)
     };
 
-    let file = FinishedFile::empty(format!("{}.gif", job.stem), job.budget);
+    let file = FinishedFile::empty(budget);
     let mut encoder = Encoder::new(file, width, height, palette.colors.as_flattened()).map_err(to_error)?;
     encoder.set_repeat(Repeat::Infinite).map_err(to_error)?;
     encoder

@@ -9,9 +9,9 @@ mod sheet;
 
 use std::ops::RangeInclusive;
 
-use super::files::ScriptedFile;
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, Scale, fit};
-use crate::bake::{Baked, Plan};
+use super::files::ExportFile;
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, Scale, fit};
+use crate::bake::Plan;
 use crate::output::OldFile;
 use crate::{BakeOptions, Error, ErrorCode, Format, Result, View};
 use scene::Shot;
@@ -117,7 +117,7 @@ impl Exporter for Picture {
         self.scale.resolve(plan)
     }
 
-    fn expected_size(&self, plan: &Plan, _: &ExportJob) -> Result<u64> {
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
         if plan.mesh.faces.is_empty() {
             return Err(Error::new(
                 ErrorCode::DoesNotFit,
@@ -125,18 +125,16 @@ impl Exporter for Picture {
             ));
         }
         let count = self.frame_count(plan);
-        Ok(((count * self.side(count)?.pow(2)) as f64 * BYTES_PER_PIXEL) as u64)
-    }
-
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
-        let plan = &baked.plan;
-        let scale = self.scale(plan)?;
-        fit::check_integers(baked, scale, i32::BITS, false, job.budget)?;
-        let shot = Shot { scale, view: self.view, side: self.side(self.frame_count(plan))? };
-        let file = match self.kind {
-            Kind::Sheet => sheet::draw(baked, shot, job)?,
-            Kind::Animation => animation::draw(baked, shot, job)?,
-        };
-        Ok(vec![Box::new(file)])
+        let side = self.side(count)?;
+        let size = ((count * side.pow(2)) as f64 * BYTES_PER_PIXEL) as u64;
+        Ok(Outline::new(size, move |baked| {
+            let shot = Shot { scale: self.scale(&baked.plan)?, view: self.view, side };
+            fit::check_integers(baked, shot.scale, i32::BITS, false, job.budget)?;
+            let picture = match self.kind {
+                Kind::Sheet => sheet::draw(baked, shot, job.budget)?,
+                Kind::Animation => animation::draw(baked, shot, job.budget)?,
+            };
+            Ok(vec![ExportFile::new(job.stem, picture)])
+        }))
     }
 }

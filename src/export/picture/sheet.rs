@@ -8,10 +8,9 @@ use png::{BitDepth, ColorType, Compression, Encoder, EncodingError, Filter};
 use super::canvas::{LABEL_HEIGHT, clip_label};
 use super::scene::{Scene, Shot};
 use crate::bake::{Baked, BakedClip, Plan};
-use crate::export::ExportJob;
 use crate::export::files::FinishedFile;
 use crate::text::counted;
-use crate::{Error, Result, parallel};
+use crate::{Budget, Error, Result, parallel};
 
 const COLUMNS: usize = 6;
 /// Without `size`, frames are as large as this total of pixels and these sides allow.
@@ -33,12 +32,12 @@ fn frames_of(clip: &BakedClip) -> Vec<usize> {
     (0..shown).map(|column| clip.frames.start + offset(column)).collect()
 }
 
-pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> {
+pub fn draw(baked: &Baked, shot: Shot, budget: &Budget) -> Result<FinishedFile> {
     let plan = &baked.plan;
     let clips = &plan.timeline.clips;
     let columns = column_count(plan);
     let rows: Vec<_> = clips.iter().map(frames_of).collect();
-    let scene = Scene::new(baked, shot, &rows.concat(), columns, job.budget)?;
+    let scene = Scene::new(baked, shot, &rows.concat(), columns, budget)?;
     let draw_row = |(index, frames): (usize, &Vec<usize>)| {
         let clip = &clips[index];
         let label =
@@ -46,7 +45,7 @@ pub fn draw(baked: &Baked, shot: Shot, job: &ExportJob) -> Result<FinishedFile> 
         scene.draw(frames, columns, &label)
     };
 
-    let mut file = FinishedFile::empty(format!("{}.png", job.stem), job.budget);
+    let mut file = FinishedFile::empty(budget);
     let mut encoder =
         Encoder::new(&mut file, (columns * shot.side) as u32, (rows.len() * (LABEL_HEIGHT + shot.side)) as u32);
     encoder.set_color(ColorType::Rgb);

@@ -54,7 +54,6 @@ impl Remap {
 }
 
 pub struct Info {
-    pub file_name: String,
     pub clips: ClipTable,
     pub frames: Range<usize>,
     pub remap: Remap,
@@ -78,10 +77,6 @@ pub fn clip_table(plan: &Plan, range: &ClipRange, bounds: &[Bounds]) -> ClipTabl
 }
 
 impl ScriptedFile for Info {
-    fn name(&self) -> String {
-        self.file_name.clone()
-    }
-
     fn script<'a>(&'a self, plan: &'a Plan) -> Script<'a> {
         let frames = FrameList::of(&self.frames);
         let scale = self.scale;

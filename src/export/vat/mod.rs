@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::engine::{EngineMesh, EngineOptions, OwnFiles, lone_mesh, mesh_file};
-use super::files::{self, ScriptedFile};
+use super::engine::{EngineMesh, EngineOptions, MeshFile, OwnFiles, lone_mesh};
+use super::files::{self, ClipGroup, ExportFile};
 use super::write::exr::Compressor;
-use super::{ExportJob, Exporter, FormatInfo, Needs, Packaging, fit};
-use crate::bake::{Baked, Bounds, Plan, measure};
+use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, fit};
+use crate::bake::{Baked, Bounds, FrameSampler, Plan, measure};
 use crate::output::OldFile;
 use crate::warning::Warnings;
 use crate::{Format, Result, WarningCode};
@@ -89,32 +89,41 @@ impl Exporter for Vat {
         }
     }
 
-    fn expected_size(&self, plan: &Plan, job: &ExportJob) -> Result<u64> {
+    fn outline<'a>(&'a self, plan: &Plan, job: &'a ExportJob) -> Result<Outline<'a>> {
         let mesh_size = mesh::expected_size(plan, self.options.materials)?;
         let mut total: u64 = 0;
+        let mut grids = Vec::new();
         for group in files::group_clips(plan, self.options.split, job.stem) {
             job.budget.check_cancelled()?;
-            let shape = Grid::new(plan, &group.range, self.grid)?.shape(self.options.expected_precision());
-            total = total.saturating_add((shape.largest_size() + mesh_size + info::expected_size(plan, &group)) as u64);
+            let grid = Grid::new(plan, &group.range, self.grid)?;
+            let texture_size = grid.shape(self.options.expected_precision()).largest_size();
+            total = total.saturating_add((texture_size + mesh_size + info::expected_size(plan, &group)) as u64);
+            grids.push((group, grid));
         }
-        Ok(total)
+        Ok(Outline::new(total, move |baked| self.files(baked, grids, mesh_size, job)))
     }
+}
 
-    fn files(&self, baked: &Baked, job: &ExportJob) -> Result<Vec<Box<dyn ScriptedFile>>> {
+impl Vat {
+    fn files(
+        &self,
+        baked: &Baked,
+        grids: Vec<(ClipGroup, Grid)>,
+        mesh_size: usize,
+        job: &ExportJob,
+    ) -> Result<Vec<ExportFile>> {
         let Self { options, .. } = *self;
         let plan = &baked.plan;
         let scale = options.scale(plan)?;
         fit::check_floats(baked, scale, job.budget)?;
         let [bounds, offsets] = measure::position_and_offset_bounds(baked, scale, job.budget)?;
         let mesh = Arc::new(EngineMesh::new(plan, options.materials, mesh::new_uv_set, job.budget)?);
-        let mesh_size = mesh::expected_size(plan, options.materials)?;
 
         let mut compressor = Compressor::new(baked, job.budget);
         // Under `split`, the textures of one width share their bands.
         let mut bands_by_width: HashMap<usize, Arc<[Band]>> = HashMap::default();
-        let mut files: Vec<Box<dyn ScriptedFile>> = Vec::new();
-        for group in files::group_clips(plan, options.split, job.stem) {
-            let grid = Grid::new(plan, &group.range, self.grid)?;
+        let mut files = Vec::new();
+        for (group, grid) in grids {
             let remap = Remap::new(Bounds::around(&offsets[group.range.clips.clone()]), grid.frames);
             let bands = match bands_by_width.get(&grid.width) {
                 Some(bands) => Arc::clone(bands),
@@ -124,22 +133,17 @@ impl Exporter for Vat {
 
             let shape = grid.shape(options.precision(plan, scale, remap.half_error()));
             let texture = Texture { frames: group.range.frames.clone(), remap, scale, bands };
-            let name = |suffix| options.file_name(&group, suffix);
-            files.push(Box::new(compressor.file(name(TEXTURE_SUFFIX), shape, Box::new(texture))?));
             let mesh = Arc::clone(&mesh);
             let stem = group.stem.clone();
-            files.push(mesh_file(name(MESH_SUFFIX), mesh_size, move |sampler| {
-                mesh::build(&mesh, &stem, grid, scale, sampler)
-            }));
-            files.push(Box::new(Info {
-                file_name: name(INFO_SUFFIX),
-                clips: info::clip_table(plan, &group.range, &bounds),
-                frames: group.range.frames.clone(),
-                remap,
-                has_normals: grid.has_normals,
-                scale,
-                pretty: options.pretty,
-            }));
+            let build = move |sampler: &mut FrameSampler| mesh::build(&mesh, &stem, grid, scale, sampler);
+            let clips = info::clip_table(plan, &group.range, &bounds);
+            let frames = group.range.frames.clone();
+            let info = Info { clips, frames, remap, has_normals: grid.has_normals, scale, pretty: options.pretty };
+
+            let path = |suffix| options.file_name(&group, suffix);
+            files.push(ExportFile::new(path(TEXTURE_SUFFIX), compressor.file(shape, Box::new(texture))?));
+            files.push(ExportFile::new(path(MESH_SUFFIX), MeshFile { expected_size: mesh_size, build }));
+            files.push(ExportFile::new(path(INFO_SUFFIX), info));
         }
         Ok(files)
     }

@@ -56,7 +56,6 @@ pub struct Line {
 }
 
 pub struct ExrFile {
-    name: String,
     shape: Shape,
     texels: Box<dyn Texels>,
     chunks: Vec<Chunk>,
@@ -146,7 +145,7 @@ impl<'a> Compressor<'a> {
         Self { baked, budget, kept_bytes: 0 }
     }
 
-    pub fn file(&mut self, name: String, shape: Shape, texels: Box<dyn Texels>) -> Result<ExrFile> {
+    pub fn file(&mut self, shape: Shape, texels: Box<dyn Texels>) -> Result<ExrFile> {
         // A task holds a chunk three times: as it is, reordered, and compressed.
         let task_bytes = 3 * ROWS_PER_CHUNK * shape.row_bytes() + self.baked.plan.scratch_bytes::<f64>();
         let _scratch = self.budget.reserve(parallel::LEAST_AHEAD, task_bytes, "compressing the texture")?;
@@ -155,12 +154,7 @@ impl<'a> Compressor<'a> {
         let mut chunks = Vec::new();
         let samplers = FreeList::default();
         let baked = self.baked;
-        let make = |index: usize| {
-            let mut sampler = samplers.take().unwrap_or_else(|| FrameSampler::new(baked));
-            let bytes = chunk(shape, &*texels, &mut sampler, index);
-            samplers.put_back(sampler);
-            bytes
-        };
+        let make = |index| samplers.with(|| FrameSampler::new(baked), |sampler| chunk(shape, &*texels, sampler, index));
         parallel::in_order(0..count, parallel::ahead_for(task_bytes), make, |bytes| {
             let size = bytes.len();
             self.kept_bytes += size;
@@ -170,15 +164,11 @@ impl<'a> Compressor<'a> {
             Ok::<_, Error>(())
         })?;
         drop(samplers);
-        Ok(ExrFile { name, shape, texels, chunks, _memory: memory })
+        Ok(ExrFile { shape, texels, chunks, _memory: memory })
     }
 }
 
 impl ScriptedFile for ExrFile {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
     fn script<'a>(&'a self, _: &'a Plan) -> Script<'a> {
         let mut script = Script::default();
         script.tail.push(self.shape.header());

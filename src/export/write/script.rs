@@ -88,10 +88,8 @@ impl<'a> Script<'a> {
     pub fn run(&self, baked: &Baked, buffers: &Arc<FreeList<Buffer>>, sink: &mut dyn Sink) -> io::Result<()> {
         let samplers = FreeList::default();
         let make = |batch: Vec<Slice>| {
-            let mut sampler = samplers.take().unwrap_or_else(|| FrameSampler::new(baked));
             let mut buffer = buffers.take().unwrap_or_default();
-            fill(&mut buffer, batch, &mut sampler);
-            samplers.put_back(sampler);
+            samplers.with(|| FrameSampler::new(baked), |sampler| fill(&mut buffer, batch, sampler));
             Bytes::from_owner(PooledBuffer { buffer, free_list: Arc::clone(buffers) })
         };
         let ahead = parallel::ahead_for(self.largest_item().max(BATCH_BYTES) + baked.plan.scratch_bytes::<i32>());

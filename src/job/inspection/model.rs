@@ -144,7 +144,7 @@ pub fn describe_model(source: &Source, options: &BakeOptions, budget: &Budget) -
         faces: plan.mesh.faces.len(),
         simplification_error: crate::export::relative_error(&plan),
         frames: plan.timeline.frame_count(),
-        expected_bytes: exporter.expected_size(&plan, &job)?,
+        expected_bytes: exporter.outline(&plan, &job)?.expected_size,
         warnings: [&job.warnings[..], &caveats::find(&plan, exporter.has_skin_block(&plan))].concat(),
     })
 }
