@@ -17,6 +17,11 @@
 //! The features `server` and `cli` are on by default. The library needs neither. So are `draco`, `ktx2` and
 //! `meshopt`, the decoders of compressed models and textures.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some helpers serve only the interfaces; a full build finds dead code")
+)]
+
 mod bake;
 mod budget;
 #[cfg(feature = "cli")]

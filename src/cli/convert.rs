@@ -8,11 +8,11 @@ use foldhash::HashSet;
 
 use super::backup::publish_with_backups;
 use super::outcome::Converted;
-use super::plan::{self, PathId};
+use super::path_id::PathId;
 use super::request::{Destination, Request, SameKind};
 use super::search::Input;
 use super::stale::stale_files;
-use super::{inputs, interrupt, terminal};
+use super::{inputs, interrupt, plan, terminal};
 use crate::input::Head;
 use crate::job::{Inputs, Replacing, is_btk_glb};
 use crate::output::old_file::is_own_content;

@@ -12,6 +12,8 @@ mod inspect;
 mod interrupt;
 mod log;
 mod outcome;
+mod path_id;
+mod patterns;
 mod plan;
 mod report;
 mod request;
@@ -26,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use crate::{ErrorCode, Limits, Result};
+use crate::{ErrorCode, Limits, Result, flags};
 use arguments::{Arguments, Command};
 use request::Request;
 use task::Task;
@@ -42,7 +44,7 @@ pub fn main() -> ExitCode {
     let code = match run(arguments) {
         Ok(code) => code,
         Err(error) => {
-            terminal::say(format_args!("error: {}", terminal::error_message(&error)));
+            terminal::say(format_args!("error: {}", flags::explain(&error)));
             if error.code() == ErrorCode::InvalidOption { WRONG_USAGE.into() } else { ExitCode::FAILURE }
         }
     };

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::terminal;
 use crate::text::Printable;
-use crate::{Error, Prepared, Warning};
+use crate::{Error, Prepared, Warning, flags};
 
 #[derive(Clone, Serialize)]
 pub struct Outcome {
@@ -107,7 +106,7 @@ impl Outcome {
     }
 
     pub fn failed(input: &Path, error: &Error) -> Self {
-        let error = Failure { code: error.code().name(), message: terminal::error_message(error) };
+        let error = Failure { code: error.code().name(), message: flags::explain(error) };
         Self { input: path_text(input), status: Status::Failed, details: Details::Failed { warnings: [], error } }
     }
 

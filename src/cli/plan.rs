@@ -7,11 +7,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::inputs::{self, is_dash};
 use super::outcome::Outcome;
+use super::path_id::PathId;
+use super::patterns::UnmatchedPatterns;
 use super::request::{Destination, Request};
 use super::search::{self, Entry, Input};
 use super::task::Task;
-use crate::job::{Inputs, UnmatchedPatterns};
-use crate::output::follow_links;
+use crate::job::Inputs;
 use crate::{Budget, Error, ErrorCode, Limits, Result};
 
 pub struct Plan {
@@ -167,26 +168,4 @@ fn revise(entries: Vec<Entry>, mut skipped: HashMap<usize, Outcome>, repeated: &
         }
     }
     revised
-}
-
-/// The same for every spelling of a path, whether or not it exists yet.
-#[derive(PartialEq, Eq, Hash)]
-pub struct PathId(PathBuf);
-
-impl PathId {
-    pub fn of(path: &Path) -> Self {
-        let target = follow_links(path).and_then(std::path::absolute).unwrap_or_else(|_| path.into());
-        let real = resolve_existing_part(&target).unwrap_or(target);
-        let ignores_case = cfg!(any(windows, target_os = "macos"));
-        Self(if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real })
-    }
-}
-
-fn resolve_existing_part(path: &Path) -> Option<PathBuf> {
-    for ancestor in path.ancestors() {
-        if let Ok(real) = ancestor.canonicalize() {
-            return Some(real.join(path.strip_prefix(ancestor).ok()?));
-        }
-    }
-    None
 }

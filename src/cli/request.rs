@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{self, Overwrite, Paths};
 use super::inputs::{Attachments, expand_wildcards, is_dash};
-use super::plan::PathId;
+use super::path_id::PathId;
 use super::task::Task;
-use crate::job::extension::{self, names_a_folder};
-use crate::{AnimationType, Error, Kind, Result};
+use crate::job::extension;
+use crate::{AnimationType, BtkFormat, Error, Kind, Result};
 
 /// An `--out` with one of these, or with an animation's, is meant as a file.
 /// Any other, as in `out.v2`, may be part of a folder's name.
@@ -86,7 +86,7 @@ impl Request {
             }
         };
         if let Out::Flag(path) | Out::Positional(path) = &out {
-            btk.options.format = extension::btk_format(path, btk.options.format)?;
+            btk.options.format = btk_format(path, btk.options.format)?;
         }
         let same_kind = match out {
             Out::Flag(_) if btk.options.speed.is_some() => SameKind::Replaced,
@@ -148,6 +148,17 @@ impl Request {
     }
 }
 
+/// The format of an animation that is written to `out`: the one that was `given`, else the one that its extension names.
+fn btk_format(out: &Path, given: Option<BtkFormat>) -> Result<Option<BtkFormat>> {
+    let named = match extension::format_extension(out).filter(|_| !out.is_dir()).as_deref() {
+        Some("json") if given == Some(BtkFormat::Frames) => given,
+        Some("glb") => Some(BtkFormat::Gltf),
+        Some(other) if AnimationType::named(other).is_some() => Some(BtkFormat::Btk),
+        other => other.and_then(extension::format_named),
+    };
+    extension::given_or_named(out, given, named)
+}
+
 fn batch_destination(out: Out, inputs: &[PathBuf]) -> Result<Destination> {
     match out {
         Out::Absent => Ok(Destination::BesideInput),
@@ -184,6 +195,10 @@ fn flag_is_a_folder(task: &Task, out: &Path) -> bool {
         Task::Unpack(_) => false,
         Task::Pack(_) | Task::ByContent => names_a_folder(out),
     }
+}
+
+fn names_a_folder(path: &Path) -> bool {
+    path.is_dir() || extension::ends_in_a_slash(path)
 }
 
 fn names_a_file(path: &Path) -> bool {

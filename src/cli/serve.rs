@@ -16,7 +16,7 @@ const IDLE_THREAD: Duration = Duration::from_secs(1);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn run(arguments: Serve, limits: Limits) -> Result<()> {
-    let log = log::start(arguments.log)?;
+    let (log_guard, dropped_lines) = log::start(arguments.log);
     // Each connection is an open file, and the usual soft limit of 1,024 is there only for programs that use `select`.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "cannot raise the limit on open files");
@@ -30,6 +30,7 @@ pub fn run(arguments: Serve, limits: Limits) -> Result<()> {
     let served = probes.block_on(async {
         let settings = Settings { limits, ..arguments.settings };
         let server = Server::bind(settings).await?.with_work_on(work.handle().clone());
+        server.report_dropped_log_lines(move || dropped_lines.dropped_lines());
         let page = format!("http://{}/", reachable(server.address()?));
         // Signals are listened for from here on, so a script may send one as soon as it has read the address.
         let running = server.run();
@@ -38,7 +39,7 @@ pub fn run(arguments: Serve, limits: Limits) -> Result<()> {
     });
     work.shutdown_background();
     probes.shutdown_background();
-    log.finish();
+    log::finish(log_guard);
     Ok(served?)
 }
 

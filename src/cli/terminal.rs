@@ -7,17 +7,12 @@ use std::io::{self, IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::text::{Printable, is_display_control};
-use crate::{Error, Result, flags};
+use crate::{Error, Result};
 
 /// Writes a line to standard error in one piece, so that threads do not mix their lines.
 pub fn say(line: impl Display) {
     // If standard error is closed, there is nowhere to report that.
     io::stderr().write_all(format!("{line}\n").as_bytes()).ok();
-}
-
-/// An error as the command line words it, on standard error and in a report.
-pub fn error_message(error: &Error) -> String {
-    flags::explain(error)
 }
 
 /// Prints the help, the version or a mistake in usage, and exits.

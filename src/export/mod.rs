@@ -18,7 +18,6 @@ use std::sync::Arc;
 pub use files::into_prepared;
 pub use fit::check_floats;
 pub use scale::{Scale, relative_error};
-#[cfg(feature = "server")]
 pub use write::script::batch_memory;
 
 use crate::bake::{Baked, Plan};

@@ -44,7 +44,6 @@ pub fn read_path(path: &Path, budget: &Budget) -> Result<Content> {
     read_rest(head, file)
 }
 
-#[cfg(feature = "cli")]
 pub fn read_stream(mut stream: impl Read) -> Result<Content> {
     let head = Head::read(&mut stream)?;
     read_rest(head, stream)
@@ -73,7 +72,6 @@ fn refused_kind(head: &Head) -> Option<Kind> {
 }
 
 /// What a regular file holds, or for a zip its main file, going by heads alone. `None` if that cannot be told.
-#[cfg(feature = "cli")]
 pub fn kind_at(path: &Path) -> Option<Kind> {
     // A pipe can be read only once.
     if !path.is_file() {

@@ -122,11 +122,6 @@ impl Kind {
         matches!(self, Self::Glb | Self::Gltf)
     }
 
-    /// Whether this is a BTK, in binary or as JSON.
-    pub fn is_btk(self) -> bool {
-        matches!(self, Self::Btk | Self::Yaz0 | Self::BtkJson)
-    }
-
     /// The type of a J3D animation, in binary or as JSON.
     pub fn animation_type(self) -> Option<AnimationType> {
         self.binary_animation_type().or(self.json_animation_type())

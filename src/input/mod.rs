@@ -20,7 +20,6 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 pub use animation_type::AnimationType;
-#[cfg(feature = "cli")]
 pub(crate) use disk::kind_at;
 pub(crate) use head::Head;
 pub use kind::Kind;
@@ -102,7 +101,6 @@ impl Source {
     }
 
     /// Reads a stream, such as standard input. It has no folder, so its side files can only lie under `root`.
-    #[cfg(feature = "cli")]
     pub(crate) fn from_stream(
         name: &str,
         stream: impl std::io::Read,

@@ -99,20 +99,11 @@ impl Bake {
     }
 
     /// The frames, and their rate, of the clip that has this index in the file.
-    #[cfg(feature = "server")]
-    pub(super) fn clip_at(&self, index: usize) -> Option<(Range<usize>, f32)> {
+    pub(crate) fn clip_at(&self, index: usize) -> Option<(Range<usize>, f32)> {
         let plan = self.plan();
         let position = plan.model.clips.iter().position(|clip| clip.index == index)?;
         let (_, frames) = self.clips().nth(position)?;
         Some((frames, ClipEntry::new(plan, position, 0, None).fps as f32))
-    }
-
-    /// The red, green, blue and alpha of each vertex, or of each face.
-    #[cfg(feature = "server")]
-    pub(super) fn rgba_bytes(&self, of_faces: bool) -> Vec<u8> {
-        let mesh = &self.plan().mesh;
-        let colors = if of_faces { &mesh.face_colors } else { &mesh.colors };
-        (0..colors.rgb.len()).flat_map(|index| colors.rgba(index)).collect()
     }
 
     /// The output units per glTF unit of the integer frames: the JSON document's `qscale`.

@@ -91,17 +91,6 @@ impl BtkOptions {
         self.format.unwrap_or(if is_binary { BtkFormat::Json } else { BtkFormat::Btk })
     }
 
-    /// The formats in which `option` has an effect on a J3D animation. `None` if it has an effect in all formats.
-    #[cfg(feature = "server")]
-    pub(crate) fn formats_with(option: &str) -> Option<Vec<&'static str>> {
-        match option {
-            "ndigits" => Some(vec!["json", "frames"]),
-            "fps" => Some(vec!["gltf"]),
-            "clip" | "slot" => Some(Vec::new()),
-            _ => None,
-        }
-    }
-
     /// Refuses an option that would have no effect on an input of this kind.
     fn check_for(&self, input: Kind) -> Result<()> {
         if input.animation_type().is_none() && !input.is_compressed() {

@@ -16,44 +16,30 @@ pub fn bake_format(out: &Path, given: Option<Format>) -> Result<Format> {
         let is_bundle = |&format: &Format| BakeOptions { format, ..BakeOptions::default() }.is_bundle();
         return Ok(given.or(named.filter(is_bundle)).unwrap_or_default());
     }
-    Ok(agree(out, given, named)?.unwrap_or_default())
+    Ok(given_or_named(out, given, named)?.unwrap_or_default())
 }
 
-/// The format of an animation that is written to `out`: the one that was `given`, else the one that its extension names.
-#[cfg(feature = "cli")]
-pub fn btk_format(out: &Path, given: Option<crate::BtkFormat>) -> Result<Option<crate::BtkFormat>> {
-    use crate::{AnimationType, BtkFormat};
-
-    let named = match format_extension(out).filter(|_| !out.is_dir()).as_deref() {
-        Some("json") if given == Some(BtkFormat::Frames) => given,
-        Some("glb") => Some(BtkFormat::Gltf),
-        Some(extension) if AnimationType::named(extension).is_some() => Some(BtkFormat::Btk),
-        extension => extension.and_then(format_named),
-    };
-    agree(out, given, named)
-}
-
-#[cfg(feature = "cli")]
-pub fn names_a_folder(path: &Path) -> bool {
-    path.is_dir() || ends_in_a_slash(path)
-}
-
-fn ends_in_a_slash(path: &Path) -> bool {
+pub fn ends_in_a_slash(path: &Path) -> bool {
     path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 /// The extension in lower case, looking through `.gz`. `None` if there is none, or if the path ends in a slash.
-fn format_extension(path: &Path) -> Option<String> {
+pub fn format_extension(path: &Path) -> Option<String> {
     let name = if has_extension(path, "gz") { Path::new(path.file_stem()?) } else { path };
     let extension = name.extension().filter(|_| !ends_in_a_slash(path))?;
     Some(extension.to_string_lossy().to_lowercase())
 }
 
-fn format_named<F: DeserializeOwned>(name: &str) -> Option<F> {
+pub fn format_named<F: DeserializeOwned>(name: &str) -> Option<F> {
     serde_json::from_value(name.into()).ok()
 }
 
-fn agree<F: Copy + PartialEq + Debug>(out: &Path, given: Option<F>, named: Option<F>) -> Result<Option<F>> {
+/// The format that was `given`, or else the format that the extension of `out` `named`. They must not differ.
+pub fn given_or_named<F: Copy + PartialEq + Debug>(
+    out: &Path,
+    given: Option<F>,
+    named: Option<F>,
+) -> Result<Option<F>> {
     match given.zip(named) {
         Some((given, named)) if given != named => {
             let [given, named] = [given, named].map(|format| format!("{format:?}").to_lowercase());

@@ -86,15 +86,7 @@ impl BakeOptions {
     }
 
     /// What follows the model's stem in the output's usual name.
-    #[cfg(feature = "server")]
     pub(crate) fn output_suffix(&self) -> &'static str {
         export::exporter(self).packaging().suffix()
-    }
-
-    /// The name of the output as one file, for a model of this stem.
-    #[cfg(feature = "server")]
-    pub(super) fn result_name(&self, stem: &str) -> String {
-        let name = crate::output::names::with_suffix(stem, self.output_suffix());
-        if self.is_bundle() { name + ".zip" } else { name }
     }
 }

@@ -35,7 +35,6 @@ impl DraftLock {
 }
 
 /// Removes every draft, for a process that is about to exit. No output changes while the result is held.
-#[cfg(feature = "cli")]
 pub fn discard_unfinished() -> DraftLock {
     let mut lock = DraftLock::acquire();
     for temporary in lock.unfinished.clone() {
@@ -77,7 +76,6 @@ impl Draft {
         &self.target
     }
 
-    #[cfg(feature = "cli")]
     pub fn temporary(&self) -> &Path {
         &self.temporary
     }

@@ -12,11 +12,10 @@ use std::io::{self, Write};
 
 use bytes::Bytes;
 
+pub(crate) use draft::{discard_unfinished, follow_links};
 pub(crate) use names::FileNames;
 pub(crate) use old_file::{OldFile, Recognizer};
-pub(crate) use save::{has_extension, replaces_a_file};
-#[cfg(feature = "cli")]
-pub(crate) use {draft::discard_unfinished, draft::follow_links, save::Drafts};
+pub(crate) use save::{Drafts, has_extension, replaces_a_file};
 
 use crate::budget::Reservation;
 use crate::{AnimationType, Budget, Warning};
@@ -53,7 +52,6 @@ pub(crate) struct OutputFile {
     /// Exact for a file in memory, and otherwise an estimate.
     size: u64,
     /// The content of a file in memory.
-    #[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only the interfaces look into an output"))]
     bytes: Option<Bytes>,
     write: Box<Writer>,
 }
@@ -98,7 +96,6 @@ enum Content {
     Bundle {
         files: Vec<OutputFile>,
         /// Recognizes the files that an earlier bake into the same folder may have left behind.
-        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line looks for older files"))]
         is_leftover: Option<Recognizer>,
     },
 }
@@ -207,7 +204,6 @@ impl Prepared {
     }
 
     /// The content of an output that is one file in memory.
-    #[cfg(feature = "server")]
     pub(crate) fn bytes(&self) -> Option<&Bytes> {
         match &self.content {
             Content::File(file) => file.bytes.as_ref(),
@@ -216,23 +212,10 @@ impl Prepared {
     }
 
     /// Recognizes what an earlier bake may have left in this bundle's folder. `None` if nothing there can be stale.
-    #[cfg(feature = "cli")]
     pub(crate) fn leftover_recognizer(&self) -> Option<Recognizer> {
         match self.content {
             Content::File(_) => None,
             Content::Bundle { is_leftover, .. } => is_leftover,
-        }
-    }
-
-    /// Whether gzip would repay its time. The floats in a bake's bundle shrink too little, and a picture not at all.
-    #[cfg(feature = "server")]
-    pub(crate) fn is_compressible(&self) -> bool {
-        match &self.content {
-            Content::File(_) => {
-                let is_compressed = self.bytes().is_some_and(|bytes| crate::Kind::of(bytes).is_compressed());
-                !is_compressed && !self.media_type.starts_with("image/")
-            }
-            Content::Bundle { files, .. } => files.iter().all(|file| file.name.ends_with(".json")),
         }
     }
 

@@ -69,7 +69,6 @@ impl Drafts {
     }
 
     /// Each file's final path and its temporary one.
-    #[cfg(feature = "cli")]
     pub fn paths(&self) -> impl ExactSizeIterator<Item = (&Path, &Path)> {
         self.0.iter().map(|(path, draft)| (path.as_path(), draft.temporary()))
     }

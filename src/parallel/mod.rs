@@ -8,7 +8,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-#[cfg(feature = "server")]
 pub use pool::with_pool;
 pub use queue::{LEAST_AHEAD, OrderedQueue, ahead_for, in_order};
 

@@ -10,7 +10,6 @@ thread_local! {
 }
 
 /// Runs `work` on this thread, with its parallel parts on `pool`, or on the global pool without one.
-#[cfg(feature = "server")]
 pub fn with_pool<T>(pool: Option<Arc<ThreadPool>>, work: impl FnOnce() -> T) -> T {
     /// A thread outlives a job that panics, and its next job may want another pool.
     struct Restore(Option<Arc<ThreadPool>>);

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use axum::http::{HeaderMap, header};
 
-use crate::Prepared;
+use crate::{Kind, Prepared};
 
 /// Two cores compress about this fast, so a faster link gains nothing.
 const FAST_BYTES_PER_SECOND: f64 = 200e6;
@@ -43,8 +43,17 @@ pub enum Compressed {
 
 impl Compressed {
     pub fn includes(self, prepared: &Prepared) -> bool {
-        self == Self::Everything || (self == Self::WhatShrinks && prepared.is_compressible())
+        self == Self::Everything || (self == Self::WhatShrinks && is_compressible(prepared))
     }
+}
+
+/// Whether gzip would repay its time. The floats in a bake's bundle shrink too little, and a picture not at all.
+fn is_compressible(prepared: &Prepared) -> bool {
+    if prepared.is_bundle() {
+        return prepared.file_names().all(|name| name.ends_with(".json"));
+    }
+    let is_compressed = prepared.bytes().is_some_and(|bytes| Kind::of(bytes).is_compressed());
+    !is_compressed && !prepared.media_type().starts_with("image/")
 }
 
 /// What a request's headers say of gzip.

@@ -2,11 +2,11 @@
 //!
 //! `axum::serve` has no header timeout, and would wait for ever on a stalled client.
 
-use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, io};
 
 use axum::Router;
 use axum::middleware::map_request;
@@ -31,6 +31,12 @@ pub struct Server {
     work: Handle,
 }
 
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Server").field("listener", &self.listener).finish_non_exhaustive()
+    }
+}
+
 impl Server {
     /// Checks the settings and takes the address.
     pub async fn bind(settings: Settings) -> io::Result<Self> {
@@ -53,7 +59,12 @@ impl Server {
         Self { work, ..self }
     }
 
-    /// Where it listens.
+    /// Makes `/metrics` report the result of `count` as `log_lines_dropped_total`.
+    pub(crate) fn report_dropped_log_lines(&self, count: impl Fn() -> usize + Send + Sync + 'static) {
+        self.app.metrics.count_dropped_log_lines.get_or_init(|| Box::new(count));
+    }
+
+    /// The address that the server listens on.
     pub fn address(&self) -> io::Result<SocketAddr> {
         self.listener.local_addr()
     }

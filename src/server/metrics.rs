@@ -1,6 +1,7 @@
 //! What `/metrics` reports.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
@@ -10,9 +11,6 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
 use super::admission::Admission;
-
-/// Like the log itself, there is one of these for the whole process.
-pub static DROPPED_LOG_LINES: LazyLock<Counter> = LazyLock::new(Counter::default);
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
@@ -26,6 +24,9 @@ pub struct Metrics {
     running: Gauge,
     waiting: Gauge,
     reserved: Gauge,
+    dropped_log_lines: Counter,
+    /// Asks the log, which belongs to the program and not to the service, how many lines it has dropped.
+    pub count_dropped_log_lines: OnceLock<Box<dyn Fn() -> usize + Send + Sync>>,
 }
 
 /// Counts as a running job while it lives, through a panic too.
@@ -43,7 +44,7 @@ impl Metrics {
         let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.001, 4.0, 10));
         let mut registry = Registry::with_prefix("framekiln");
         let all = &mut registry;
-        all.register("log_lines_dropped", "Because standard error was not read in time", DROPPED_LOG_LINES.clone());
+        let dropped_log_lines = register(all, "log_lines_dropped", "Because standard error was not read in time");
         let durations = Family::new_with_constructor(histogram);
         all.register("request_duration_seconds", "From the headers to the last byte", durations.clone());
         Self {
@@ -55,6 +56,8 @@ impl Metrics {
             running: register(all, "jobs_running", "Jobs that are preparing or writing"),
             waiting: register(all, "jobs_waiting", "Requests that wait for memory"),
             reserved: register(all, "memory_reserved_bytes", "By uploads and jobs"),
+            dropped_log_lines,
+            count_dropped_log_lines: OnceLock::new(),
             registry,
         }
     }
@@ -72,6 +75,9 @@ impl Metrics {
     pub fn text(&self, admission: &Admission) -> String {
         self.waiting.set(admission.waiting() as i64);
         self.reserved.set(admission.reserved() as i64);
+        if let Some(count) = self.count_dropped_log_lines.get() {
+            self.dropped_log_lines.inner().store(count() as u64, Relaxed);
+        }
         let mut text = String::new();
         // A string takes every byte.
         prometheus_client::encoding::text::encode(&mut text, &self.registry).unwrap_or(());

@@ -26,9 +26,11 @@ mod observe;
 mod openapi;
 mod options;
 mod page;
+mod preview;
 mod problem;
 mod reference;
 mod routes;
+mod schemas;
 mod settings;
 mod stream;
 mod upload;
@@ -49,8 +51,6 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 pub use encoding::Gzip;
 pub use listen::Server;
-#[cfg(feature = "cli")]
-pub(crate) use metrics::DROPPED_LOG_LINES;
 pub use settings::Settings;
 
 use admission::Admission;

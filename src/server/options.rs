@@ -9,9 +9,9 @@ use utoipa::openapi::schema::{Object, SchemaType};
 use utoipa::openapi::{RefOr, Schema, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::job::{self, PreviewOptions};
+use super::preview::PreviewOptions;
 use crate::text::nearest;
-use crate::{BakeOptions, BtkOptions, Error, PackOptions, Result, UnpackOptions};
+use crate::{BakeOptions, BtkOptions, Error, PackOptions, Result, UnpackOptions, export};
 
 /// Names and values, from the query and the form.
 pub type Fields = [(String, String)];
@@ -49,10 +49,20 @@ macro_rules! derived_options {
     };
 }
 
-derived_options!(BakeOptions, |option| Some(job::formats_with(option)).filter(|formats| !formats.is_empty()));
-derived_options!(BtkOptions, BtkOptions::formats_with);
+derived_options!(BakeOptions, |option| Some(export::formats_with(option)).filter(|formats| !formats.is_empty()));
+derived_options!(BtkOptions, btk_formats_with);
 derived_options!(UnpackOptions);
 derived_options!(PackOptions);
+
+/// The formats in which `option` has an effect on a J3D animation. `None` if it has an effect in every format.
+fn btk_formats_with(option: &str) -> Option<Vec<&'static str>> {
+    match option {
+        "ndigits" => Some(vec!["json", "frames"]),
+        "fps" => Some(vec!["gltf"]),
+        "clip" | "slot" => Some(Vec::new()),
+        _ => None,
+    }
+}
 
 /// What `/preview` takes beside the options of a bake.
 #[derive(Default, Deserialize, ToSchema)]

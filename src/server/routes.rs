@@ -5,16 +5,14 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use utoipa::openapi::schema::AnyOfBuilder;
-use utoipa::openapi::{Ref, RefOr, Schema};
-use utoipa::{PartialSchema, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::preview::{self, Preview};
 use super::problem::Problem;
-use super::{App, openapi, work};
-use crate::job::{self, BakedDocument, Preview};
-use crate::{AnimationType, Inspection};
+use super::schemas::{BakedDocument, Binary, BtkResult};
+use super::{App, work};
+use crate::Inspection;
 
 const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -30,25 +28,6 @@ pub fn api() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(healthz))
         .routes(routes!(readyz))
         .routes(routes!(metrics))
-}
-
-/// A file's bytes.
-#[derive(ToSchema)]
-#[schema(value_type = String, format = Binary)]
-#[expect(dead_code, reason = "it exists only for its schema")]
-struct Binary(Vec<u8>);
-
-/// An animation's JSON, or its sampled frames.
-struct BtkResult;
-
-impl ToSchema for BtkResult {}
-
-impl PartialSchema for BtkResult {
-    fn schema() -> RefOr<Schema> {
-        let names = AnimationType::ALL.map(openapi::json_schema_name).into_iter();
-        let names = names.chain(["SampledFrames".into(), openapi::OTHER_FRAMES.into()]);
-        names.map(Ref::from_schema_name).fold(AnyOfBuilder::new(), AnyOfBuilder::item).into()
-    }
 }
 
 /// Bake an animated glTF model into integer vertex frames
@@ -107,7 +86,8 @@ async fn inspect(State(app): State<Arc<App>>, request: Request) -> Result<Respon
     (status = OK, description = "What `/inspect` gives, with one clip's frames or one animation's JSON.", body = Preview),
 ))]
 async fn preview(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
-    work::serve(app, request, |files, options, budget| job::preview(&files.into_source(budget)?, options, budget)).await
+    work::serve(app, request, |files, options, budget| preview::prepare(&files.into_source(budget)?, options, budget))
+        .await
 }
 
 /// Whether the process is alive

@@ -1,5 +1,6 @@
 //! The service's settings. Each is a flag of `serve` and a `FRAMEKILN_*` variable.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use bytesize::ByteSize;
@@ -87,6 +88,13 @@ pub struct Settings {
     /// The limits of each job.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub limits: Limits,
+}
+
+/// Written by hand, so that the token cannot reach a log.
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Settings").field("address", &self.address).field("limits", &self.limits).finish_non_exhaustive()
+    }
 }
 
 impl Default for Settings {

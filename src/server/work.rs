@@ -15,7 +15,7 @@ use super::options::RouteOptions;
 use super::problem::Problem;
 use super::{App, auth, headers, stream, upload};
 use crate::output::gzip;
-use crate::{Budget, Error, Limits, Prepared, Result, job, parallel};
+use crate::{Budget, Error, Limits, Prepared, Result, export, parallel};
 
 /// What writing any output needs, however short it is.
 const LEAST_BUFFER_BYTES: u64 = 1 << 20;
@@ -146,7 +146,7 @@ impl<O: Send + Sync + 'static> Job<O> {
 /// The most that is on its way from a job to the socket.
 fn most_buffer_bytes(compress: bool) -> u64 {
     let in_gzip = if compress { 2 * gzip::chunks_held() } else { 0 };
-    job::batch_memory(stream::CHUNKS_HELD + in_gzip) as u64
+    export::batch_memory(stream::CHUNKS_HELD + in_gzip) as u64
 }
 
 /// A handler is dropped when its client goes, but a blocking task has to be told.

@@ -3,16 +3,12 @@
 mod document;
 pub mod entries;
 mod kept_frames;
-#[cfg(feature = "server")]
-mod schema;
 mod skin_block;
 
 use std::sync::Arc;
 
 pub use document::NORMAL_LENGTH;
 pub(super) use document::{BinaryFile, Content, Document, DocumentOptions};
-#[cfg(feature = "server")]
-pub use schema::BakedDocument;
 
 use super::files::{self, ExportFile};
 use super::{ExportJob, Exporter, FormatInfo, Needs, Outline, Packaging, Scale, fit};

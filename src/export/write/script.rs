@@ -18,7 +18,6 @@ const BATCH_BYTES: usize = 512 << 10;
 const BUFFER_BYTES: usize = BATCH_BYTES * 3 / 2;
 
 /// The most memory that a running script has in batches of the usual size, if its sink keeps up to `kept` of them.
-#[cfg(feature = "server")]
 pub fn batch_memory(kept: usize) -> usize {
     (parallel::ahead_for(BATCH_BYTES) + kept) * BUFFER_BYTES
 }

@@ -118,6 +118,30 @@ fn a_log_that_nobody_reads_holds_up_no_request_and_its_lost_lines_are_counted() 
     assert!(service.metric("log_lines_dropped_total") > 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_full_log_on_the_same_pipe_as_standard_output_does_not_keep_the_service_from_ending() {
+    use std::io::{BufRead, BufReader};
+
+    use crate::support::program::signal;
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    let folder = Folder::with(&[]);
+    let mut command = folder.command("serve --address 127.0.0.1:0");
+    let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let mut announcement = String::new();
+    BufReader::new(&reader).read_line(&mut announcement).unwrap();
+    let mut service = Service { child, address: announcement.split('/').nth(2).unwrap().into() };
+    for _ in 0..6000 {
+        service.ask("GET /nowhere", b"");
+    }
+    assert!(service.metric("log_lines_dropped_total") > 0);
+
+    signal(&service.child, "INT");
+    eventually(|| service.child.try_wait().unwrap().is_some());
+    assert!(service.child.wait().unwrap().success());
+}
+
 #[test]
 fn the_health_check_tells_a_live_service_from_none() {
     let service = Service::start("");

@@ -6,7 +6,9 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use crate::inspection::{ArchiveInfo, ModelInfo};
+use crate::job::{BakeJob, is_btk_glb, open_archive};
 use crate::output::OutputFile;
+use crate::output::names::with_suffix;
 use crate::output::old_file::is_own_content;
 use crate::{
     Bake, BakeOptions, BtkFormat, BtkOptions, Budget, Error, Format, Inspection, PartEntry, Prepared, Result, Source,
@@ -72,6 +74,13 @@ struct Frames {
     stride: usize,
 }
 
+impl Frames {
+    /// In all of them together.
+    fn vertex_count(&self) -> usize {
+        self.range.len().div_ceil(self.stride) * self.bake.vertex_count()
+    }
+}
+
 impl Serialize for Frames {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let frames = self.range.clone().step_by(self.stride).filter_map(|index| self.bake.frame(index));
@@ -79,7 +88,7 @@ impl Serialize for Frames {
     }
 }
 
-pub fn preview(source: &Source, options: &PreviewOptions, budget: &Budget) -> Result<Prepared> {
+pub fn prepare(source: &Source, options: &PreviewOptions, budget: &Budget) -> Result<Prepared> {
     let preview = match crate::inspect(source, &options.bake, budget)? {
         Inspection::Model(info) if is_gltf_of_a_btk(source, &info) => {
             let json = animation_json(source, budget)?;
@@ -114,7 +123,7 @@ fn write(preview: &Preview, sink: &mut dyn Write) -> io::Result<()> {
 
 fn is_gltf_of_a_btk(source: &Source, info: &ModelInfo) -> bool {
     let moves_textures = |warning: &Warning| warning.kind == WarningCode::AnimatedUv;
-    info.warnings.iter().any(moves_textures) && is_own_content(&source.bytes()[..], super::replace::is_btk_glb)
+    info.warnings.iter().any(moves_textures) && is_own_content(&source.bytes()[..], is_btk_glb)
 }
 
 /// JSON stays as it was written, with its short keys and its spacing.
@@ -131,7 +140,7 @@ fn animation_json(source: &Source, budget: &Budget) -> Result<String> {
 fn member_json(source: &Source, info: &ArchiveInfo, shown: usize, budget: &Budget) -> Result<Option<String>> {
     let mut animations = info.members.iter().enumerate().filter(|(_, member)| member.json_path.is_some());
     let Some((index, _)) = animations.nth(shown) else { return Ok(None) };
-    let member = &super::archive::open(source, budget)?.members[index];
+    let member = &open_archive(source, budget)?.members[index];
     animation_json(&Source::from_bytes(&member.name, member.bytes.clone(), budget)?, budget).map(Some)
 }
 
@@ -145,9 +154,12 @@ fn preview_model(
     let chosen = &options.bake;
     let unchosen =
         BakeOptions { scene: chosen.scene.clone(), bone_map: chosen.bone_map.clone(), ..BakeOptions::default() };
-    let choices = match *chosen == unchosen {
-        true => described.clone(),
-        false => super::inspection::describe_model(source, &unchosen, budget)?,
+    let choices = if *chosen != unchosen
+        && let Inspection::Model(whole) = crate::inspect(source, &unchosen, budget)?
+    {
+        whole
+    } else {
+        described.clone()
     };
     let clip = choices.clips.get(options.shown);
     if clip.is_none() && options.shown > 0 {
@@ -155,16 +167,16 @@ fn preview_model(
     }
 
     let visible = visible_options(chosen, clip.map(|clip| clip.pattern.as_str()));
-    let job = super::BakeJob::new(&visible)?.allowing_unmatched_patterns();
+    let job = BakeJob::new(&visible)?.allowing_unmatched_patterns();
     let bake = job.with_frames(&job.load(source, budget)?, budget)?;
     let shown = clip.and_then(|clip| bake.clip_at(clip.index));
     let (range, fps) = shown.unwrap_or((0..1, chosen.fps as f32));
     let stride = (range.len() * bake.vertex_count()).div_ceil(MOST_VERTICES).max(1);
     Ok(ModelPreview {
         choices,
-        output_name: chosen.result_name(source.stem()),
+        output_name: output_name(source.stem(), chosen),
         faces: bake.faces().as_flattened().to_vec(),
-        colors: bake.rgba_bytes(chosen.face_colors),
+        colors: rgba_bytes(&bake, chosen.face_colors),
         has_face_colors: chosen.face_colors,
         parts: bake.parts(),
         fps,
@@ -172,6 +184,20 @@ fn preview_model(
         stride,
         frames: Frames { bake, range, stride },
     })
+}
+
+/// The file name that `/bake` gives its result, for a model with this stem.
+fn output_name(stem: &str, options: &BakeOptions) -> String {
+    let name = with_suffix(stem, options.output_suffix());
+    if options.is_bundle() { name + ".zip" } else { name }
+}
+
+/// The red, green, blue and alpha of each vertex, or of each face.
+fn rgba_bytes(bake: &Bake, of_faces: bool) -> Vec<u8> {
+    let (colors, alphas) =
+        if of_faces { (bake.face_colors(), bake.face_alphas()) } else { (bake.colors(), bake.alphas()) };
+    let alpha = |index: usize| alphas.map_or(u8::MAX, |alphas| alphas[index]);
+    colors.iter().enumerate().flat_map(|(index, &[red, green, blue])| [red, green, blue, alpha(index)]).collect()
 }
 
 /// The options that give the same look as integer frames, for the clip that `shown` matches.
@@ -196,12 +222,5 @@ fn visible_options(chosen: &BakeOptions, shown: Option<&str>) -> BakeOptions {
         size: None,
         view: None,
         ..chosen.clone()
-    }
-}
-
-impl Frames {
-    /// In all of them together.
-    fn vertex_count(&self) -> usize {
-        self.range.len().div_ceil(self.stride) * self.bake.vertex_count()
     }
 }

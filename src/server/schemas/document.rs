@@ -1,10 +1,8 @@
-//! The JSON document's shape, for the OpenAPI description. The document itself is streamed, and never is a value.
-#![expect(dead_code, reason = "these types only describe")]
+//! The shape of a bake's JSON document.
 
 use utoipa::ToSchema;
 
-use super::entries::{ClipEntry, JointEntry, PartEntry};
-use crate::Warning;
+use crate::{ClipEntry, JointEntry, PartEntry, Warning};
 
 /// A model's vertices in every frame of every clip. The `base`, `frames`, `face` and `v` arrays with a capital are
 /// the legacy arrays, which repeat the others.
