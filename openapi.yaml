@@ -1815,12 +1815,12 @@ components:
         fcol:
           oneOf:
           - $ref: '#/components/schemas/Colors'
-            description: With `face_colors`.
+            description: The colour of each face, with `face_colors`.
           - type: 'null'
         uv:
           oneOf:
           - $ref: '#/components/schemas/Uvs'
-            description: With `uvs`.
+            description: The texture coordinates of each vertex, with `uvs`.
           - type: 'null'
         baseX:
           type:
@@ -1932,12 +1932,12 @@ components:
         rootMotion:
           oneOf:
           - $ref: '#/components/schemas/RootMotion'
-            description: With `root_motion`.
+            description: The travel that `root_motion` took out of the frames.
           - type: 'null'
         skin:
           oneOf:
           - $ref: '#/components/schemas/Skin'
-            description: If a baked part is skinned.
+            description: The joints and weights, if a baked part is skinned.
           - type: 'null'
         sockets:
           type:
@@ -1945,7 +1945,7 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Socket'
-          description: With `socket`.
+          description: The nodes that `socket` chose.
         parts:
           type: array
           items:
@@ -1956,10 +1956,10 @@ components:
           - 'null'
           items:
             $ref: '#/components/schemas/Warning'
-          description: If there are any.
+          description: The bake's warnings, if there are any.
     BakedFrame:
       type: object
-      description: One number a vertex in each array. The normals, of length 127, come with `normals`.
+      description: One frame, with a number for each vertex in each array. The normals, of length 127, come with `normals`.
       required:
       - vx
       - vy
@@ -2248,7 +2248,7 @@ components:
           description: Whether the clip's last pose meets its first, so that it suits `loop`.
     Colors:
       type: object
-      description: From 0 to 255.
+      description: Colour channels, from 0 to 255.
       required:
       - r
       - g
@@ -2280,7 +2280,7 @@ components:
             type: integer
             format: int32
             minimum: 0
-          description: If a material is not opaque.
+          description: Alpha, if a material is not opaque.
     Faces:
       type: object
       description: The vertices of each triangle, anticlockwise from the front.
@@ -2685,7 +2685,7 @@ components:
             type: integer
             format: int32
             minimum: 0
-          description: Three vertices each.
+          description: Three vertex indices for each face.
         colors:
           type: array
           items:
@@ -2705,11 +2705,11 @@ components:
           description: The clip's frames a second.
         frameCount:
           type: integer
-          description: In the whole clip.
+          description: The number of frames in the whole clip.
           minimum: 0
         stride:
           type: integer
-          description: How many frames lie from one of `frames` to the next.
+          description: The step, in frames of the clip, from one entry of `frames` to the next.
           minimum: 0
         frames:
           type: array
@@ -2817,7 +2817,7 @@ components:
       properties:
         inspection:
           $ref: '#/components/schemas/Inspection'
-          description: As `/inspect` gives it.
+          description: The file's description, as `/inspect` gives it.
         json:
           type: string
           description: The JSON of an animation that is not JSON itself, or of the archive's animation that is shown.
@@ -2870,7 +2870,7 @@ components:
             type: string
     RootMotion:
       type: object
-      description: One number a frame in each array, in output units.
+      description: The root's travel, with a number for each frame in each array, in output units.
       required:
       - x
       - y
@@ -2919,7 +2919,7 @@ components:
               items:
                 type: number
                 format: float
-          description: 'By frame and joint: 16 numbers, row by row.'
+          description: 'The matrix of each joint in each frame: 16 numbers, row by row.'
         weights:
           $ref: '#/components/schemas/Weights'
         bindPositions:
@@ -2929,7 +2929,7 @@ components:
             items:
               type: number
               format: float
-          description: In glTF units.
+          description: Each vertex's position before skinning, in glTF units.
     Socket:
       type: object
       description: A node that things can be attached to.
@@ -2951,10 +2951,10 @@ components:
             items:
               type: number
               format: float
-          description: 'Its world matrix in each frame: 16 numbers, row by row, in glTF units.'
+          description: 'The node''s world matrix in each frame: 16 numbers, row by row, in glTF units.'
     Subject:
       type: object
-      description: What a problem is about, for a program that wants to point at it. Each is there only if it is known.
+      description: What a problem is about, for a program that wants to point at it. Each field is there only if it is known.
       properties:
         option:
           type: string
@@ -2964,11 +2964,11 @@ components:
           description: The name of the file.
         line:
           type: integer
-          description: The line of its JSON, from 1.
+          description: The line in the file's JSON, from 1.
           minimum: 0
         column:
           type: integer
-          description: The character in that line, from 1.
+          description: The column in the file's JSON, in characters, from 1.
           minimum: 0
     TextureInfo:
       type: object
@@ -3022,7 +3022,7 @@ components:
           description: The place and the cause.
     Weights:
       type: object
-      description: Four slots a vertex, the strongest first.
+      description: The four joints that move each vertex, and their weights, the strongest first.
       required:
       - joints
       - weights

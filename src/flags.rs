@@ -1,4 +1,4 @@
-//! Spells an error's remedy as a flag of the program. The library itself names none.
+//! Adds to an error's message the command-line flag that would help. The library's own messages name no flags.
 
 use crate::{Error, Limit, Remedy};
 

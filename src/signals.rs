@@ -1,4 +1,4 @@
-//! The two ways in which a process is asked to stop.
+//! Listens for the signals that ask a process to stop.
 
 use std::io;
 
@@ -15,14 +15,15 @@ pub enum Stop {
     Terminate,
 }
 
-/// Listens for both. SIGHUP is left alone, so that it ends the service at once, or not at all under `nohup`.
+/// Listens for Ctrl-C and SIGTERM.
+/// SIGHUP is left alone, so that it ends the service at once, or not at all under `nohup`.
 pub struct Signals {
     interrupt: Interrupt,
     terminate: Terminate,
 }
 
 impl Signals {
-    /// Must be called inside a tokio runtime.
+    /// Starts listening. It must be called inside a tokio runtime.
     pub fn listen() -> io::Result<Self> {
         #[cfg(unix)]
         return Ok(Self { interrupt: signal(SignalKind::interrupt())?, terminate: signal(SignalKind::terminate())? });

@@ -4,9 +4,9 @@
  * @typedef {object} Upload
  * @property {string} name
  * @property {Blob} data
- * @property {string} [id] It differs between files of one name.
- * @property {string} [field] `file` unless given.
- * @property {string} [onDisk] What the commands call it, if not `name`.
+ * @property {string} [id] Tells apart files that have the same name.
+ * @property {string} [field] The form field, which is `file` unless given.
+ * @property {string} [onDisk] The file's name in the commands to copy, if that is not `name`.
  *
  * @typedef {[string, string][]} Options
  * @typedef {'bake' | 'btk' | 'pack' | 'preview'} Route
@@ -15,7 +15,7 @@
  *
  * @typedef {{ type: string, enum?: string[], default?: unknown }} Schema
  * @typedef {{ name: string, description: string, schema: Schema, 'x-formats'?: string[] }} Parameter
- * @typedef {Record<string, Parameter[]>} Description By route.
+ * @typedef {Record<string, Parameter[]>} Description The options of each route.
  *
  * @typedef {{ index: number, name: string, pattern: string, under: number | null, vertices: number }} NodeInfo
  * @typedef {{ name: string, pattern: string, durationSeconds: number }} ClipInfo
@@ -32,7 +32,7 @@
  * @typedef {{ type?: string, loop_mode: number, duration: number } & Record<string, any>} Frames
  */
 
-/** What a proxy answers for a server that is away, and the server when it is busy. */
+/** The statuses that are worth a retry: a proxy's for a server that is away, and the server's own when it is busy. */
 const TRY_AGAIN_STATUSES = [502, 503, 504];
 
 /** A refusal, or with the code `unreachable` or `busy` a failure that may pass. */
@@ -48,7 +48,7 @@ export class Problem extends Error {
   }
 }
 
-/** Fetching fails with a TypeError, and reading a body that was cut off with a SyntaxError. @param {unknown} error */
+/** Turns any error into a problem. Fetching fails with a TypeError, and reading a body that was cut off with a SyntaxError. @param {unknown} error */
 export function asProblem(error) {
   if (error instanceof Problem) return error;
   const isOfTheNetwork = error instanceof TypeError || error instanceof SyntaxError;
@@ -92,5 +92,5 @@ export async function fetchDescription() {
 /** @param {Response} response @returns {Warning[]} */
 export const warningsOf = (response) => JSON.parse(response.headers.get('x-warnings') ?? '[]');
 
-/** What the service did not check, or renamed. @param {Response} response @returns {string[]} */
+/** A response's notes: what the service did not check, or renamed. @param {Response} response @returns {string[]} */
 export const notesOf = (response) => JSON.parse(response.headers.get('x-notes') ?? '[]');

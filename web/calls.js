@@ -1,4 +1,4 @@
-// The requests that a work stands for: the one that shows it, and the one that downloads it.
+// Builds the HTTP requests for the open files and the chosen options: one to preview them, and one to download the result.
 import { animationsOf, hasEdits, shownPath, shownText } from './work.js';
 
 /**
@@ -6,7 +6,7 @@ import { animationsOf, hasEdits, shownPath, shownText } from './work.js';
  * @typedef {import('./api.js').Call} Call
  * @typedef {import('./api.js').Description} Description
  * @typedef {import('./api.js').Upload} Upload
- * @typedef {{ call: Call, name: string }} Output `name` is that of the result.
+ * @typedef {{ call: Call, name: string }} Output A download's request, and the file name of its result.
  */
 
 const DOWNLOAD_ROUTES = /** @type {const} */ ({ model: 'bake', animation: 'btk', archive: 'pack' });
@@ -23,13 +23,13 @@ export function formatOf(work, description) {
   return work.options.format?.[0] ?? choices?.[0] ?? '';
 }
 
-/** The options that the format has a place for. @param {Work} work @param {Description} description */
+/** The options that the chosen format takes. @param {Work} work @param {Description} description */
 export function offeredParameters(work, description) {
   const format = formatOf(work, description);
   return description[routeOf(work)].filter((parameter) => parameter['x-formats']?.includes(format) ?? true);
 }
 
-/** One that is not offered keeps its value, but is not sent. @param {Work} work @param {Description} description */
+/** The options to send. An option that the format does not take keeps its value, but is not sent. @param {Work} work @param {Description} description */
 function chosenOptions(work, description) {
   const names = offeredParameters(work, description).map(({ name }) => name);
   return names.flatMap((name) => (work.options[name] ?? []).map((value) => /** @type {[string, string]} */ ([name, value])));
@@ -42,7 +42,7 @@ const inField = (field, files) => files.map((file) => ({ ...file, field }));
 const textFile = (name, text) => ({ name, data: new Blob([text]) });
 
 /**
- * The request whose answer is shown. There is none for an archive without animations.
+ * The request for the preview. An archive without animations has none.
  * @param {Work} work @param {Description} description @returns {Call | undefined}
  */
 export function previewCall(work, description) {
@@ -56,7 +56,7 @@ export function previewCall(work, description) {
   if (path === undefined) return undefined;
   if (text === undefined) return { route: 'preview', files: work.files, options: [shown] };
 
-  // What the check finds in a member that is not edited is known, so the archive need not be sent again.
+  // The warnings of an unedited member are already known, so the archive need not be sent again.
   const checksAgainstArchive = path in work.edits && animationsOf(work)[work.shown]?.model;
   const model = checksAgainstArchive ? work.files : work.attached;
   const options = work.kind === 'animation' ? chosenOptions(work, description) : [];
@@ -64,13 +64,13 @@ export function previewCall(work, description) {
   return { route: 'btk', files: [textFile(path, text), ...inField('model', model)], options: [['format', 'frames'], ...forFrames] };
 }
 
-/** It is the same for two works exactly if they have the same answer. @param {Work} work @param {Description} description */
+/** A cache key for the preview, which is equal exactly when the server's answer would be. @param {Work} work @param {Description} description */
 export function keyOf(work, description) {
   const call = previewCall(work, description);
   return JSON.stringify([work.id, call?.files.map(({ id, name }) => id ?? name), call?.options, shownText(work)]);
 }
 
-/** The name under which the editor's text is saved. It is never that of the file that was opened. @param {Work} work */
+/** The name under which the editor's text is saved. It is never the name of the file that was opened. @param {Work} work */
 export function savedTextName(work) {
   const path = shownPath(work) ?? '';
   return work.kind === 'animation' && hasEdits(work) ? path.replace(ANIMATION_EXTENSIONS, '-edited$&') : path;

@@ -5,7 +5,7 @@
  * @typedef {import('./calls.js').Output} Output
  */
 
-/** A result that is named like a game's file goes there, so that it cannot replace the original. */
+/** The folder for a result that is named like a game's file, so that the result cannot replace the original. */
 const BUILD_FOLDER = 'build/';
 const GLTF_OR_ZIP = /\.(glb|gltf|vrm|vrma|zip)$/i;
 
@@ -18,16 +18,16 @@ const path = (name) => (name.startsWith('-') ? `./${name}` : name);
 /** @param {Upload} file */
 const pathOf = (file) => path(file.onDisk ?? file.name);
 
-/** curl gives `;`, `,` and `"` in a form's file name meanings of their own. @param {string} name */
+/** Quotes a file name for curl, which gives `;`, `,` and `"` in a form's file name meanings of their own. @param {string} name */
 const curlName = (name) => (/^[\w./-]+$/.test(name) ? name : `"${name.replace(/["\\]/g, '\\$&')}"`);
 
-/** curl sends only the last segment of a path, unless it is told the name. @param {Upload} file */
+/** A file as curl's form argument. curl sends only the last segment of a path, unless it is told the name. @param {Upload} file */
 function curlFile(file) {
   const value = `${file.field ?? 'file'}=@${curlName(pathOf(file))}`;
   return file.name.includes('/') ? `${value};filename=${curlName(file.name)}` : value;
 }
 
-/** With `-F`, some characters in a value have meanings of their own. @param {string} value */
+/** The curl flag for an option's value. With `-F`, some characters in a value have meanings of their own. @param {string} value */
 const curlFieldFlag = (value) => (/^[\w.-][\w.,-]*$/.test(value) ? '-F' : '--form-string');
 
 /** @param {Output} output @param {boolean} needsToken */

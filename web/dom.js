@@ -25,7 +25,7 @@ export function create(tag, properties, ...children) {
   return element;
 }
 
-/** A message of the server, with what it has between backticks as code. @param {string} message */
+/** Turns a server's message into nodes, with the text between backticks as code. @param {string} message */
 export const messageNodes = (message) => message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? create('code', {}, part) : part));
 
 /** Shows a message, or hides the element if there is none. @param {HTMLElement} element @param {string} [message] */
@@ -37,13 +37,13 @@ export function showMessage(element, message = '') {
   element.replaceChildren(...messageNodes(message));
 }
 
-/** Text that stays as it is keeps its selection. @param {HTMLElement} element @param {string} text */
+/** Sets an element's text only if it differs, so that a selection in it survives. @param {HTMLElement} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
 /**
- * Returns a function that calls `action` only if its arguments are not those of the last time.
+ * Returns a function that calls `action` only if its arguments differ from those of the previous call.
  * @template {unknown[]} T
  * @param {(...values: T) => void} action
  * @returns {(...values: T) => void}

@@ -22,7 +22,7 @@ export async function download(output, expectedBytes) {
   update({ download: { controller, received: 0 } });
   try {
     const finished = await save(output, expectedBytes, controller);
-    // It may have been changed again in the meantime.
+    // The files or options may have changed during the download, and are then not marked as saved.
     update({ download: finished, work: work && state.work === work ? { ...work, isSaved: true } : state.work });
   } catch (error) {
     if (state.download?.controller !== controller) return;

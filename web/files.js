@@ -4,7 +4,7 @@ import { newId } from './work.js';
 /** @typedef {import('./api.js').Upload} Upload */
 
 /**
- * The bytes are copied, since a browser can no longer read a file that has changed on disk.
+ * Makes an upload of a file. The bytes are copied, since a browser cannot read a file that has since changed on disk.
  * @param {string} name @param {Blob} file @returns {Promise<Upload>}
  */
 export const asUpload = async (name, file) => ({ id: newId(), name, data: new Blob([await file.arrayBuffer()]) });
@@ -37,7 +37,7 @@ export async function dropped(transfer) {
 }
 
 /**
- * Unlike `Blob.text`, this follows a byte-order mark.
+ * Reads a blob as text. Unlike `Blob.text`, this follows a byte-order mark.
  * @param {Blob} data
  * @returns {Promise<string>}
  */

@@ -1,4 +1,4 @@
-// Fetches whatever the state lacks: at most one request for a change, and none for what has been seen.
+// Fetches whatever the state lacks: at most one request for a change, and none for an answer that is cached.
 import { Problem, asProblem, fetchDescription, get, post, warningsOf } from './api.js';
 import { keyOf, previewCall } from './calls.js';
 import { fileSize } from './dom.js';
@@ -17,18 +17,18 @@ const RETRY_MS = 1500;
 /** A request that breaks this often, although the server answers others, is not sent again. */
 const MOST_BROKEN_TRIES = 3;
 const BREAKS_EACH_TIME = 'The connection breaks each time that this is sent. The files may be too large for the server or a proxy.';
-/** The answers that are kept hold no more coordinates than this. */
+/** The most coordinates that the cached answers hold together. */
 const MOST_KEPT_NUMBERS = 40e6;
 const MOST_KEPT_ANSWERS = 100;
 
-/** The one that was used longest ago comes first. @type {Map<string, Answer>} */
+/** The cached answers by key, the least recently used first. @type {Map<string, Answer>} */
 const answers = new Map();
 /** @type {{ key: unknown, controller: AbortController } | undefined} */
 let running;
 /** The request that last broke, and how often in a row. @type {{ key: unknown, count: number }} */
 let broken = { key: undefined, count: 0 };
 
-/** Call it whenever the state has changed. */
+/** Starts the request that the state needs, if any. Call this whenever the state has changed. */
 export function load() {
   const kept = keptAnswer();
   if (kept && kept !== state.answer) return show(kept);

@@ -24,7 +24,7 @@ function render() {
   renderOutput(state, view);
 }
 
-// A reload keeps the work, but closing the tab does not, and typed text cannot be ticked again.
+// Warn before edited text, or changes that could not be stored, are lost: a reload keeps them, but closing the tab does not.
 addEventListener('beforeunload', (event) => {
   const { work } = state;
   if (work && hasUnsavedChanges(work) && (hasEdits(work) || !isKept)) event.preventDefault();

@@ -1,4 +1,4 @@
-// Decides what files are for: a new work, or more for the one that is open. Files that are refused change nothing.
+// Decides whether new files replace the open ones or are added to them. Files that are refused change nothing.
 import { Problem, post } from './api.js';
 import { keyOf } from './calls.js';
 import { readText } from './files.js';
@@ -14,13 +14,13 @@ const SIDE_FILE = /\.(bin|png|jpe?g|webp|ktx2)$/i;
 const GLTF = /\.(glb|gltf|vrm|vrma)$/i;
 const J3D_MODEL = /\.(bmd|bdl|bmt)$/i;
 const JSON_FILE = /\.json$/i;
-/** The refusals of JSON that can be mended in the editor. */
+/** The codes of the problems in JSON that can be mended in the editor. */
 const MISTAKES = ['broken_file', 'does_not_fit', 'unsupported_kind'];
 
 /** @param {Upload[]} files @param {RegExp} pattern */
 const areAll = (files, pattern) => files.every(({ name }) => pattern.test(name));
 
-/** A file of the same name is replaced. @param {Upload[]} files @param {Upload[]} added */
+/** Adds files to a list, replacing any file of the same name. @param {Upload[]} files @param {Upload[]} added */
 const merged = (files, added) => [...files.filter(({ name }) => added.every((file) => file.name !== name)), ...added];
 
 /** @param {Upload[]} files As they were dropped or picked. */
@@ -44,7 +44,7 @@ function takesSideFiles(work) {
   return lacksTexture || work.files.length > 1 || [...work.files, ...work.attached].some(({ name }) => /\.gltf$/i.test(name));
 }
 
-/** They go to the clip files if those have just been refused, and else to the model. @param {Upload[]} files */
+/** Adds side files to the clip files if one of those has just been refused, and otherwise to the model. @param {Upload[]} files */
 function addSideFiles(files) {
   const refusedFile = state.refusal?.problem.file;
   changeWork((work) => {
@@ -68,7 +68,7 @@ export function removeAttached(file) {
   });
 }
 
-/** Whether the open work may be closed. It asks if that would lose something. */
+/** Whether the open files may be closed. It asks the user if closing would lose changes. */
 export function mayClose() {
   const { work } = state;
   return !work || !hasUnsavedChanges(work) || confirm(`Your changes to ${work.name} have not been downloaded. Close it anyway?`);
@@ -81,7 +81,7 @@ function replaceIfAllowed(work, answer) {
 }
 
 /**
- * Asks the server what the files are, and opens them as that.
+ * Asks the server what kind the files are, and opens them as that kind.
  * @param {Upload[]} files @param {import('./api.js').Description} description @param {AbortSignal} signal
  */
 export async function open(files, description, signal) {

@@ -1,4 +1,4 @@
-// Keeps the work through a reload. Its files are in IndexedDB, and the rest is in the tab's own storage.
+// Keeps the `Work` through a reload. Its files are in IndexedDB, and the rest is in the tab's own storage.
 
 /**
  * @typedef {import('./work.js').Work} Work
@@ -13,7 +13,7 @@ const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** @type {Work | undefined} */
 let saved;
-/** Whether the work would come back after a reload. */
+/** Whether the open files and options would come back after a reload. */
 export let isKept = true;
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -29,7 +29,7 @@ async function openStore() {
   request.onupgradeneeded = () => request.result.createObjectStore(STORE).createIndex('savedAt', 'savedAt');
   const database = await finished(request);
   const store = database.transaction(STORE, 'readwrite').objectStore(STORE);
-  // It closes once the transaction is done.
+  // The database closes once the transaction is done.
   database.close();
   return store;
 }
@@ -43,7 +43,7 @@ async function saveFiles(work, earlier) {
   for (const id of expired) store.delete(id);
 }
 
-/** A browser may refuse to store anything. The page then works on, and asks before it is left. @param {Work} [work] */
+/** Stores the files and options. If the browser refuses, the page works on, and asks before it is left. @param {Work} [work] */
 export async function saveWork(work) {
   const earlier = saved;
   if (work === earlier) return;
@@ -78,7 +78,7 @@ export function saveToken(token) {
   try {
     sessionStorage.setItem(TOKEN_KEY, token);
   } catch {
-    // It is asked for again after a reload.
+    // Without storage, the page asks for the token again after a reload.
   }
 }
 

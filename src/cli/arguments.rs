@@ -1,4 +1,4 @@
-//! What can be typed.
+//! The subcommands and their flags.
 
 use std::path::PathBuf;
 
@@ -88,7 +88,7 @@ pub struct Bake {
     /// Models, or folders of them; `-` is standard input.
     #[arg(value_name = "INPUT", required_unless_present = "in")]
     pub inputs: Vec<PathBuf>,
-    /// The same, as gltfextract spells it.
+    /// An input, as gltfextract spells it.
     #[arg(id = "in", short = 'i', long = "in", value_name = "INPUT")]
     pub flagged_inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -227,7 +227,7 @@ pub struct Inspect {
     pub checked: CheckedAgainst,
 }
 
-/// Lets every switch be `--pretty` as well as `--legacy=false`. One whose value is a `BOOL` has no default.
+/// Lets every switch be `--pretty` as well as `--legacy=false`. A switch with the value name `BOOL` has no default.
 fn switch(mut arg: Arg) -> Arg {
     let is_optional = arg.get_value_names().is_some_and(|names| names == ["BOOL"]);
     if !is_optional && !matches!(arg.get_action(), ArgAction::SetTrue) {
@@ -246,7 +246,7 @@ fn switch(mut arg: Arg) -> Arg {
 }
 
 impl Arguments {
-    /// The error may also be a request for help or for the version.
+    /// Parses the process's arguments. The error may also be a request for help or for the version.
     pub fn from_environment() -> Result<Self, clap::Error> {
         let program = Self::command();
         let words = implied::with_subcommand_first(&program, std::env::args_os().collect());

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 /// Publishes `drafts`, after backing up each file of `edited` whose content they would change. Returns the backups.
 ///
-/// The old content has its second name before it loses its first, so no failure or signal can lose it.
+/// Each backup exists before its original is replaced, so no failure or signal can lose the old content.
 pub fn publish_with_backups(drafts: Drafts, edited: &HashSet<PathBuf>) -> Result<Vec<PathBuf>> {
     let mut backups = Vec::new();
     for (path, temporary) in drafts.paths().filter(|(path, _)| edited.contains(*path)) {
@@ -40,7 +40,7 @@ pub fn is_backup(path: &Path) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-/// Gives the file that `path` leads to the first numbered name that is free.
+/// Backs up the file that `path` leads to under the first free numbered name, and returns that name.
 fn back_up(path: &Path) -> io::Result<PathBuf> {
     let original = follow_links(path)?;
     let mut number: u64 = 1;
@@ -54,7 +54,8 @@ fn back_up(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Fails if `backup` exists. A hard link needs no space and keeps the file's date, but not every file system has them.
+/// Makes `backup` a hard link to `original`, which needs no space and keeps the date, or a copy where the file system
+/// has no links. Fails if `backup` exists.
 fn link_or_copy(original: &Path, backup: &Path) -> io::Result<()> {
     if fs::hard_link(original, backup).is_ok() {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Runs a command's conversions in parallel, and tells what became of each.
+//! Runs a command's conversions in parallel, and reports the outcome of each.
 
 use std::process::ExitCode;
 use std::sync::OnceLock;
@@ -43,7 +43,8 @@ fn run_entry(converter: &Converter, entry: &Entry, bar: Option<&ProgressBar>) ->
         Entry::Settled(outcome) => outcome.clone(),
         Entry::Pending(input) => match converter.convert(input) {
             Ok(converted) => Outcome::converted(&input.path, converted),
-            // A folder of characters often has files of clips among them, and one of archives some without animations.
+            // A folder of models often includes files with only clips, and a folder of archives some without
+            // animations.
             Err(error)
                 if matches!(error.code(), ErrorCode::NothingToBake | ErrorCode::NothingToUnpack)
                     && input.subfolder.is_some() =>
@@ -63,7 +64,8 @@ fn run_entry(converter: &Converter, entry: &Entry, bar: Option<&ProgressBar>) ->
     outcome
 }
 
-/// Runs on threads of its own: a conversion waits on the disk, and on rayon's pool for its frames.
+/// Runs the entries on plain threads and not on rayon's pool, because a conversion waits for the disk and for that
+/// pool.
 fn map_in_parallel(entries: &[Entry], run: impl Fn(&Entry) -> Outcome + Sync) -> Vec<Outcome> {
     let outcomes: Vec<OnceLock<Outcome>> = entries.iter().map(|_| OnceLock::new()).collect();
     let next_index = AtomicUsize::new(0);

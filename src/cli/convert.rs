@@ -19,7 +19,7 @@ use crate::output::old_file::is_own_content;
 use crate::parallel::lock;
 use crate::{Budget, Error, ErrorCode, Kind, Limits, Prepared, Result, Source};
 
-/// A smaller file is written sooner than a watch for signals could be set up.
+/// Outputs up to this size are written without a signal handler, which would take longer to set up than the writing.
 const WATCHED_OUTPUT_BYTES: u64 = 256 << 10;
 pub const FORCE_REMEDY: &str = "give --force to replace it";
 
@@ -78,13 +78,14 @@ impl<'a> Converter<'a> {
         {
             let report_id = PathId::of(report);
             if paths.iter().any(|path| PathId::of(path) == report_id) {
-                return Err(plan::two_writers(Path::new("--report"), Path::new(source.name()), report));
+                return Err(plan::output_clash(Path::new("--report"), Path::new(source.name()), report));
             }
         }
         Ok(())
     }
 
-    /// Refuses an output that would lose a file, unless it is forced. Returns the files that need a backup.
+    /// Refuses an output that would destroy an existing file, unless `--force` is given.
+    /// Returns the files that need a backup.
     fn check_replacing(&self, source: &Source, prepared: &Prepared, output: &Path) -> Result<HashSet<PathBuf>> {
         if self.request.force {
             return Ok(HashSet::default());
@@ -96,7 +97,7 @@ impl<'a> Converter<'a> {
         Replacing { prepared, path: output, is_typed, remedy: FORCE_REMEDY, budget: &Budget::new(self.limits) }.check()
     }
 
-    /// Returns the backups that were made of old outputs.
+    /// Writes the output to disk, and returns the backups that were made of old outputs.
     fn save(&self, prepared: &Prepared, output: &Path, to_back_up: &HashSet<PathBuf>) -> Result<Vec<PathBuf>> {
         if prepared.expected_size() > WATCHED_OUTPUT_BYTES || prepared.is_bundle() {
             interrupt::clean_up_when_stopped();
@@ -116,7 +117,8 @@ impl<'a> Converter<'a> {
     }
 }
 
-/// An output of the input's own kind was probably meant as an input, as when `btk *.btk` has two matches.
+/// Refuses to replace a file of the input's own kind, which was probably meant as a second input, as when `btk *.btk`
+/// has two matches.
 fn refuse_second_input(source: &Source, prepared: &Prepared, output: &Path, same_kind: SameKind) -> Result<()> {
     if !output.is_file() || !is_like_the_input(output, source) {
         return Ok(());
@@ -136,7 +138,7 @@ fn is_like_the_input(output: &Path, source: &Source) -> bool {
     match source.unpacked_kind() {
         kind @ (Kind::Btk | Kind::Animation(_)) => old.unpacked_kind() == kind,
         Kind::BtkJson | Kind::AnimationJson(_) => old.is_animation_json(),
-        // Any other model is safe, since framekiln did not write it.
+        // Other models need no check here: framekiln did not write them, so `Replacing` refuses them.
         Kind::Glb => is_own_content(&source.bytes()[..], is_btk_glb) && old.kind() == Kind::Glb,
         _ => false,
     }

@@ -1,6 +1,6 @@
 //! Keeps a failure on screen when files were dropped on the program.
 //!
-//! Windows opens a console for them, and closes it as soon as the program ends.
+//! Windows opens a console for a drop, and closes that console as soon as the program ends.
 
 use std::env;
 use std::ffi::OsString;
@@ -12,12 +12,12 @@ use std::time::Duration;
 
 use super::terminal;
 
-/// A script may give the same words as a drop, and must not wait for ever.
+/// The longest wait for Enter. A script may pass the same arguments as a drop, and must not wait for ever.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-pub fn wait_for_the_reader() {
+pub fn keep_console_open() {
     let is_on_console = io::stdin().is_terminal() && io::stderr().is_terminal();
-    if !(cfg!(windows) && is_on_console && is_as_explorer_gives_it(env::args_os())) {
+    if !(cfg!(windows) && is_on_console && looks_like_a_drop(env::args_os())) {
         return;
     }
     terminal::say(format_args!("Press Enter to close, or wait {} seconds.", LONGEST_WAIT.as_secs()));
@@ -26,8 +26,9 @@ pub fn wait_for_the_reader() {
     entered.recv_timeout(LONGEST_WAIT).ok();
 }
 
-/// Explorer gives the whole paths of the program and of the files, and nothing else.
-fn is_as_explorer_gives_it(words: impl IntoIterator<Item = OsString>) -> bool {
+/// Whether the arguments are like those from Explorer:
+/// the absolute paths of the program and the files, and nothing else.
+fn looks_like_a_drop(words: impl IntoIterator<Item = OsString>) -> bool {
     words.into_iter().all(|word| Path::new(&word).is_absolute())
 }
 
@@ -38,9 +39,9 @@ mod tests {
     #[test]
     fn a_command_a_flag_or_a_relative_path_is_no_drop() {
         let whole = |name: &str| env::temp_dir().join(name).into_os_string();
-        assert!(is_as_explorer_gives_it([whole("framekiln"), whole("sea.btk"), whole("a b.glb")]));
+        assert!(looks_like_a_drop([whole("framekiln"), whole("sea.btk"), whole("a b.glb")]));
         for typed in ["btk", "--force", "sea.btk"] {
-            assert!(!is_as_explorer_gives_it([whole("framekiln"), typed.into(), whole("sea.btk")]), "{typed}");
+            assert!(!looks_like_a_drop([whole("framekiln"), typed.into(), whole("sea.btk")]), "{typed}");
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Tunes glibc's allocator, which by default neither uses huge pages nor gives memory back. Others are left alone.
+//! Tunes glibc's allocator, which by default neither uses huge pages nor gives memory back.
+//! Other allocators are left alone.
 
 pub use tuning::{give_memory_back, use_huge_pages};
 
@@ -10,7 +11,7 @@ pub use tuning::{give_memory_back, use_huge_pages};
 mod tuning {
     use std::time::Duration;
 
-    /// Makes the heap's first 512 MiB come from huge pages, where Linux offers them. Only those in use take memory.
+    /// Makes the heap's first 512 MiB come from huge pages, where Linux offers them. Only pages in use take memory.
     ///
     /// A light bake takes a fifth less time with this, and one with large JPEGs less than half as long.
     pub fn use_huge_pages() {
@@ -54,7 +55,7 @@ mod tuning {
         std::thread::spawn(|| {
             loop {
                 std::thread::sleep(Duration::from_secs(1));
-                // SAFETY: it takes the allocator's own locks, and releases only pages that are free.
+                // SAFETY: `malloc_trim` takes the allocator's own locks, and releases only pages that are free.
                 unsafe { libc::malloc_trim(0) };
             }
         });

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use clap::{Arg, Command};
 
-/// `words`, which start with the program's name, with the subcommand that they name or imply as the second.
+/// Puts the subcommand that `words` name or imply directly after the program's name, which is the first word.
 ///
-/// If they imply none they stay as they are, for clap to answer.
+/// Words that imply no subcommand are returned unchanged, for clap to report.
 pub fn with_subcommand_first(program: &Command, mut words: Vec<OsString>) -> Vec<OsString> {
     if words.is_empty() {
         return words;
@@ -53,7 +53,7 @@ fn looks_like_a_path(word: &OsStr) -> bool {
 /// The words of a command line, without the values of its flags.
 #[derive(Default)]
 struct Line {
-    /// As they are spelt: `--in` or `-i`.
+    /// The flags as they are spelt: `--in` or `-i`.
     flags: Vec<String>,
     /// Indices of the words that are neither a flag nor a flag's value.
     positionals: Vec<usize>,

@@ -15,7 +15,7 @@ pub fn is_dash(path: &Path) -> bool {
 pub struct Attachments {
     /// Files and folders with clips.
     pub clips_from: Vec<PathBuf>,
-    /// What J3D animations are checked against.
+    /// The J3D model or archive that animations are checked against.
     pub model: Option<PathBuf>,
     /// Files, folders and zips to put into an archive.
     pub replacements: Vec<PathBuf>,
@@ -40,12 +40,12 @@ pub fn open(path: &Path, attachments: &Attachments, root: Option<&Path>, budget:
 
 /// Expands `*` and `?` on Windows, whose shells leave that to the program.
 ///
-/// This is done to the inputs, and not to the whole command line, where it would also expand `--loop *`.
+/// Only the inputs are expanded. Expanding the whole command line would also expand `--loop *`.
 pub fn expand_wildcards(paths: Vec<PathBuf>) -> Vec<PathBuf> {
     if cfg!(windows) { paths.into_iter().flat_map(matching_paths).collect() } else { paths }
 }
 
-/// As in a Unix shell, a pattern that matches nothing stands for itself.
+/// The paths that a wildcard pattern matches. As in a Unix shell, a pattern that matches nothing stands for itself.
 fn matching_paths(path: PathBuf) -> Vec<PathBuf> {
     let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?'])) else { return vec![path] };
     // On Windows a bracket is an ordinary character of a name.

@@ -1,4 +1,4 @@
-//! A signal always leaves the old output. This keeps it from leaving a large temporary file beside it too.
+//! Removes unfinished temporary files when a signal stops the program. The old output is intact in any case.
 
 use std::io;
 use std::sync::Once;
@@ -12,7 +12,7 @@ const HANGUP_EXIT_CODE: i32 = 129;
 const INTERRUPT_EXIT_CODE: i32 = 130;
 const TERMINATE_EXIT_CODE: i32 = 143;
 
-/// From now on, Ctrl-C, SIGTERM or a closed terminal removes the temporary files before the process exits.
+/// After this call, Ctrl-C, SIGTERM or a closed terminal removes the temporary files before the process exits.
 pub fn clean_up_when_stopped() {
     static WATCHING: Once = Once::new();
     WATCHING.call_once(|| {
@@ -55,11 +55,11 @@ mod hangup {
     /// SIGHUP is signal 1, and so has the lowest bit of a mask of signals.
     const HANGUP_BIT: u128 = 1;
 
-    /// `None` if SIGHUP is ignored, as under `nohup`, since listening would undo that.
+    /// Listens for SIGHUP. `None` if the signal is ignored, as under `nohup`, since listening would undo that.
     pub fn listen() -> io::Result<Option<Signal>> {
         let is_ignored = match ignored_signals() {
             Some(mask) => mask & HANGUP_BIT != 0,
-            // Other systems tell only through an unsafe call. But `nohup` never leaves standard error on a terminal.
+            // Outside Linux, asking needs an unsafe call. But `nohup` never leaves standard error on a terminal.
             None => !io::stderr().is_terminal(),
         };
         if is_ignored { Ok(None) } else { signal(SignalKind::hangup()).map(Some) }

@@ -49,7 +49,7 @@ pub fn main() -> ExitCode {
         }
     };
     if code != ExitCode::SUCCESS {
-        dropped::wait_for_the_reader();
+        dropped::keep_console_open();
     }
     code
 }
@@ -87,7 +87,7 @@ fn convert(request: &Request, limits: Limits, threads: Option<u16>) -> Result<Ex
     batch::run(request, limits)
 }
 
-/// Without a number, rayon starts a thread for each core when it is first used.
+/// Sets the size of rayon's global pool. Without a number, rayon starts a thread for each core when it is first used.
 fn start_thread_pool(threads: Option<u16>) -> Result<()> {
     if let Some(threads) = threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(io::Error::other)?;

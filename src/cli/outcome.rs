@@ -1,4 +1,4 @@
-//! What became of one input: as lines for standard error, and as an entry of `--report`.
+//! The result of one input: as lines for standard error, and as an entry of `--report`.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,8 @@ pub enum Status {
     Failed,
 }
 
-/// Every entry of a report has `warnings`, so that its readers need not ask whether it does.
+/// The fields of a report's entry that depend on its status.
+/// All have `warnings`, so that readers need not test for that key.
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
 enum Details {
@@ -41,10 +42,10 @@ pub struct Converted {
     warnings: Vec<Warning>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
-    /// Where the old text of an output of one file is kept.
+    /// The backup of the old output, if the output is one file.
     #[serde(skip_serializing_if = "Option::is_none")]
     backup: Option<String>,
-    /// Where the old content of a bundle's files is kept.
+    /// The backups of a bundle's old files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     backups: Vec<String>,
     /// The files of an earlier bake that are still in the bundle's folder.

@@ -28,8 +28,8 @@ impl<'a> UnmatchedPatterns<'a> {
         self.patterns.is_empty()
     }
 
-    /// Drops the patterns that match in this model. Only its JSON is read.
-    pub fn try_on(&mut self, source: &Source, budget: &Budget) -> Result<()> {
+    /// Removes the patterns that match in this model. Only the model's JSON is read.
+    pub fn remove_matching(&mut self, source: &Source, budget: &Budget) -> Result<()> {
         let mut names = Names::read(&Document::open(source, budget)?);
         names.clips = Catalog::new("clip", ClipFiles::open(source, &names.clips, budget)?.names);
         self.has_read_a_model = true;
@@ -40,8 +40,9 @@ impl<'a> UnmatchedPatterns<'a> {
         Ok(())
     }
 
-    /// A pattern that matches in no model is a typing mistake. If no model could be read, their own errors say more.
-    pub fn refuse_any(&self) -> Result<()> {
+    /// Refuses a pattern that matched in no model, as a typing mistake. If no model could be read, the models' own
+    /// errors are reported instead.
+    pub fn refuse_if_any_left(&self) -> Result<()> {
         let Some(Pattern { option, text, .. }) = self.patterns.first().filter(|_| self.has_read_a_model) else {
             return Ok(());
         };

@@ -17,13 +17,13 @@ use crate::{Budget, Error, ErrorCode, Limits, Result};
 
 pub struct Plan {
     pub entries: Vec<Entry>,
-    /// Every input, the skipped ones too. No output may replace one.
+    /// Every input, the skipped ones too. No output may replace an input.
     pub inputs: Inputs,
 }
 
-/// An input, and the output that its head says it will have.
+/// An input, and the output path that is expected from the input's first bytes.
 struct Conversion<'a> {
-    /// Its place among the entries.
+    /// The input's index in the plan's entries.
     index: usize,
     input: &'a Input,
     input_id: PathId,
@@ -45,10 +45,11 @@ impl Plan {
         conversions.retain(|conversion| !skipped.contains_key(&conversion.index));
         refuse_clashes(&conversions, &inputs, request.report.as_deref())?;
         let repeated = find_repeats(&conversions);
-        Ok(Self { entries: revise(entries, skipped, &repeated), inputs })
+        Ok(Self { entries: apply_skips_and_repeats(entries, skipped, &repeated), inputs })
     }
 
-    /// In a batch, `exclude` and `loop` must each match in one model. Usually the first few show that they do.
+    /// Checks that each `exclude` and `loop` pattern of a batch matches in some model.
+    /// It stops reading models once all have matched.
     pub fn check_patterns(&self, request: &Request, limits: Limits) -> Result<()> {
         let options = match &request.task {
             Task::Bake(options) if request.is_batch => options,
@@ -63,9 +64,9 @@ impl Plan {
             let budget = Budget::new(limits);
             let source = inputs::open(&input.path, &request.attachments, request.root.as_deref(), &budget);
             // A model that cannot be read is reported when its turn comes.
-            source.and_then(|source| unmatched.try_on(&source, &budget)).unwrap_or(());
+            source.and_then(|source| unmatched.remove_matching(&source, &budget)).unwrap_or(());
         }
-        unmatched.refuse_any()
+        unmatched.refuse_if_any_left()
     }
 }
 
@@ -101,9 +102,10 @@ fn expected_conversions<'a>(request: &Request, entries: &'a [Entry]) -> Vec<Conv
     conversions
 }
 
-/// The outcomes, by entry, of the files in folders of which one is the other's output, as after an earlier run.
+/// Skips each pair of files in a folder of which one is the other's output, as after an earlier run.
+/// The result is keyed by entry.
 ///
-/// Either may have been edited since. Converting the first would replace the second, and converting the second
+/// Either file may have been edited. Converting the first would replace the second, and converting the second
 /// would add a third file, with a longer name on every run.
 fn skip_pairs(conversions: &[Conversion]) -> HashMap<usize, Outcome> {
     let by_input: HashMap<_, _> = conversions.iter().map(|conversion| (&conversion.input_id, conversion)).collect();
@@ -126,7 +128,7 @@ fn skip_pairs(conversions: &[Conversion]) -> HashMap<usize, Outcome> {
     skipped
 }
 
-/// No output may be an input or the report, and no two inputs may have one output.
+/// Refuses an output that is also an input, the report, or another input's output.
 fn refuse_clashes(conversions: &[Conversion], inputs: &Inputs, report: Option<&Path>) -> Result<()> {
     let report_id = report.map(PathId::of);
     let mut writers: HashMap<&PathId, &Conversion> = HashMap::default();
@@ -135,18 +137,18 @@ fn refuse_clashes(conversions: &[Conversion], inputs: &Inputs, report: Option<&P
             inputs.refuse_as_output(&conversion.output)?;
         }
         if report_id.as_ref() == Some(&conversion.output_id) {
-            return Err(two_writers(Path::new("--report"), &conversion.input.path, &conversion.output));
+            return Err(output_clash(Path::new("--report"), &conversion.input.path, &conversion.output));
         }
         if let Some(other) = writers.insert(&conversion.output_id, conversion)
             && other.input_id != conversion.input_id
         {
-            return Err(two_writers(&other.input.path, &conversion.input.path, &conversion.output));
+            return Err(output_clash(&other.input.path, &conversion.input.path, &conversion.output));
         }
     }
     Ok(())
 }
 
-pub fn two_writers(first: &Path, second: &Path, output: &Path) -> Error {
+pub fn output_clash(first: &Path, second: &Path, output: &Path) -> Error {
     let cause = format!("both {first:?} and {second:?} would be written here; rename one, or convert them apart");
     Error::new(ErrorCode::WrongFiles, cause).in_file(output.display())
 }
@@ -158,7 +160,11 @@ fn find_repeats(conversions: &[Conversion]) -> HashSet<usize> {
     repeats.map(|conversion| conversion.index).collect()
 }
 
-fn revise(entries: Vec<Entry>, mut skipped: HashMap<usize, Outcome>, repeated: &HashSet<usize>) -> Vec<Entry> {
+fn apply_skips_and_repeats(
+    entries: Vec<Entry>,
+    mut skipped: HashMap<usize, Outcome>,
+    repeated: &HashSet<usize>,
+) -> Vec<Entry> {
     let mut revised = Vec::new();
     for (index, entry) in entries.into_iter().enumerate() {
         if let Some(outcome) = skipped.remove(&index) {

@@ -50,7 +50,7 @@ impl fmt::Display for Totals {
     }
 }
 
-/// It holds no times, so that the same results give the same bytes.
+/// The content of the `--report` file. It holds no times, so that the same results give the same bytes.
 #[derive(Serialize)]
 struct Report<'a> {
     #[serde(flatten)]
@@ -72,7 +72,8 @@ pub fn check_path(path: &Path, inputs: &Inputs, force: bool) -> Result<()> {
     Ok(())
 }
 
-/// `files_read` has the side files too, which are not known until their models have been read.
+/// Writes the report, unless it would replace one of `files_read`.
+/// Those include the side files, which `check_path` cannot know.
 pub fn write(outcomes: &[Outcome], path: &Path, files_read: &Inputs) -> Result<()> {
     let report = prepare(outcomes)?;
     if is_dash(path) {

@@ -10,8 +10,8 @@ use super::task::Task;
 use crate::job::extension;
 use crate::{AnimationType, BtkFormat, Error, Kind, Result};
 
-/// An `--out` with one of these, or with an animation's, is meant as a file.
-/// Any other, as in `out.v2`, may be part of a folder's name.
+/// An `--out` with one of these extensions, or with an animation's extension, is meant as a file.
+/// Any other extension, as in `out.v2`, may be part of a folder's name.
 const FILE_EXTENSIONS: [&str; 7] = ["json", "gz", "zip", "glb", "gltf", "png", "gif"];
 const BATCH_NEEDS_FOLDER: &str = "many inputs, or a folder of them, need files to read and --out DIR to write to";
 
@@ -32,19 +32,19 @@ pub struct Request {
 /// What happens to a named output that exists and is of the input's own kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SameKind {
-    /// It is kept. As the second file of `btk`, it may have come from a wildcard.
+    /// The file is kept. As the second argument of `btk`, it may have come from a wildcard.
     Kept,
-    /// It is replaced only by the same bytes, as on a second run.
+    /// The file is replaced only by the same bytes, as on a second run.
     ReplacedIfEqual,
-    /// It is replaced, since `speed` is meant to give a file of the input's kind.
+    /// The file is replaced, since `speed` is meant to give a file of the input's kind.
     Replaced,
 }
 
 /// Where the outputs go.
 pub enum Destination {
-    /// Each under its usual name, beside its input.
+    /// Each output has its usual name, and goes beside its input.
     BesideInput,
-    /// Each under its usual name, in this folder.
+    /// Each output has its usual name, and goes into this folder.
     Folder(PathBuf),
     /// The one output has this path.
     Path(PathBuf),
@@ -148,7 +148,7 @@ impl Request {
     }
 }
 
-/// The format of an animation that is written to `out`: the one that was `given`, else the one that its extension names.
+/// The format of an animation that is written to `out`: the `given` format, or else the one that the extension names.
 fn btk_format(out: &Path, given: Option<BtkFormat>) -> Result<Option<BtkFormat>> {
     let named = match extension::format_extension(out).filter(|_| !out.is_dir()).as_deref() {
         Some("json") if given == Some(BtkFormat::Frames) => given,

@@ -18,17 +18,17 @@ use crate::{Error, ErrorCode};
 /// One line of a command's results.
 pub enum Entry {
     Pending(Input),
-    /// What is skipped, or has failed before it could be converted.
+    /// An input that was skipped, or that failed before it could be converted.
     Settled(Outcome),
 }
 
 pub struct Input {
     pub path: PathBuf,
-    /// Its folder within the folder that was given. `None` for a file that was given itself.
+    /// The file's folder, relative to the folder that was given. `None` for a file that was given itself.
     pub subfolder: Option<PathBuf>,
 }
 
-/// The files given, and the files in the folders given that the task takes, in a fixed order.
+/// Lists the files that were given, and the task's inputs in the folders that were given, in a fixed order.
 pub fn find_inputs(request: &Request) -> Vec<Entry> {
     let given_folders = request.inputs.iter().filter(|path| path.is_dir());
     let given_folders: HashSet<_> = given_folders.filter_map(|path| path.canonicalize().ok()).collect();
@@ -107,19 +107,19 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether to search a folder. If so, it counts as visited.
+    /// Whether to search a folder. A folder that is to be searched is marked as visited.
     fn enter(&mut self, folder: &DirEntry) -> bool {
         if is_hidden(folder) || is_named_like_a_bundle(folder) {
             return false;
         }
         match folder.path().canonicalize() {
             Ok(real) => self.output_folder != Some(&real) && self.visited.insert(real),
-            // The walk reports why it cannot be read.
+            // The walk will report why the folder cannot be read.
             Err(_) => true,
         }
     }
 
-    /// Looks at a file or a link.
+    /// Adds a file to the entries if the task takes it, or queues a link to a folder.
     fn visit(&mut self, entry: &DirEntry) {
         let path = entry.path();
         if is_hidden(entry) {
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
         if self.output_folder == Some(&real) {
             return;
         }
-        // Following such a link would also take in everything beside the folder that was given.
+        // Following a link to an ancestor would also take in everything beside the folder that was given.
         let leads_up = link.ancestors().skip(1).any(|folder| lies_under(folder, &real));
         if leads_up {
             self.skip(link, "it is a link to a folder that contains it");

@@ -11,7 +11,7 @@ use super::{log, terminal};
 use crate::server::{Server, Settings};
 use crate::{Error, Limits, Result, parallel};
 
-/// An idle thread's cached allocations keep their pages from being given back.
+/// How long an idle blocking thread lives. Its cached allocations keep their pages from being given back.
 const IDLE_THREAD: Duration = Duration::from_secs(1);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -32,7 +32,7 @@ pub fn run(arguments: Serve, limits: Limits) -> Result<()> {
         let server = Server::bind(settings).await?.with_work_on(work.handle().clone());
         server.report_dropped_log_lines(move || dropped_lines.dropped_lines());
         let page = format!("http://{}/", reachable(server.address()?));
-        // Signals are listened for from here on, so a script may send one as soon as it has read the address.
+        // `run` listens for signals at once, so a script may send one as soon as it has read the address.
         let running = server.run();
         announce(&page, arguments.log, arguments.open);
         running.await
@@ -54,7 +54,7 @@ fn announce(page: &str, log: Log, open_browser: bool) {
     }
 }
 
-/// A service that listens everywhere is reached on loopback.
+/// The address to connect to: loopback, if the service listens on every interface.
 fn reachable(address: SocketAddr) -> SocketAddr {
     match address {
         SocketAddr::V4(any) if any.ip().is_unspecified() => (Ipv4Addr::LOCALHOST, any.port()).into(),

@@ -11,17 +11,18 @@ use crate::Prepared;
 use crate::output::names::DOCUMENT_SUFFIX;
 use crate::output::old_file::is_own_at;
 
-/// Once a bundle is saved to `folder`: the other files there that have its format, in order.
+/// Lists the files in `folder` that have the bundle's format but are not part of it, sorted.
+/// Call this after saving the bundle.
 pub fn stale_files(prepared: &Prepared, folder: &Path) -> Vec<PathBuf> {
     let Some(is_leftover) = prepared.leftover_recognizer() else { return Vec::new() };
     let written = prepared.paths(folder);
     let mut found = entries(folder);
-    // Where each clip has a folder, so had the older ones.
+    // If the bundle has a subfolder for each clip, stale files may be in subfolders too.
     if written.iter().any(|path| path.parent() != Some(folder)) {
         found.extend(entries(folder).iter().flat_map(|subfolder| entries(subfolder)));
     }
 
-    // Real paths, since a file system may keep an old file's letter case for the new one.
+    // Real paths are compared, since a file system may keep an old file's letter case for the new one.
     let written: HashSet<_> = written.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let mut stale = Vec::new();
     for path in found {

@@ -41,7 +41,8 @@ impl Task {
         }
     }
 
-    /// Such as `NAME_baked.json`, `INPUT.json` or an archive's stem, for an input of this kind.
+    /// The usual name of the output for an input of this kind, such as `NAME_baked.json`, `INPUT.json` or an archive's
+    /// stem.
     pub fn output_name(&self, input: &Path, kind: Kind, is_beside_input: bool) -> OsString {
         match self {
             Self::Bake(options) => join(input.file_stem(), options.output_suffix()),
@@ -60,7 +61,7 @@ impl Task {
         }
     }
 
-    /// The input's kind before it is opened. Its head is read only if the output's name depends on it.
+    /// The input's kind, for planning. The file's first bytes are read only if the output's name depends on them.
     pub fn expected_kind(&self, input: &Path) -> Kind {
         match self {
             Self::Bake(_) | Self::Unpack(_) | Self::Pack(_) => Kind::UNKNOWN,
@@ -70,7 +71,7 @@ impl Task {
 
     /// Whether a file that was found in a folder is an input.
     ///
-    /// This goes mostly by its extension, so that a broken model is reported and not passed over.
+    /// The extension decides in most cases, so that a broken model is reported and not passed over.
     pub fn takes(&self, path: &Path) -> bool {
         if let Self::Unpack(_) = self {
             return kind_at(path) == Some(Kind::Rarc);
@@ -110,7 +111,7 @@ fn is_animation_json(path: &Path) -> bool {
         Kind::Json => {
             !head.is_whole_file() && head.compact_text().starts_with("{animations:[") && head.lists_animations()
         }
-        // Such as an animation under a comment.
+        // An animation's JSON that starts with a comment has this kind.
         Kind::Other(_) => head.compact_text().contains("{material_name:") && head.lists_animations(),
         _ => false,
     }

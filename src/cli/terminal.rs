@@ -44,7 +44,8 @@ pub fn unbuffered_output() -> io::Result<File> {
     return std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned().map(File::from);
 }
 
-/// A bar on a terminal, and nothing elsewhere. `counts` is the part of its template that follows the bar.
+/// A progress bar, or `None` if standard error is not a terminal.
+/// `counts` is the part of the template that follows the bar.
 pub fn progress_bar(length: u64, counts: &str) -> Option<ProgressBar> {
     if !io::stderr().is_terminal() {
         return None;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-/// What the forms of an animation other than the binary one end in.
+/// The extensions of an animation's forms other than the binary one.
 const OTHER_EXTENSIONS: [&str; 3] = ["json", "glb", "gltf"];
 
 /// What a J3D animation moves.
@@ -29,10 +29,10 @@ pub enum AnimationType {
 
 impl AnimationType {
     pub(crate) const ALL: [Self; 6] = [Self::Btk, Self::Brk, Self::Bpk, Self::Btp, Self::Bva, Self::Bck];
-    /// The lists in the JSON that the tool bark-conv makes of a BRK. It is recognized, but not read.
+    /// The lists in the JSON that the tool bark-conv makes of a BRK. That JSON is recognized, but not read.
     pub(crate) const BARK_CONV_LISTS: [&str; 2] = ["register_color_animations", "constant_color_animations"];
 
-    /// The extension of its files, and the `type` in its JSON: `btk`.
+    /// The type's file extension, which is also the `type` in its JSON, such as `btk`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Btk => "btk",
@@ -44,7 +44,7 @@ impl AnimationType {
         }
     }
 
-    /// In any letter case.
+    /// The type that has this [`name`](Self::name), in any letter case.
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(name))
     }
@@ -89,7 +89,7 @@ impl AnimationType {
 }
 
 impl fmt::Display for AnimationType {
-    /// `BTK texture animation`.
+    /// Writes a description such as `BTK texture animation`.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let subject = match self {
             Self::Btk => "texture",

@@ -43,7 +43,7 @@ impl Source {
         self.add_clips(found, &[&path.display().to_string()])
     }
 
-    /// The same for files in memory. Those that are no glTF and no zip are the others' side files.
+    /// Adds the clips of the glTFs and zips among `files`, after the model's own. The other files are their side files.
     pub fn add_clips_from_files(&mut self, files: Vec<NamedFile>, budget: &Budget) -> Result<()> {
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
         let kinds = names.kinds(|index| Ok(Kind::of(&files[index].bytes)))?;
@@ -72,7 +72,7 @@ impl Source {
         &self.clip_sources
     }
 
-    /// Itself, or if it is a zip the models in it, in the order of their names.
+    /// The models in this source, in the order of their names, if it is a zip; otherwise the source itself.
     fn models(self, budget: &Budget) -> Result<Vec<Self>> {
         if self.kind != Kind::Zip {
             return Ok(vec![self]);

@@ -10,7 +10,7 @@ use super::zip::{entry_names, unreadable};
 use super::{Head, Kind, Names, main_file};
 use crate::{Budget, Result};
 
-/// A larger zip is listed before it is read into memory.
+/// A zip above this size is listed before it is read into memory.
 const LARGE_ZIP_BYTES: u64 = 16 << 20;
 /// How far from a zip's end its directory's last record is looked for. The format allows a comment of 64 KiB there.
 const ZIP_TAIL_BYTES: u64 = 1 << 20;
@@ -115,7 +115,7 @@ impl ZipListing {
     }
 }
 
-/// The zip reader would search the whole of a cut-off file for its directory.
+/// Refuses a zip with no directory near its end. The zip reader would search the whole of a cut-off file for one.
 fn require_directory(file: &mut File) -> Result<()> {
     let tail_start = file.metadata()?.len().saturating_sub(ZIP_TAIL_BYTES);
     file.seek(SeekFrom::Start(tail_start))?;

@@ -17,7 +17,7 @@ const NO_SAMPLED_FRAMES: &str = "{\n    \"loop_mode\": ,\n    \"duration\": ,\n 
 pub struct Head(Vec<u8>);
 
 impl Head {
-    /// Enough to tell any kind, except that of JSON with a long value before its first known key.
+    /// The size of a head: enough to tell any kind, except that of JSON with a long value before its first known key.
     pub const BYTES: usize = 64 << 10;
 
     pub fn of(bytes: &[u8]) -> Self {
@@ -63,7 +63,7 @@ impl Head {
             Kind::Gltf => !self.is_whole_file() || has_key(&self.compact_text(), "asset"),
             Kind::BtkJson => self.lists_animations() && !self.is_sampled_frames(),
             Kind::AnimationJson(_) => self.has_animation_key() && !self.is_sampled_frames(),
-            // Its first known key may come later.
+            // The file's first known key may come after the head.
             Kind::Json => !self.is_whole_file(),
             _ => false,
         }
@@ -108,7 +108,7 @@ impl Head {
 
     /// The text without spaces and quotes, as in `{duration:30,animations:[`.
     ///
-    /// NUL goes too, which leaves the ASCII of UTF-16 that has no byte-order mark.
+    /// NUL is removed too, which leaves the ASCII of UTF-16 that has no byte-order mark.
     pub fn compact_text(&self) -> String {
         let is_quote = |character| matches!(character, '"' | '\'' | '“' | '”' | '‘' | '’');
         let mut text = super::text(&self.0).into_owned();

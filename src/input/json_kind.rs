@@ -9,12 +9,12 @@ use super::{AnimationType, Kind};
 
 const GLTF_KEYS: &[&str] = &["asset", "accessors", "buffers", "bufferViews", "meshes", "nodes", "scene", "scenes"];
 const ANIMATION_KEYS: &[&str] = &["loop_mode", "angle_scale", "duration", "unknown", "post_animations"];
-/// A key with no more wrong letters than this may be meant as `duration`.
+/// A key that differs from `duration` by at most this many edits counts as a misspelling of it.
 const MOST_MISTAKES: usize = 2;
 
 pub fn kind_of_object(text: &str) -> Kind {
     let mut seen = SeenKeys::default();
-    // The result says nothing: the visitor stops the parser with an error once it knows, and a syntax error is
+    // The result is ignored: the visitor stops the parser with an error once it knows, and a syntax error is
     // for the file's reader to report.
     serde_json::Deserializer::from_str(text).deserialize_map(&mut seen).ok();
     if let Some(kind) = seen.settled {
@@ -28,14 +28,14 @@ pub fn kind_of_object(text: &str) -> Kind {
     }
 }
 
-/// What the keys so far say.
+/// What the keys that have been read so far show about the file's kind.
 #[derive(Default)]
 struct SeenKeys {
-    /// No later key can change this.
+    /// The file's kind, once no later key can change it.
     settled: Option<Kind>,
     animation_key: bool,
     misspelt_duration: bool,
-    /// The type that a list belongs to. Other JSON has such lists too, so by itself it proves nothing.
+    /// The animation type whose list has been seen. Other JSON has such lists too, so a list by itself proves nothing.
     list: Option<AnimationType>,
 }
 

@@ -19,13 +19,13 @@ pub enum Kind {
     Btk,
     /// A Yaz0-compressed file, which may hold a J3D file or an archive.
     Yaz0,
-    /// The same in Yay0.
+    /// A Yay0-compressed file, which may hold a J3D file or an archive.
     Yay0,
     /// A BTK's JSON.
     BtkJson,
     /// A binary J3D animation of any type but BTK.
     Animation(AnimationType),
-    /// The JSON of such an animation.
+    /// The JSON of a J3D animation of any type but BTK.
     AnimationJson(AnimationType),
     /// A BMD, BDL or BMT.
     J3dModel,
@@ -67,7 +67,7 @@ const SIGNATURES: &[(&[u8], Kind)] = &[
     (b"\xff\xd8\xff", Kind::Other("a JPEG image")),
 ];
 
-/// How far the first character of a text is looked for.
+/// How many bytes are searched for a text's first character that is not a space.
 const LEADING_SPACE_BYTES: usize = 4096;
 
 impl Kind {
@@ -76,7 +76,7 @@ impl Kind {
     pub(crate) const HIDDEN: Self = Self::Other("a hidden file");
     pub(crate) const UNKNOWN: Self = Self::Other("a file of an unknown kind");
 
-    /// Looks at the start of `bytes`; for JSON, at its top-level keys until one tells.
+    /// Tells a file's kind from the start of `bytes`; for JSON, from the first top-level key that shows it.
     pub fn of(bytes: &[u8]) -> Self {
         Self::by_signature(bytes).unwrap_or_else(|| Self::of_text(bytes))
     }
@@ -94,7 +94,7 @@ impl Kind {
         }
     }
 
-    /// This kind of `bytes`; but for a compressed file the kind inside, if its start shows a J3D file or an archive.
+    /// The kind inside compressed `bytes`, if their start shows a J3D file or an archive; otherwise `self`.
     pub(crate) fn unpacked(self, bytes: &[u8]) -> Self {
         let is_nintendos = |kind: &Self| kind.is_j3d_or_archive() || matches!(kind, Self::Other(_));
         Self::by_unpacked_signature(bytes).filter(is_nintendos).unwrap_or(self)

@@ -4,7 +4,7 @@ use super::{Head, Kind, Names};
 use crate::text::quoted_list;
 use crate::{Error, ErrorCode, Result};
 
-/// The index of the main file. `read_head` is called only if several files could be it.
+/// The index of the main file. `read_head` is called only if there are several candidates.
 pub fn choose(names: &Names, kinds: &[Kind], mut read_head: impl FnMut(usize) -> Result<Head>) -> Result<usize> {
     let mut candidates = indices_where(kinds, may_be_main);
     if candidates.is_empty() {
@@ -35,12 +35,14 @@ pub fn choose(names: &Names, kinds: &[Kind], mut read_head: impl FnMut(usize) ->
     }
 }
 
-/// A J3D model or an archive is the main file only where there is none of these.
+/// Whether a file of this kind is a first choice for the main file.
+/// A J3D model or an archive is chosen only if no file is.
 fn may_be_main(kind: Kind) -> bool {
     kind.is_model() || kind.animation_type().is_some() || kind.is_compressed() || kind == Kind::Zip
 }
 
-/// A lone JSON file may be the model, broken before its first known key. Its reader will say where.
+/// Falls back on the only JSON file, which may be a model that is broken before its first known key.
+/// Its reader will say where.
 fn lone_json(names: &Names, kinds: &[Kind]) -> Result<usize> {
     match indices_where(kinds, |kind| kind == Kind::Json)[..] {
         [main] => Ok(main),

@@ -32,7 +32,7 @@ use disk::Content;
 use folder::Folder;
 use uri::Names;
 
-/// Text as editors save it: UTF-8, or whatever a byte-order mark says.
+/// Decodes text as editors save it: UTF-8, or whatever a byte-order mark says.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
@@ -40,9 +40,9 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
 /// A file in memory.
 #[derive(Clone, Debug)]
 pub struct NamedFile {
-    /// Its name, with `/` between folders.
+    /// The file's name, with `/` between folders.
     pub name: String,
-    /// Its content.
+    /// The file's content.
     pub bytes: Bytes,
 }
 
@@ -56,9 +56,9 @@ pub struct Source {
     path: Option<PathBuf>,
     /// The files whose clips are added to the main one's.
     clip_sources: Vec<Self>,
-    /// What J3D animations are checked against.
+    /// The J3D model or archive that animations are checked against.
     j3d_model: Option<Box<Self>>,
-    /// What is to be put into an archive.
+    /// The files that `pack` puts into the archive.
     replacements: Vec<Replacements>,
 }
 
@@ -87,7 +87,7 @@ impl Source {
         Self::new(files[index].clone(), kinds[index], side_files, None).unzipped(budget)
     }
 
-    /// A file that stands alone.
+    /// Makes a source of one file in memory, without side files.
     pub fn from_bytes(name: &str, bytes: impl Into<Bytes>, budget: &Budget) -> Result<Self> {
         Self::from_files(vec![NamedFile { name: name.into(), bytes: bytes.into() }], budget)
     }
@@ -139,7 +139,8 @@ impl Source {
         Ok(Self::new(main, kind, Arc::new(SideFiles::Zip(zip)), self.path.clone()))
     }
 
-    /// Has the J3D animations of this source checked against `model`: a BMD, BDL or BMT, or an archive with some.
+    /// Sets the `model` that this source's J3D animations are checked against:
+    /// a BMD, BDL or BMT, or an archive with some.
     pub fn set_model(&mut self, model: Self) {
         self.j3d_model = Some(Box::new(model));
     }
@@ -153,7 +154,7 @@ impl Source {
         &self.main.name
     }
 
-    /// What the main file is.
+    /// The main file's kind.
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -167,17 +168,18 @@ impl Source {
         &self.main.bytes
     }
 
-    /// The name without its folders: `fox.glb`.
+    /// The main file's name without its folders: `fox.glb`.
     pub(crate) fn file_name(&self) -> &str {
         self.name().rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    /// The name without its folders and extension: `fox`.
+    /// The main file's name without its folders and extension: `fox`.
     pub(crate) fn stem(&self) -> &str {
         self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
     }
 
-    /// The files that were read from disk: the main one, those that were added to it, and the side files so far.
+    /// The paths that have been read from disk:
+    /// the main file, the files that were added to it, and the side files so far.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.path.clone());
         if let SideFiles::Folder(folder) = &*self.side_files {

@@ -13,9 +13,9 @@ use crate::{Budget, Error, Result};
 #[derive(Clone, Debug)]
 pub struct Replacements {
     pub files: Vec<Replacement>,
-    /// Whether their paths say where in the archive they belong. Otherwise only their names do.
+    /// Whether the files' paths say where in the archive they belong. Otherwise only their names do.
     pub is_tree: bool,
-    /// What was read from disk for them.
+    /// The paths on disk that the files were read from.
     pub(super) paths_read: Vec<PathBuf>,
 }
 
@@ -23,7 +23,7 @@ pub struct Replacements {
 pub struct Replacement {
     /// The name that messages use.
     pub name: String,
-    /// With `/` between its folders, and no empty or `.` segment.
+    /// The file's path, with `/` between its folders, and no empty or `.` segment.
     pub path: String,
     pub bytes: Bytes,
 }
@@ -48,7 +48,8 @@ impl Source {
         Ok(())
     }
 
-    /// The same for files in memory. A name with folders is a path in the archive.
+    /// Adds files in memory for [`pack`](crate::pack) to put into this archive.
+    /// A name with folders is a path in the archive.
     pub fn add_replacements_from_files(&mut self, files: Vec<NamedFile>, budget: &Budget) -> Result<()> {
         let names = Names::new(files.iter().map(|file| file.name.clone()).collect());
         let is_in_tree = |(index, file): &(usize, NamedFile)| {

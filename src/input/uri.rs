@@ -35,7 +35,7 @@ pub fn data(uri: &str, budget: &Budget) -> Option<Result<Bytes>> {
     Some(decode())
 }
 
-/// Base64 that was broken into lines, or is in the alphabet for URLs.
+/// Rewrites base64 that was broken into lines, or that uses the alphabet for URLs, as standard base64.
 fn in_standard_alphabet(text: &[u8]) -> Vec<u8> {
     let standard = |byte: &u8| match byte {
         b'-' => b'+',
@@ -59,19 +59,21 @@ pub fn spellings(uri: &str) -> [String; 2] {
 #[derive(Debug)]
 pub struct Names {
     names: Vec<String>,
-    /// One map for each of [`keys`]. `None` marks a key that several files share.
+    /// A map to a file's index for each of the [`keys`]. `None` marks a key that several files share.
     indices: [HashMap<String, Option<usize>>; KEY_COUNT],
-    /// Without folders, the upload has lost them, and a file's last segment is all there is to match.
+    /// Whether the files lie in different folders.
+    /// If not, the upload may have lost its folders, so a file name alone can match.
     has_folders: bool,
-    /// If all the files are hidden, the user chose them or their folder, and so none counts as hidden.
+    /// Whether any file is not hidden.
+    /// If all are hidden, the user chose them or their folder, and so none counts as hidden.
     has_visible_file: bool,
 }
 
 const KEY_COUNT: usize = 4;
-/// The first so many keys have the whole path.
+/// How many of the [`keys`], from the first, hold the whole path.
 const PATH_KEYS: usize = 2;
 
-/// From the strictest to the loosest: the path and its last segment, each as it is and [`folded`].
+/// The keys that find a file, the strictest first: its path and its last segment, each as it is and [`folded`].
 fn keys(path: &str) -> [String; KEY_COUNT] {
     let segments = resolved_segments(path);
     let path = segments.join("/");
@@ -79,7 +81,7 @@ fn keys(path: &str) -> [String; KEY_COUNT] {
     [path.clone(), folded(&path), last.into(), folded(last)]
 }
 
-/// Without `.`, and without `..` where there is a folder for it to leave.
+/// A path's segments without `.`, and without `..` where there is a folder for it to leave.
 fn resolved_segments(path: &str) -> Vec<&str> {
     let mut segments = Vec::new();
     for segment in path.split(['/', '\\']) {

@@ -12,7 +12,8 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
-/// In the order of their names, without hidden ones. Links are followed, and one that leads nowhere is listed.
+/// Lists the files under `folder` by name, without hidden ones.
+/// Links are followed, and a link that leads nowhere is listed.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1);
     let mut files = Vec::new();

@@ -11,7 +11,7 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Result};
 
-/// Enough of a file to tell its kind, unless it is JSON whose telling key comes late.
+/// Enough of a file to tell its kind, unless it is JSON whose first known key comes late.
 const HEAD_BYTES: u64 = 512;
 /// The memory that the zip reader and the name index spend on an entry.
 const BYTES_PER_ENTRY: usize = 1024;

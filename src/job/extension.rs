@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::output::has_extension;
 use crate::{BakeOptions, Error, Format, Result};
 
-/// The format of a bake to `out`: the one that was `given`, else the one that its extension names, else the default.
+/// The format of a bake to `out`: the `given` format, or else the one that the extension names, or else the default.
 pub fn bake_format(out: &Path, given: Option<Format>) -> Result<Format> {
     let named = format_extension(out).and_then(|extension| format_named::<Format>(&extension));
     if out.is_dir() {
@@ -34,7 +34,7 @@ pub fn format_named<F: DeserializeOwned>(name: &str) -> Option<F> {
     serde_json::from_value(name.into()).ok()
 }
 
-/// The format that was `given`, or else the format that the extension of `out` `named`. They must not differ.
+/// Returns the `given` format, or else the format `named` by the extension of `out`. Refuses two that differ.
 pub fn given_or_named<F: Copy + PartialEq + Debug>(
     out: &Path,
     given: Option<F>,

@@ -1,6 +1,6 @@
 //! Decides whether an output may replace the file that is at its path.
 //!
-//! It may replace an empty file, or one that framekiln wrote. [`MayReplace`] lists the exceptions.
+//! An output may replace an empty file, or a file that framekiln wrote. [`MayReplace`] lists the exceptions.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,7 +22,7 @@ pub struct Replacing<'a> {
     pub path: &'a Path,
     /// Whether the user gave `path` itself, and not only its folder.
     pub is_typed: bool,
-    /// How the caller's user can have a file replaced all the same.
+    /// The end of a refusal's message, which tells the user how to replace the file anyway.
     pub remedy: &'a str,
     pub budget: &'a Budget,
 }
@@ -36,7 +36,8 @@ struct ForeignFile<'a> {
 }
 
 impl Replacing<'_> {
-    /// Refuses an output that would lose a file. Returns the files that it replaces and that need a backup first.
+    /// Refuses an output that would destroy an existing file.
+    /// Returns the files that it replaces and that need a backup first.
     pub fn check(&self) -> Result<HashSet<PathBuf>> {
         let mut to_back_up = HashSet::default();
         for path in self.prepared.paths(self.path).into_iter().filter(|path| replaces_a_file(path)) {
@@ -82,7 +83,7 @@ impl Replacing<'_> {
 }
 
 impl<'a> ForeignFile<'a> {
-    /// `None` if the file at `path` is empty, or if framekiln wrote it.
+    /// Reads the start of the file at `path`. `None` if the file is empty, or if framekiln wrote it.
     fn at(path: &'a Path) -> io::Result<Option<Self>> {
         let head = Head::at(path)?;
         if head.bytes().trim_ascii().is_empty() || old_file::is_own_at(path, is_own)? {
@@ -108,7 +109,8 @@ impl<'a> ForeignFile<'a> {
         !self.is_gzipped && self.kind() == Kind::UNKNOWN && !self.is_animation_json()
     }
 
-    /// While it is edited, an animation's JSON may be broken in any way, so its name counts too.
+    /// Whether the file is an animation's JSON.
+    /// Its name counts too, since JSON that is being edited may be broken in any way.
     fn is_animation_json(&self) -> bool {
         // A gzipped tar may have an animation's keys anywhere in it.
         if self.is_gzipped {

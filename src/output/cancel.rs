@@ -7,7 +7,7 @@ use bytes::Bytes;
 use super::Sink;
 use crate::Budget;
 
-/// Refuses every piece once the job is cancelled. The error holds an [`Error`](crate::Error).
+/// A sink that fails once its job is cancelled. The I/O error holds an [`Error`](crate::Error).
 pub struct Cancellable<'a> {
     pub sink: &'a mut dyn Sink,
     pub budget: &'a Budget,

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use crate::parallel::lock;
 
 const TEMPORARY_PREFIX: &str = ".framekiln-";
-/// Linux follows no more, and a longer chain is most likely a loop.
+/// The most symbolic links that are followed in a row. Linux follows no more, and a longer chain is most likely a loop.
 const MOST_LINKS: usize = 40;
 
 /// The temporary paths of all the drafts of this process.
@@ -28,7 +28,7 @@ impl DraftLock {
     /// Removes a draft's file, unless it has been published.
     fn discard(&mut self, temporary: &Path) {
         if self.unfinished.remove(temporary) {
-            // There is nobody to tell of a failure, and it leaves only a hidden file.
+            // A failure cannot be reported from here, and leaves only a hidden file.
             fs::remove_file(temporary).ok();
         }
     }
@@ -43,7 +43,7 @@ pub fn discard_unfinished() -> DraftLock {
     lock
 }
 
-/// Its file is removed when it is dropped, unless it has been published.
+/// A temporary file that will replace its target. Dropping the draft removes the file, unless it has been published.
 pub struct Draft {
     temporary: PathBuf,
     target: PathBuf,
@@ -54,7 +54,7 @@ impl Draft {
     pub fn create(path: &Path) -> io::Result<(Self, File)> {
         let target = std::path::absolute(follow_links(path)?)?;
         let old_permissions = target.metadata().ok().map(|old| old.permissions());
-        // A rename would ignore the flag, which version control sets on files that are not checked out.
+        // A rename would ignore the read-only flag, which version control sets on files that are not checked out.
         if old_permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
@@ -106,7 +106,7 @@ fn create_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(target)
 }
 
-/// The file is made and listed under one lock, so that a signal cannot come between the two.
+/// Makes a temporary file and lists it as unfinished under one lock, so that a signal cannot come between the two.
 fn create_temporary(folder: &Path) -> io::Result<(File, PathBuf)> {
     let mut lock = DraftLock::acquire();
     let created = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;

@@ -9,17 +9,17 @@ use flate2::{Compression, Crc};
 use super::{Prepared, Sink};
 use crate::parallel::{self, OrderedQueue};
 
-/// Deflate, no name, no time, an unknown system.
+/// The gzip header: deflate, no name, no time, an unknown system.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
-/// An empty block that is marked as the last.
+/// An empty deflate block that is marked as the last.
 const LAST_BLOCK: [u8; 2] = [3, 0];
-/// It leaves 30% of a bake. Level 1 leaves 45%, and on two cores is no faster over a 1 Gbit/s link.
+/// Level 2 leaves 30% of a bake. Level 1 leaves 45%, and on two cores is no faster over a 1 Gbit/s link.
 const LEVEL: Compression = Compression::new(2);
-/// Smaller chunks are compressed on the job's own thread, sooner than the pool could wake.
+/// Chunks below this size are compressed on the job's own thread, sooner than the pool could wake.
 const LEAST_FOR_THE_POOL: usize = 64 << 10;
 const MOST_CHUNKS_HELD: usize = 16;
 
-/// How many chunks are being compressed at most.
+/// The most chunks that are being compressed at once.
 pub fn chunks_held() -> usize {
     (parallel::thread_count() + 1).min(MOST_CHUNKS_HELD)
 }
@@ -36,11 +36,11 @@ pub fn write(prepared: &Prepared, sink: &mut dyn Sink) -> io::Result<()> {
 
 struct Deflated {
     bytes: Bytes,
-    /// Of the chunk before it was compressed.
+    /// The checksum of the chunk before it was compressed.
     checksum: Crc,
 }
 
-/// A flush ends on a byte boundary without ending the stream, so the pieces can follow each other.
+/// Compresses one chunk. A flush ends on a byte boundary without ending the stream, so the results can be joined.
 fn deflate(chunk: &[u8]) -> io::Result<Deflated> {
     let mut checksum = Crc::new();
     checksum.update(chunk);
@@ -57,7 +57,7 @@ struct Gzip<'a, 'scope> {
 }
 
 impl Gzip<'_, '_> {
-    fn pass_on_all_but(&mut self, kept: usize) -> io::Result<()> {
+    fn send_until_queue_has(&mut self, kept: usize) -> io::Result<()> {
         while self.queue.len() > kept {
             let deflated = self.queue.pop().ok_or_else(|| io::Error::other("compressing failed"))??;
             self.checksum.combine(&deflated.checksum);
@@ -74,7 +74,7 @@ impl Sink for Gzip<'_, '_> {
         } else {
             self.queue.push(move || deflate(&chunk));
         }
-        self.pass_on_all_but(chunks_held())
+        self.send_until_queue_has(chunks_held())
     }
 }
 
@@ -85,6 +85,6 @@ impl Write for Gzip<'_, '_> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.pass_on_all_but(0)
+        self.send_until_queue_has(0)
     }
 }

@@ -49,7 +49,7 @@ type Writer = dyn Fn(&mut dyn Sink) -> io::Result<()> + Send + Sync;
 /// A file that is made while it is written. Only its sink can make it fail.
 pub(crate) struct OutputFile {
     name: String,
-    /// Exact for a file in memory, and otherwise an estimate.
+    /// The size in bytes: exact for a file in memory, and otherwise an estimate.
     size: u64,
     /// The content of a file in memory.
     bytes: Option<Bytes>,
@@ -102,7 +102,7 @@ enum Content {
 
 /// The files that an output may replace on disk, besides empty ones and those that framekiln wrote.
 pub(crate) enum MayReplace {
-    /// No others.
+    /// Only empty files and files that framekiln wrote.
     OwnFiles,
     /// A binary J3D animation of this type.
     Animation(AnimationType),
@@ -175,12 +175,13 @@ impl Prepared {
         &self.summary
     }
 
-    /// What was skipped or guessed.
+    /// The job's warnings: what was skipped or guessed.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
-    /// What was not checked, or was changed to suit the game. Unlike a warning, a note is no refusal under `strict`.
+    /// The job's notes:
+    /// what was not checked, or was changed to suit the game. Unlike a warning, a note is no refusal under `strict`.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -227,7 +228,7 @@ impl Prepared {
         }
     }
 
-    /// Streams the file, or a bundle as a zip. It comes in large pieces, so `out` needs no buffer.
+    /// Streams the file, or a bundle as a zip. The bytes come in large pieces, so `out` needs no buffer.
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         self.write_to_sink(&mut Plain(out))
     }

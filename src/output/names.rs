@@ -5,12 +5,12 @@ use unicode_normalization::UnicodeNormalization;
 use crate::names::DistinctNames;
 use crate::text::is_display_control;
 
-/// Follows a model's stem in the name of its bake, if that is one file.
+/// The suffix after a model's stem in the name of a bake that is one file.
 pub const DOCUMENT_SUFFIX: &str = "_baked.json";
-/// Follows a model's stem in the name of its bundle's folder or zip.
+/// The suffix after a model's stem in the name of a bundle's folder or zip.
 pub const BUNDLE_SUFFIX: &str = "_baked";
 
-/// Leaves space, within the usual 255 bytes, for a number, a suffix and an extension.
+/// The longest stem, in bytes. It leaves space, within the usual 255, for a number, a suffix and an extension.
 const LONGEST_STEM: usize = 120;
 /// Stands for a character that a file name cannot have.
 const REPLACEMENT: &str = "_";
@@ -52,7 +52,7 @@ fn safe_stem(name: &str) -> String {
     sanitize_filename::sanitize_with_options(&printable, options).to_string()
 }
 
-/// Windows and macOS ignore letter case, and macOS how an accent is composed.
+/// A key that is equal for names that clash: Windows and macOS ignore letter case, and macOS how an accent is composed.
 fn comparison_key(name: &str) -> String {
     name.nfd().collect::<String>().to_uppercase().to_lowercase()
 }

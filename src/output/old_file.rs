@@ -1,4 +1,4 @@
-//! A file that is already on disk or in a zip, as far as it shows who wrote it.
+//! Reads enough of an existing file, on disk or in a zip, to tell whether framekiln wrote it.
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -26,18 +26,18 @@ const OWN_GENERATOR: &[u8] = br#""generator":"framekiln""#;
 /// The name and the start of an existing file, and a way to look at the files beside it.
 pub struct OldFile<'a> {
     name: &'a str,
-    start: Start,
+    start: FileStart,
     /// Reads the file of a given name in the same folder.
-    read_beside: &'a dyn Fn(&str) -> io::Result<Start>,
+    read_beside: &'a dyn Fn(&str) -> io::Result<FileStart>,
 }
 
-struct Start {
+struct FileStart {
     head: Head,
     /// The document of a GLB whose generator is framekiln.
     own_gltf: Option<Value>,
 }
 
-impl Start {
+impl FileStart {
     fn read(mut file: impl Read) -> io::Result<Self> {
         let head = Head::read(&mut file)?;
         let own_gltf = read_own_gltf(head.bytes(), file)?;
@@ -82,7 +82,8 @@ impl OldFile<'_> {
 
     /// The document, if the file is a GLB whose generator is framekiln.
     ///
-    /// The generator alone does not make it an output: the sample model has it, and so has a model that a script changed.
+    /// The generator alone does not make a GLB an output:
+    /// the sample model names it too, and so does an output that a script changed.
     pub fn own_gltf(&self) -> Option<&Value> {
         self.start.own_gltf.as_ref()
     }
@@ -100,21 +101,21 @@ pub fn is_own_at(path: &Path, is_own: Recognizer) -> io::Result<bool> {
     let read_beside = |name: &str| {
         let other = path.with_file_name(name);
         // Opening a pipe would wait for ever.
-        if other.is_file() { Start::read(File::open(other)?) } else { Err(io::ErrorKind::NotFound.into()) }
+        if other.is_file() { FileStart::read(File::open(other)?) } else { Err(io::ErrorKind::NotFound.into()) }
     };
-    Ok(is_own(&OldFile { name: &name, start: Start::read(File::open(path)?)?, read_beside: &read_beside }))
+    Ok(is_own(&OldFile { name: &name, start: FileStart::read(File::open(path)?)?, read_beside: &read_beside }))
 }
 
 /// Whether `is_own` accepts `content` as a file that stands alone.
 pub fn is_own_content(content: impl Read, is_own: Recognizer) -> bool {
     let read_beside = |_: &str| Err(io::ErrorKind::NotFound.into());
-    Start::read(content).is_ok_and(|start| is_own(&OldFile { name: "", start, read_beside: &read_beside }))
+    FileStart::read(content).is_ok_and(|start| is_own(&OldFile { name: "", start, read_beside: &read_beside }))
 }
 
 /// A zip on disk, of which only the directory and the starts of the entries are read.
 pub struct OldZip {
     zip: RefCell<ZipArchive<BufReader<File>>>,
-    /// The paths of its files.
+    /// The paths of the zip's files.
     pub paths: Vec<String>,
 }
 
@@ -130,7 +131,7 @@ impl OldZip {
     pub fn is_own(&self, is_own: Recognizer) -> bool {
         self.paths.iter().all(|path| {
             let (folder, name) = split_name(path);
-            let read_beside = |name: &str| Start::read(self.zip.borrow_mut().by_name(&format!("{folder}{name}"))?);
+            let read_beside = |name: &str| FileStart::read(self.zip.borrow_mut().by_name(&format!("{folder}{name}"))?);
             read_beside(name).is_ok_and(|start| is_own(&OldFile { name, start, read_beside: &read_beside }))
         })
     }

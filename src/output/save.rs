@@ -8,7 +8,8 @@ use super::draft::{Draft, DraftLock};
 use super::{Content, OutputFile, Prepared, Sink, gzip};
 use crate::{Error, Result};
 
-/// Names for files that this process has open, which a rename would cut it off from.
+/// Paths that stand for files that this process has open.
+/// They are written in place, since a rename would cut the process off from them.
 const DESCRIPTOR_PATHS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 impl Prepared {
@@ -34,7 +35,8 @@ impl Prepared {
         if has_extension(path, "zip") || is_stream(path) { None } else { Some(files) }
     }
 
-    /// The first half of [`Prepared::save`], which replaces nothing. `progress` is told the size of each piece written.
+    /// Writes the output under temporary names, and replaces nothing.
+    /// `progress` is told the size of each piece written.
     pub(crate) fn write_drafts(&self, path: &Path, progress: &dyn Fn(usize)) -> Result<Drafts> {
         let mut drafts = Drafts(Vec::new());
         match self.files_in_folder(path) {
@@ -107,7 +109,7 @@ fn not_written(error: io::Error, path: &Path) -> Error {
 
 struct FileSink<'a> {
     file: File,
-    /// `None` for a stream, which is written in place.
+    /// The draft that `file` belongs to. `None` for a stream, which is written in place.
     draft: Option<Draft>,
     progress: &'a dyn Fn(usize),
 }

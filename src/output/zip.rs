@@ -1,4 +1,4 @@
-//! Streams a bundle as a zip. Nothing is compressed, so it is as fast as the files alone.
+//! Streams a bundle as a zip. Nothing is compressed, so writing the zip is as fast as writing the files alone.
 //!
 //! A streamed entry's size follows its data. Readers that cannot seek, such as Java's `ZipInputStream`, then cannot
 //! find the end of a *stored* entry. So each entry is a deflate stream of uncompressed blocks, which marks its own end.
@@ -34,7 +34,7 @@ pub fn write(files: &[OutputFile], sink: &mut dyn Sink) -> io::Result<()> {
     zip.finish().map_err(to_io_error)?.flush()
 }
 
-/// Keeps a failure of the sink as it is, such as a full disk.
+/// Converts the zip writer's error, keeping a failure of the sink, such as a full disk, as it is.
 fn to_io_error(error: rawzip::Error) -> io::Error {
     match error.into_kind() {
         rawzip::ErrorKind::IO(error) => error,

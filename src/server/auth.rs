@@ -1,4 +1,4 @@
-//! The bearer token.
+//! Reads the service's bearer token, and checks requests against it.
 
 use std::io;
 use std::path::Path;
@@ -14,7 +14,7 @@ const SCHEME: &[u8] = b"Bearer ";
 
 /// The token that the settings give, if any.
 ///
-/// An empty one is refused: it is probably a secret that failed to arrive, and must not leave the service open.
+/// An empty token is refused: it is probably a secret that failed to arrive, and must not leave the service open.
 pub fn token(settings: &Settings) -> io::Result<Option<String>> {
     let text = match (&settings.token_file, &settings.token) {
         (Some(path), _) => read_token_file(path)?,

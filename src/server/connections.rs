@@ -30,7 +30,7 @@ use super::observe::PROBE_ROUTES;
 
 /// How long a closing connection waits for more of an upload that was refused.
 const LINGER: Duration = Duration::from_millis(500);
-/// What hyper may buffer for a connection, which admission does not see.
+/// The most that hyper may buffer for a connection. Admission does not count this memory.
 const BUFFER_BYTES: usize = 128 << 10;
 
 pub struct Connections {
@@ -39,9 +39,9 @@ pub struct Connections {
     /// The runtime for everything but probes.
     pub work: Handle,
     pub tasks: TaskTracker,
-    /// Idle connections close, and the others once they have answered.
+    /// When this is cancelled, idle connections close, and the others close once they have answered.
     pub closing: CancellationToken,
-    /// Every connection is reset.
+    /// When this is cancelled, every connection is reset.
     pub broken_off: CancellationToken,
 }
 
@@ -50,12 +50,13 @@ impl Connections {
         self.spawn(&Handle::current(), Arc::clone(self).dispatch(socket));
     }
 
-    /// A connection's failure concerns only its client, and its request has been logged.
+    /// Runs a connection's task and ignores its result:
+    /// a failure concerns only that client, whose request has been logged.
     fn spawn(&self, runtime: &Handle, task: impl Future<Output = io::Result<()>> + Send + 'static) {
         self.tasks.spawn_on(self.broken_off.clone().run_until_cancelled_owned(task), runtime);
     }
 
-    /// Probes are answered on this runtime, and all else on the one for work.
+    /// Serves a connection that starts with a probe on the current runtime, and any other on the runtime for work.
     async fn dispatch(self: Arc<Self>, socket: TcpStream) -> io::Result<()> {
         let mut start = [0; 16];
         let first_bytes = timeout(*self.app.settings.header_timeout, socket.peek(&mut start));
@@ -136,7 +137,8 @@ fn is_probe(request_start: &[u8]) -> bool {
     PROBE_ROUTES.iter().any(|route| path.starts_with(route.as_bytes()))
 }
 
-/// A client that sends its whole upload before it reads would get a broken pipe in place of an early refusal.
+/// Reads and discards what the client still sends. A client that sends its whole upload before it reads would otherwise
+/// get a broken pipe in place of an early refusal.
 async fn discard_the_rest(mut socket: TcpStream) -> io::Result<()> {
     socket.shutdown().await?;
     let mut discarded = vec![0; 64 << 10];

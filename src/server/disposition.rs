@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use crate::text::is_display_control;
 
-/// A longer name loses its start, and keeps its extension.
+/// The longest file name in a response, in bytes. A longer name loses its start, and keeps its extension.
 const LONGEST_NAME: usize = 200;
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
@@ -17,6 +17,7 @@ pub struct Disposition {
 }
 
 impl Disposition {
+    /// Parses a part's header.
     /// If the form states no charset, a header that is not UTF-8 (RFC 7578) is Latin-1 (RFC 6266).
     pub fn parse(header: &[u8], form_charset: Option<&'static Encoding>) -> Self {
         let unstated_charset = if str::from_utf8(header).is_ok() { UTF_8 } else { WINDOWS_1252 };
@@ -27,7 +28,8 @@ impl Disposition {
 
         // .NET sends a name outside ASCII as a `filename*`, and as a MIME encoded word in `filename`.
         let extended = parameter(&text, "filename*").and_then(|value| extended_name(&value));
-        let plain = parameter(&text, "filename").map(|name| encoded_word(&name).unwrap_or_else(|| with_quotes(&name)));
+        let plain =
+            parameter(&text, "filename").map(|name| encoded_word(&name).unwrap_or_else(|| unescape_quotes(&name)));
         Self { field: parameter(&text, "name").unwrap_or_default(), file_name: extended.or(plain) }
     }
 }
@@ -58,32 +60,33 @@ fn split_value(text: &str) -> (&str, &str) {
     closing_quote.map_or((quoted, ""), |(index, _)| (&quoted[..index], &quoted[index + 1..]))
 }
 
-/// Browsers and curl escape the double quote, and leave every other `%` as it is.
-fn with_quotes(name: &str) -> String {
+/// Restores the double quotes in a file name. Browsers and curl escape those, and leave every other `%` as it is.
+fn unescape_quotes(name: &str) -> String {
     name.replace("%22", "\"")
 }
 
-/// RFC 8187: `filename*=utf-8''%E6%A8%A1.glb`.
+/// Decodes an extended value (RFC 8187), as in `filename*=utf-8''%E6%A8%A1.glb`.
 fn extended_name(value: &str) -> Option<String> {
     let (charset, rest) = value.split_once('\'')?;
     let (_language, encoded) = rest.split_once('\'')?;
     decode(charset, &percent_decode_str(encoded).collect::<Vec<u8>>())
 }
 
-/// RFC 2047: `=?utf-8?B?5qihLmdsYg==?=`.
+/// Decodes a MIME encoded word (RFC 2047), such as `=?utf-8?B?5qihLmdsYg==?=`.
 fn encoded_word(text: &str) -> Option<String> {
     let (charset, rest) = text.strip_prefix("=?")?.strip_suffix("?=")?.split_once('?')?;
     let encoded = rest.strip_prefix(['B', 'b'])?.strip_prefix('?')?;
     decode(charset, &BASE64_STANDARD.decode(encoded).ok()?)
 }
 
-/// `None` if the charset is unknown, or the bytes are not valid in it.
+/// Decodes text. `None` if the charset is unknown, or the bytes are not valid in it.
 fn decode(charset: &str, bytes: &[u8]) -> Option<String> {
     let encoding = Encoding::for_label(charset.as_bytes())?;
     encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
 }
 
-/// RFC 6266: a plain name for every client, and the true one for those that know `filename*`.
+/// A result's `Content-Disposition` (RFC 6266):
+/// an ASCII name for every client, and the true name for clients that know `filename*`.
 pub fn attachment(name: &str) -> String {
     let start = name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME));
     let name = name[start..].replace(is_display_control, "_");

@@ -2,7 +2,7 @@
 //!
 //! Most clients accept gzip without being asked to. It saves two thirds of the time on a slow link, and on a fast one
 //! it makes a bake several times slower. The peer's address says nothing of that behind a proxy, but how long its
-//! upload kept us waiting does.
+//! upload kept the server waiting does.
 
 use std::time::Duration;
 
@@ -12,11 +12,12 @@ use crate::{Kind, Prepared};
 
 /// Two cores compress about this fast, so a faster link gains nothing.
 const FAST_BYTES_PER_SECOND: f64 = 200e6;
-/// A browser uploads at little more than twice this even to its own machine, where gzip makes it four times slower.
+/// The bytes a second from which a browser's link counts as fast. Even to its own machine, where gzip makes it four
+/// times slower, a browser uploads at little more than twice this rate.
 const FAST_FOR_A_BROWSER: f64 = 60e6;
-/// Only browsers send it, and only to their own machine or over HTTPS.
+/// A header that only browsers send, and only to their own machine or over HTTPS.
 const BROWSER_HEADER: &str = "sec-fetch-site";
-/// Even a client on the same machine pauses for this long.
+/// The waiting that is allowed for any upload, since even a client on the same machine pauses for this long.
 const USUAL_PAUSES: Duration = Duration::from_millis(5);
 
 /// When a client that accepts gzip gets it.
@@ -36,14 +37,14 @@ pub enum Gzip {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compressed {
     Nothing,
-    /// Not zips and pictures, which would hardly shrink.
-    WhatShrinks,
+    /// Every result but those that would hardly shrink, such as zips and pictures.
+    Compressible,
     Everything,
 }
 
 impl Compressed {
     pub fn includes(self, prepared: &Prepared) -> bool {
-        self == Self::Everything || (self == Self::WhatShrinks && is_compressible(prepared))
+        self == Self::Everything || (self == Self::Compressible && is_compressible(prepared))
     }
 }
 
@@ -59,9 +60,9 @@ fn is_compressible(prepared: &Prepared) -> bool {
 /// What a request's headers say of gzip.
 #[derive(Clone, Copy)]
 pub struct Accepted {
-    /// Its q-value in `Accept-Encoding`.
+    /// The q-value of `gzip` in `Accept-Encoding`.
     gzip: f32,
-    /// `None` if it is not mentioned, and so acceptable.
+    /// The q-value of `identity`. `None` if `identity` is not listed, which makes it acceptable.
     identity: Option<f32>,
     is_from_a_browser: bool,
 }
@@ -76,7 +77,8 @@ impl Accepted {
         }
     }
 
-    /// `waited` is how long the server waited for an upload of `upload_bytes`, from its first piece on.
+    /// Decides which results to compress.
+    /// `waited` is how long the server waited for the upload, from its first chunk on.
     pub fn choose(self, setting: Gzip, upload_bytes: u64, waited: Duration) -> Compressed {
         let fast = if self.is_from_a_browser { FAST_FOR_A_BROWSER } else { FAST_BYTES_PER_SECOND };
         let on_a_fast_link = USUAL_PAUSES + Duration::from_secs_f64(upload_bytes as f64 / fast);
@@ -84,8 +86,8 @@ impl Accepted {
             _ if setting == Gzip::Never || self.gzip <= 0.0 => Compressed::Nothing,
             Some(0.0) => Compressed::Everything,
             Some(identity) if identity > self.gzip => Compressed::Nothing,
-            Some(identity) if identity < self.gzip => Compressed::WhatShrinks,
-            _ if setting == Gzip::Always || waited > on_a_fast_link => Compressed::WhatShrinks,
+            Some(identity) if identity < self.gzip => Compressed::Compressible,
+            _ if setting == Gzip::Always || waited > on_a_fast_link => Compressed::Compressible,
             _ => Compressed::Nothing,
         }
     }
@@ -127,7 +129,7 @@ mod tests {
         headers.insert("Sec-Fetch-Site", "same-origin".parse().unwrap());
         let choose = |waited_ms| Accepted::of(&headers).choose(Gzip::Auto, 4_000_000, Duration::from_millis(waited_ms));
         assert!(choose(35) == Compressed::Nothing);
-        assert!(choose(320) == Compressed::WhatShrinks);
+        assert!(choose(320) == Compressed::Compressible);
     }
 
     #[test]

@@ -58,7 +58,7 @@ impl Files {
         Ok(source)
     }
 
-    /// The first archive among the files, with all the others to put into it.
+    /// Makes a source of the first archive among the files, with all the other files as its replacements.
     pub fn into_archive_with_replacements(mut self, budget: &Budget) -> Result<Source> {
         let is_archive = |file: &NamedFile| Kind::by_unpacked_signature(&file.bytes) == Some(Kind::Rarc);
         let Some(index) = self.main.iter().position(is_archive) else {

@@ -13,7 +13,8 @@ const UNNAMED: &str = "upload";
 /// The field in which a browser states the encoding of the form's other fields and of its file names.
 const CHARSET_FIELD: &str = "_charset_";
 const LONGEST_OPTION: usize = 4096;
-/// Enough for the longest path of a file system, in both of the escaped forms that .NET sends.
+/// The limit on a part's `Content-Disposition`:
+/// enough for the longest path, in both of the escaped forms that .NET sends.
 const LONGEST_DISPOSITION: usize = 20 << 10;
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ pub struct Part {
 /// What is kept of a part's headers.
 pub struct PartHead {
     disposition: Vec<u8>,
-    /// The `charset` of its Content-Type.
+    /// The `charset` of the part's Content-Type.
     charset: Option<&'static Encoding>,
 }
 
@@ -67,7 +68,7 @@ impl Part {
 }
 
 impl Form {
-    /// A body that is not multipart is the file itself.
+    /// The form for a body that is not multipart, and so is the file itself.
     pub fn of_body(bytes: Vec<u8>) -> Self {
         let mut form = Self::default();
         if !bytes.is_empty() {

@@ -15,7 +15,7 @@ const MAX_LIST_BYTES: usize = 1024;
 /// The lengths in characters that are tried for a message that is too long. Escaped, a character takes up to 12 bytes.
 const SHORTENED_LENGTHS: [usize; 4] = [800, 400, 150, 70];
 
-/// Makes request ids. tower-http's own need /dev/urandom in a static binary, and an empty image has none.
+/// Makes request ids. tower-http's own generator needs /dev/urandom in a static binary, and an empty image has none.
 #[derive(Clone)]
 pub struct RandomId;
 
@@ -51,7 +51,8 @@ pub fn of(prepared: &Prepared, compressed: bool) -> HeaderMap {
     headers
 }
 
-/// As many items as fit in a header, the first of them shortened if it alone does not. `None` if there are none.
+/// A JSON array of as many items as fit in a header.
+/// A first item that is too long by itself is shortened. `None` if there are no items.
 fn json_list<T: Serialize>(items: &[T], shorten: impl Fn(&T, usize) -> T) -> Option<String> {
     let first = items.first()?;
     let fits = |json: &String| json.len() <= MAX_LIST_BYTES;

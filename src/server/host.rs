@@ -23,7 +23,8 @@ pub async fn check(request: Request) -> Result<Request, Problem> {
     Err(Problem::bad_request(detail))
 }
 
-/// `uri-host [ ":" port ]`, of which each may be empty. `http::uri::Authority` would also take `user@host:word`.
+/// Whether `value` is `uri-host [ ":" port ]`, where each part may be empty.
+/// `http::uri::Authority` would also take `user@host:word`.
 fn is_valid(value: &str) -> bool {
     let host = value.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':').unwrap_or(value);
     match host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {

@@ -14,7 +14,7 @@ enum Phase {
     Answering,
 }
 
-/// What one connection is doing. Clones share it.
+/// The phase that one connection is in. Clones share the phase.
 #[derive(Clone)]
 pub struct Activity(watch::Sender<Phase>);
 
@@ -28,7 +28,7 @@ pub enum Expired {
 pub struct Answering(Activity);
 
 impl Activity {
-    /// For a connection whose first bytes have arrived.
+    /// The activity of a connection whose first bytes have arrived.
     pub fn new() -> Self {
         Self(watch::Sender::new(Phase::ReadingHeaders))
     }

@@ -38,7 +38,7 @@ impl fmt::Debug for Server {
 }
 
 impl Server {
-    /// Checks the settings and takes the address.
+    /// Checks the settings and binds the address.
     pub async fn bind(settings: Settings) -> io::Result<Self> {
         Self::with_routes(settings, super::all_routes()).await
     }
@@ -69,7 +69,7 @@ impl Server {
         self.listener.local_addr()
     }
 
-    /// Serves until Ctrl-C, or until it has drained after SIGTERM. It listens for both from this call on.
+    /// Serves until Ctrl-C, or until it has drained after SIGTERM. It listens for both signals from this call on.
     pub fn run(self) -> impl Future<Output = io::Result<()>> {
         let signals = Signals::listen();
         let terminated = CancellationToken::new();

@@ -29,7 +29,7 @@ pub struct Metrics {
     pub count_dropped_log_lines: OnceLock<Box<dyn Fn() -> usize + Send + Sync>>,
 }
 
-/// Counts as a running job while it lives, through a panic too.
+/// Counts one running job until it is dropped, which also happens in a panic.
 pub struct Running<'a>(&'a Gauge);
 
 impl Drop for Running<'_> {
@@ -79,7 +79,7 @@ impl Metrics {
             self.dropped_log_lines.inner().store(count() as u64, Relaxed);
         }
         let mut text = String::new();
-        // A string takes every byte.
+        // Writing to a string cannot fail.
         prometheus_client::encoding::text::encode(&mut text, &self.registry).unwrap_or(());
         text
     }

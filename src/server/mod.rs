@@ -124,7 +124,7 @@ fn cors(origins: &[String]) -> io::Result<CorsLayer> {
         ]))
 }
 
-/// A browser sends an origin without the final slash that people often write.
+/// Reads a configured origin. A browser sends an origin without the final slash that people often write.
 fn parse_origin(origin: &str) -> io::Result<HeaderValue> {
     let bare = origin.trim().trim_end_matches('/');
     HeaderValue::from_str(bare).map_err(|_| io::Error::other(format!("{origin:?} is not an origin")))

@@ -18,7 +18,7 @@ const JOB_ROUTES: [&str; 6] = ["/bake", "/btk", "/unpack", "/pack", "/inspect", 
 pub const PROBE_ROUTES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 /// nginx's status for a client that left before its answer.
 const CLIENT_LEFT: u16 = 499;
-/// A caller may choose its id, so only the start is logged.
+/// The most bytes of a request id that are logged, since a caller may choose its own id.
 const LONGEST_ID: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -29,23 +29,24 @@ pub enum Stage {
     Write,
 }
 
-/// Shared by the handler, the job and the body. It reports when the last of them lets go.
+/// One request's measurements, shared by the handler, the job and the body.
+/// They are logged and counted when the last owner drops them.
 pub struct Record {
     app: Arc<App>,
     span: Span,
-    /// From a fixed list, so that callers cannot make up labels.
+    /// The route's label. It comes from a fixed list, so that callers cannot make up labels.
     route: &'static str,
     progress: Mutex<Progress>,
 }
 
 struct Progress {
     stage_began: Instant,
-    /// By [`Stage`].
+    /// The time spent in each [`Stage`].
     stage_times: [Duration; 4],
     status: u16,
-    /// Only the code: a problem's detail may quote the file.
+    /// The code of a refusal. Its detail is not logged, because that may quote the file.
     problem_code: Option<&'static str>,
-    /// `None` until the whole upload has been read.
+    /// The upload's size, or `None` until the whole upload has been read.
     received: Option<u64>,
     sent: u64,
     peak_memory: u64,
@@ -128,7 +129,7 @@ impl Drop for Record {
         if !progress.whole {
             self.app.metrics.broken_off.inc();
         }
-        // Probes come every second, and would bury the rest.
+        // Probes come every second, and would bury the other lines of the log.
         if PROBE_ROUTES.contains(&self.route) {
             return;
         }

@@ -13,23 +13,24 @@ use super::preview::PreviewOptions;
 use crate::text::nearest;
 use crate::{BakeOptions, BtkOptions, Error, PackOptions, Result, UnpackOptions, export};
 
-/// Names and values, from the query and the form.
+/// Options' names and values, from the query and the form.
 pub type Fields = [(String, String)];
 
 /// The options of one route.
 pub trait RouteOptions: Sized + Send + Sync + 'static {
-    /// By name, as the API description has them.
+    /// The schema of the options, with a property for each, as the OpenAPI description has it.
     fn described() -> &'static Object;
 
     fn from_fields(fields: &Fields) -> Result<Self>;
 
-    /// The formats that have a place for `option`. `None` if all have.
+    /// The formats that take `option`. `None` if every format does.
     fn formats_with(_option: &str) -> Option<Vec<&'static str>> {
         None
     }
 }
 
-/// For a struct that serde reads and utoipa describes. A static cannot be generic, so this is a macro.
+/// Implements [`RouteOptions`] for a struct that serde reads and utoipa describes.
+/// A static cannot be generic, so this is a macro.
 macro_rules! derived_options {
     ($options:ty $(, $formats_with:expr)?) => {
         impl RouteOptions for $options {
@@ -122,7 +123,7 @@ fn parse<O: DeserializeOwned>(fields: &Fields, described: &Object) -> Result<O> 
         let name = error.path().to_string();
         let value = single_values.get(&name).unwrap_or(&"");
         let cause = error.inner().to_string();
-        // A type of our own, such as that of `axes`, has said it all already.
+        // A type of our own, such as that of `axes`, already gives a complete message.
         if cause.starts_with(&format!("`{name}`")) {
             return Error::option(cause).about_option(&name);
         }
@@ -131,7 +132,7 @@ fn parse<O: DeserializeOwned>(fields: &Fields, described: &Object) -> Result<O> 
     })
 }
 
-/// In place of the parser's words, such as "invalid float literal".
+/// Says what kind of number an option takes, in place of the parser's words, such as "invalid float literal".
 fn expected_number(schema: &RefOr<Schema>) -> Option<String> {
     let RefOr::T(Schema::Object(object)) = schema else { return None };
     match object.schema_type {
@@ -155,7 +156,7 @@ fn is_boolean(schema: &RefOr<Schema>) -> bool {
     matches!(schema, RefOr::T(Schema::Object(object)) if object.schema_type == SchemaType::Type(Type::Boolean))
 }
 
-/// Gives serde's spelling. Python sends `True`, a checkbox `on`, and a shell script `1`.
+/// Turns a boolean into serde's `true` or `false`. Python sends `True`, a checkbox `on`, and a shell script `1`.
 fn parse_boolean(name: &str, value: &str) -> Result<&'static str> {
     match value.to_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Ok("true"),

@@ -18,7 +18,7 @@ struct EmbeddedFile {
     bytes: &'static [u8],
 }
 
-/// Takes lines of `media type: path, path;`.
+/// Embeds files in the binary. It takes lines of `media type: path, path;`.
 macro_rules! embed {
     ($($media_type:literal: $($path:literal),+;)+) => {
         &[$($(

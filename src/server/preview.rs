@@ -1,4 +1,4 @@
-//! All that the page shows of a file, from one upload.
+//! `/preview`: all that the page shows of a file, from one upload.
 
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -15,7 +15,7 @@ use crate::{
     Warning, WarningCode,
 };
 
-/// The most vertices in all the frames of a preview. Of a larger clip, only every so many frames are sent.
+/// The most vertices in all the frames of a preview. Frames of a larger clip are left out at even steps.
 const MOST_VERTICES: usize = 3_000_000;
 /// About how much text a vertex takes in a frame, or with its colour and its faces.
 const BYTES_PER_VERTEX: usize = 16;
@@ -31,7 +31,7 @@ pub struct PreviewOptions {
 #[derive(Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
-    /// As `/inspect` gives it.
+    /// The file's description, as `/inspect` gives it.
     inspection: Inspection,
     /// The JSON of an animation that is not JSON itself, or of the archive's animation that is shown.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ struct ModelPreview {
     choices: ModelInfo,
     /// The name that `/bake` gives its result.
     output_name: String,
-    /// Three vertices each.
+    /// Three vertex indices for each face.
     faces: Vec<u32>,
     /// Red, green, blue and alpha for each vertex, or with `face_colors` for each face.
     colors: Vec<u8>,
@@ -58,16 +58,16 @@ struct ModelPreview {
     parts: Vec<PartEntry>,
     /// The clip's frames a second.
     fps: f32,
-    /// In the whole clip.
+    /// The number of frames in the whole clip.
     frame_count: usize,
-    /// How many frames lie from one of `frames` to the next.
+    /// The step, in frames of the clip, from one entry of `frames` to the next.
     stride: usize,
     /// For each frame, the X, Y and Z of each vertex.
     #[schema(value_type = Vec<Vec<i32>>)]
     frames: Frames,
 }
 
-/// They are made while they are written.
+/// The frames of a preview, which are made while they are serialized.
 struct Frames {
     bake: Bake,
     range: Range<usize>,
@@ -75,7 +75,7 @@ struct Frames {
 }
 
 impl Frames {
-    /// In all of them together.
+    /// The number of vertices in all the frames together.
     fn vertex_count(&self) -> usize {
         self.range.len().div_ceil(self.stride) * self.bake.vertex_count()
     }
@@ -126,7 +126,7 @@ fn is_gltf_of_a_btk(source: &Source, info: &ModelInfo) -> bool {
     info.warnings.iter().any(moves_textures) && is_own_content(&source.bytes()[..], is_btk_glb)
 }
 
-/// JSON stays as it was written, with its short keys and its spacing.
+/// An animation as JSON. An input that is JSON stays as it was written, with its short keys and its spacing.
 fn animation_json(source: &Source, budget: &Budget) -> Result<String> {
     if source.kind().json_animation_type().is_some() {
         return Ok(crate::input::text(source.bytes()).into_owned());
@@ -144,7 +144,7 @@ fn member_json(source: &Source, info: &ArchiveInfo, shown: usize, budget: &Budge
     animation_json(&Source::from_bytes(&member.name, member.bytes.clone(), budget)?, budget).map(Some)
 }
 
-/// `described` is the model as the chosen options bake it.
+/// Bakes the clip that is shown. `described` is the model's description under the chosen options.
 fn preview_model(
     source: &Source,
     described: &ModelInfo,
@@ -152,10 +152,10 @@ fn preview_model(
     budget: &Budget,
 ) -> Result<ModelPreview> {
     let chosen = &options.bake;
-    let unchosen =
+    let whole_model_options =
         BakeOptions { scene: chosen.scene.clone(), bone_map: chosen.bone_map.clone(), ..BakeOptions::default() };
-    let choices = if *chosen != unchosen
-        && let Inspection::Model(whole) = crate::inspect(source, &unchosen, budget)?
+    let choices = if *chosen != whole_model_options
+        && let Inspection::Model(whole) = crate::inspect(source, &whole_model_options, budget)?
     {
         whole
     } else {
@@ -200,7 +200,8 @@ fn rgba_bytes(bake: &Bake, of_faces: bool) -> Vec<u8> {
     colors.iter().enumerate().flat_map(|(index, &[red, green, blue])| [red, green, blue, alpha(index)]).collect()
 }
 
-/// The options that give the same look as integer frames, for the clip that `shown` matches.
+/// Options that bake only what the page draws:
+/// integer frames that look like the chosen bake, for the clip that `shown` matches.
 fn visible_options(chosen: &BakeOptions, shown: Option<&str>) -> BakeOptions {
     let mut clips = Vec::from_iter(shown.map(String::from));
     // The other clips decide which vertices are kept.

@@ -10,7 +10,8 @@ use serde::Serialize;
 use crate::{Error, ErrorCode, flags};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
-/// Chosen at random, so that clients who were turned away together do not come back together.
+/// The range of `Retry-After`.
+/// The value is random, so that clients who were turned away together do not come back together.
 const RETRY_SECONDS: RangeInclusive<u16> = 1..=5;
 
 /// Why a request was refused.
@@ -27,7 +28,7 @@ pub struct Problem {
     subject: Box<Subject>,
 }
 
-/// What a problem is about, for a program that wants to point at it. Each is there only if it is known.
+/// What a problem is about, for a program that wants to point at it. Each field is there only if it is known.
 #[derive(Clone, Debug, Default, Serialize, utoipa::ToSchema)]
 struct Subject {
     /// The option that is wrong.
@@ -38,11 +39,11 @@ struct Subject {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     file: Option<String>,
-    /// The line of its JSON, from 1.
+    /// The line in the file's JSON, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     line: Option<usize>,
-    /// The character in that line, from 1.
+    /// The column in the file's JSON, in characters, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     column: Option<usize>,

@@ -18,7 +18,7 @@ static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger_file("swagger-ui.css"
 pub fn routes() -> Router<Arc<App>> {
     let typed = |media_type, bytes: &'static [u8]| ([(header::CONTENT_TYPE, media_type)], bytes);
     Router::new()
-        // It is relative, so that it holds behind a proxy that adds a prefix.
+        // The redirect is relative, so that it works behind a proxy that adds a prefix.
         .route("/docs", get(async || Redirect::to("docs/")))
         .route("/docs/", get(async || Html(include_str!("../../web/reference/index.html"))))
         .route("/docs/swagger-ui-bundle.js", get(async move || typed("text/javascript", &SCRIPT)))

@@ -121,7 +121,7 @@ impl Default for Settings {
     }
 }
 
-/// Reads `30s`, `10min` or `250ms`. A bare number is seconds.
+/// Reads a time such as `30s`, `10min` or `250ms`. A bare number is seconds.
 #[cfg(feature = "cli")]
 fn parse_time(text: &str) -> Result<Duration, humantime::DurationError> {
     /// Longer times are cut to a year, so that adding one to the clock cannot overflow.

@@ -15,12 +15,13 @@ use super::observe::Record;
 use crate::output::Sink;
 
 const CHANNEL_CHUNKS: usize = 2;
-/// In the channel, waiting to enter it, and in hyper's buffer.
+/// The most chunks that a response holds: in the channel, waiting to enter it, and in hyper's buffer.
 pub const CHUNKS_HELD: usize = CHANNEL_CHUNKS + 3;
 
 enum Piece {
     Bytes(Bytes),
-    /// Without this, a producer that panicked or timed out would look like one that had finished.
+    /// Marks the end of the output.
+    /// Without it, a producer that panicked or timed out would look like one that had finished.
     End,
 }
 
@@ -61,12 +62,13 @@ impl Receiver {
 }
 
 impl Sender {
-    /// If the end cannot be passed on, the body breaks off, as it should.
+    /// Ends the body. If the end marker cannot be passed on, the body breaks off, as it should.
     pub fn finish(self) {
         self.pass(Piece::End).unwrap_or(());
     }
 
-    /// A reader that stalls is cut off at the socket, which closes the channel. One that crawls meets the deadline.
+    /// Passes a piece to the body. A reader that stalls is cut off at the socket, which closes the channel; a very slow
+    /// reader meets the deadline.
     fn pass(&self, piece: Piece) -> io::Result<()> {
         if Instant::now() >= self.deadline {
             return Err(io::ErrorKind::TimedOut.into());

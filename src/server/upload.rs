@@ -20,12 +20,12 @@ use super::problem::Problem;
 use crate::NamedFile;
 
 pub struct Upload {
-    /// The upload's memory is given back when the last of their bytes is dropped.
+    /// The uploaded files. The upload's memory is given back when the last of their bytes are dropped.
     pub files: Files,
     /// The query's parameters, then the form's fields.
     pub fields: Vec<(String, String)>,
     pub size: u64,
-    /// How long the client kept the server waiting, from its first piece on.
+    /// How long the client kept the server waiting, from the upload's first chunk on.
     pub waited: Duration,
     pub first_attempt: Attempt,
 }
@@ -53,26 +53,26 @@ pub async fn read(app: &App, request: Request) -> Result<Upload, Problem> {
         size: permit.bytes(),
         waited,
         first_attempt: permit.finish(),
-        files: keeping_permit(form.files, permit),
+        files: files_holding_permit(form.files, permit),
     })
 }
 
-/// Gives each chunk once there is memory for it. Until then nothing more is read, so the client waits.
+/// Yields each chunk of the body once there is memory for it. Until then nothing more is read, so the client waits.
 fn admitted_chunks(
     app: &App,
     body: BodyDataStream,
     permit: &mut UploadPermit,
     waited: &mut Duration,
 ) -> impl Stream<Item = Result<Bytes, Problem>> + Send {
-    let patience = app.settings.stall_timeout;
+    let stall_timeout = app.settings.stall_timeout;
     stream::try_unfold((body, permit, waited), move |(mut body, permit, waited)| async move {
         let asked = Instant::now();
-        let arrived = timeout(*patience, body.try_next()).await;
+        let arrived = timeout(*stall_timeout, body.try_next()).await;
         if permit.bytes() > 0 {
             *waited += asked.elapsed();
         }
         let arrived =
-            arrived.map_err(|_| Problem::timeout(format!("the upload stalled for {patience}; send it again")))?;
+            arrived.map_err(|_| Problem::timeout(format!("the upload stalled for {stall_timeout}; send it again")))?;
         let chunk = arrived.map_err(|error| Problem::bad_request(format!("the upload broke off: {error}")))?;
         let Some(chunk) = chunk else { return Ok(None) };
         permit.receive(chunk.len() as u64).await?;
@@ -80,7 +80,7 @@ fn admitted_chunks(
     })
 }
 
-/// Grows one allocation, where collecting the chunks first would need the memory twice.
+/// Joins the chunks in one growing allocation. Collecting them first would need the memory twice.
 async fn concatenate<E>(chunks: impl Stream<Item = Result<Bytes, E>>) -> Result<Vec<u8>, E> {
     let mut chunks = pin!(chunks);
     let mut bytes = Vec::new();
@@ -111,7 +111,7 @@ async fn read_multipart(
 }
 
 impl From<multer::Error> for Problem {
-    /// A refusal of ours passes through the parser, and comes out as it went in.
+    /// Recovers a [`Problem`] that passed through the parser. Any other error means a malformed body.
     fn from(error: multer::Error) -> Self {
         if let multer::Error::StreamReadFailed(cause) = &error
             && let Some(ours) = cause.downcast_ref::<Self>()
@@ -124,7 +124,7 @@ impl From<multer::Error> for Problem {
     }
 }
 
-fn keeping_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Files {
+fn files_holding_permit(files: Vec<ReceivedFile>, permit: UploadPermit) -> Files {
     struct Permitted {
         bytes: Vec<u8>,
         _permit: Arc<UploadPermit>,

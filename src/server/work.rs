@@ -17,12 +17,12 @@ use super::{App, auth, headers, stream, upload};
 use crate::output::gzip;
 use crate::{Budget, Error, Limits, Prepared, Result, export, parallel};
 
-/// What writing any output needs, however short it is.
+/// The buffer memory that writing needs, however short the output is.
 const LEAST_BUFFER_BYTES: u64 = 1 << 20;
 
 pub type Prepare<O> = fn(Files, &O, &Budget) -> Result<Prepared>;
 
-/// What a request asks for. It is the same for each attempt.
+/// What a request asks for. All attempts at the request share it.
 struct Job<O> {
     app: Arc<App>,
     record: Arc<Record>,
@@ -97,7 +97,7 @@ impl<O: Send + Sync + 'static> Job<O> {
         Ok(Admitted { attempt, limits, budget, permit, turn })
     }
 
-    /// The most that writing may need, before it is known whether the result is compressed.
+    /// The most buffer memory that writing may need, before it is known whether the result is compressed.
     fn most_buffer_bytes(&self) -> u64 {
         most_buffer_bytes(self.compressed != Compressed::Nothing)
     }
@@ -143,13 +143,13 @@ impl<O: Send + Sync + 'static> Job<O> {
     }
 }
 
-/// The most that is on its way from a job to the socket.
+/// The most bytes that are buffered between a job and the socket.
 fn most_buffer_bytes(compress: bool) -> u64 {
     let in_gzip = if compress { 2 * gzip::chunks_held() } else { 0 };
     export::batch_memory(stream::CHUNKS_HELD + in_gzip) as u64
 }
 
-/// A handler is dropped when its client goes, but a blocking task has to be told.
+/// Cancels a job when dropped. A handler is dropped when its client goes, but a blocking task has to be told.
 struct CancelOnDrop(Option<Budget>);
 
 impl CancelOnDrop {
@@ -186,7 +186,7 @@ mod tests {
         Ok(Prepared::file(file, "application/json", String::new(), Vec::new()))
     }
 
-    /// All that arrives until the connection ends or breaks.
+    /// Posts a small BTK, and returns all that arrives until the connection ends or breaks.
     fn post_a_btk(address: SocketAddr, path: &str) -> String {
         let body = r#"{"duration":1,"animations":[]}"#;
         let mut socket = TcpStream::connect(address).unwrap();

@@ -52,7 +52,7 @@ export class Camera {
     this.#pose = { ...START };
   }
 
-  /** From a space in which the model is centred and has a radius of 1. */
+  /** The view matrix, for a space in which the model is centred and has a radius of 1. */
   viewMatrix() {
     const { yaw, pitch, distance } = this.#pose;
     return new DOMMatrix().translate(0, 0, -distance).rotate(pitch, 0, 0).rotate(0, yaw, 0);

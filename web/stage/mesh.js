@@ -18,7 +18,7 @@ export class Mesh {
     this.grid = gridLines(this.center, this.radius);
   }
 
-  /** Four bytes each. */
+  /** The RGBA bytes of each corner, and then of each point of the grid. */
   colors() {
     const { colors, hasFaceColors } = this.model;
     const bytes = new Uint8Array(4 * (this.corners.length + this.grid.length / 3));
@@ -30,7 +30,7 @@ export class Mesh {
     return bytes;
   }
 
-  /** Three numbers each. @param {number} frame */
+  /** The X, Y and Z of each corner in a frame, and then of each point of the grid. @param {number} frame */
   positions(frame) {
     const { corners, grid } = this;
     const coordinates = this.model.frames[frame];
@@ -43,7 +43,7 @@ export class Mesh {
   }
 }
 
-/** Of all frames along one axis. @param {number[][]} frames @param {number} axis */
+/** The lowest and highest coordinate along one axis, over all frames. @param {number[][]} frames @param {number} axis */
 function extent(frames, axis) {
   let low = frames[0][axis] ?? 0;
   let high = low;
@@ -56,7 +56,7 @@ function extent(frames, axis) {
   return { low, high };
 }
 
-/** On the plane y = 0. @param {number[]} center @param {number} radius */
+/** The end points of the grid's lines, on the plane y = 0. @param {number[]} center @param {number} radius */
 function gridLines([x, , z], radius) {
   const coordinates = [];
   for (let line = -GRID_CELLS; line <= GRID_CELLS; line++) {

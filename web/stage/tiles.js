@@ -19,7 +19,7 @@ const LABELS = {
   joints: (record) => `joint ${record.index}`,
 };
 const STEPPED_TRACKS = ['texture_index', 'visible'];
-/** A strip of colours has no more than this many. */
+/** The most colours in a strip. */
 const STRIP_COLORS = 256;
 
 const pattern = testPattern();

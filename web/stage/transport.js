@@ -6,11 +6,11 @@ import { byId } from '../dom.js';
  * @property {number} lastFrame
  * @property {number} fps
  * @property {(tick: number) => number} frameAt The frame after so many ticks of playing.
- * @property {number} [length] The ticks after which it rests, if it does.
+ * @property {number} [length] The number of ticks after which the animation stops, if it does.
  * @property {(frame: number) => void} draw
  */
 
-/** After a longer pause, as in a hidden tab, playing goes on from where it was. */
+/** The longest step of the clock. After a longer pause, as in a hidden tab, playing goes on from where it was. */
 const LONGEST_STEP_MS = 250;
 const NO_FRAME = -1;
 
@@ -51,7 +51,7 @@ function advance(time) {
   requestAnimationFrame(advance);
 }
 
-/** Carries on at the same tick, so that an edit does not make the picture jump. @param {Playable} [next] */
+/** Plays another animation from the current tick, so that an edit does not make the picture jump. @param {Playable} [next] */
 export function play(next) {
   playable = next;
   shown = NO_FRAME;
@@ -61,7 +61,7 @@ export function play(next) {
   show(frame);
 }
 
-/** From the first frame, and playing unless the user prefers less motion. */
+/** Goes to the first frame, and plays unless the user prefers less motion. */
 export function restart() {
   tick = 0;
   scrub.value = '0';

@@ -48,7 +48,7 @@ function createProgram(gl) {
 }
 
 /**
- * Leaves its buffer bound.
+ * Makes the buffer of a vertex attribute, and leaves that buffer bound.
  * @param {WebGL2RenderingContext} gl @param {number} location @param {number} size @param {number} type
  */
 function createAttribute(gl, location, size, type) {
@@ -70,7 +70,7 @@ export class Viewer {
   #positions;
   #colors;
 
-  /** `undefined` in a browser without WebGL 2. @param {HTMLCanvasElement} canvas */
+  /** Makes a viewer on a canvas, or returns `undefined` in a browser without WebGL 2. @param {HTMLCanvasElement} canvas */
   static on(canvas) {
     const gl = canvas.getContext('webgl2');
     return gl ? new Viewer(canvas, gl) : undefined;
@@ -95,7 +95,7 @@ export class Viewer {
     this.#camera.reset();
   }
 
-  /** Without a model, the canvas is cleared. @param {import('../api.js').ModelPreview} [model] */
+  /** Uploads a model to draw. Without a model, the canvas is cleared. @param {import('../api.js').ModelPreview} [model] */
   load(model) {
     this.#mesh = model && new Mesh(model);
     this.#frame = 0;
@@ -120,7 +120,7 @@ export class Viewer {
     gl.uniformMatrix4fv(this.#uniform('view'), false, view.toFloat32Array());
     gl.uniform2fv(this.#uniform('lens'), [width, height].map((side) => (FOCAL_LENGTH * Math.min(width, height)) / side));
     this.#fill(this.#positions, mesh.positions(frame));
-    // What can be seen through comes last, over what is behind it.
+    // Blended parts are drawn last, over what is behind them.
     this.#drawParts(mesh, false);
     this.#drawArrays({ mode: gl.LINES, first: mesh.corners.length, count: mesh.grid.length / 3, isBlended: true });
     this.#drawParts(mesh, true);

@@ -5,8 +5,8 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 /**
  * @typedef {object} Clip
- * @property {number} first Its first frame in the texture, from 0.
- * @property {number} frames How many it has, without the copy that ends a loop in `bones`.
+ * @property {number} first The clip's first frame in the texture, from 0.
+ * @property {number} frames The number of frames, without the copy that ends a loop in `bones`.
  * @property {number} framerate
  * @property {number} duration In seconds.
  * @property {boolean} looping
@@ -14,9 +14,9 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
  * @typedef {object} Bundle
  * @property {'vat' | 'bones'} format
  * @property {Map<string, Clip>} clips
- * @property {Map<string, number[][]>} sockets The matrices of each, by frame.
- * @property {THREE.Box3} bounds Around all clips. It is empty if there are none.
- * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} parts One for each material.
+ * @property {Map<string, number[][]>} sockets Each socket's matrices, by frame.
+ * @property {THREE.Box3} bounds The box around all clips. It is empty if there are no clips.
+ * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} parts A mesh for each material.
  * @property {THREE.DataTexture} texture
  * @property {any} json The JSON file as it is, for `rootMotion` and the rest.
  *
@@ -70,13 +70,13 @@ const BONES_GLSL = `
       skin += bakedSum(bakedJoints1, bakedWeights1);
     #endif
     point = (skin * vec4(point, 1.0)).xyz;
-    // The inverse transpose but for its size, since a joint may scale unevenly or mirror.
+    // Normals need the inverse transpose, up to scale, since a joint may scale unevenly or mirror.
     mat3 m = mat3(skin);
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     direction = cofactors * direction * (dot(m[0], cofactors[0]) < 0.0 ? -1.0 : 1.0);
   }`;
 
-/** Names of our own, since three.js declares its names in some shaders and not in others. */
+/** The player's own names for vertex attributes, since three.js declares its names in some shaders and not in others. */
 const ATTRIBUTES = {
   vat: { uv1: 'bakedLookup' },
   bones: {
@@ -91,7 +91,7 @@ async function download(url) {
   return response;
 }
 
-/** Halves stay halves and floats stay floats, which EXRLoader must be told. @param {URL} url */
+/** Loads an EXR at its own precision, half or full floats, which EXRLoader must be told. @param {URL} url */
 async function loadTexture(url) {
   const response = await download(url);
   const bytes = await response.arrayBuffer();
@@ -261,7 +261,7 @@ export class Crowd extends THREE.Group {
     matrix.toArray(this.#matrices.array, 16 * index);
     this.#matrices.needsUpdate = true;
     for (const mesh of this.meshes) {
-      // three.js measures them again when it next needs them.
+      // three.js computes the bounds again when it next needs them.
       mesh.boundingSphere = null;
       mesh.boundingBox = null;
     }
@@ -295,7 +295,7 @@ export class Crowd extends THREE.Group {
     this.#check(index);
     const matrices = find(this.bundle.sockets, name, 'socket');
     const [from, to, share] = framesAt(this.#playbacks[index], this.#time);
-    // Number by number, as the vertices blend, so that a thing in a hand stays in it.
+    // Blend element by element, as the vertices do, so that an object held in a hand stays in the hand.
     const rows = matrices[from].map((value, element) => THREE.MathUtils.lerp(value, matrices[to][element], share));
     const instance = new THREE.Matrix4().fromArray(this.#matrices.array, 16 * index);
     return target.fromArray(rows).transpose().premultiply(instance);
@@ -309,7 +309,7 @@ export class Crowd extends THREE.Group {
     }
   }
 
-  /** Frames are chosen here, since a shader's 32-bit clock would stutter after some hours. @param {number} index */
+  /** Chooses an instance's frames on the CPU, since a shader's 32-bit clock would stutter after some hours. @param {number} index */
   #pose(index) {
     this.#frames.set(framesAt(this.#playbacks[index], this.#time), 3 * index);
   }

@@ -1,4 +1,4 @@
-// A model's lists of clips and nodes, and the files that were added to the work.
+// A model's lists of clips and nodes, and the list of attached files.
 import { byId, counted, create, setText, showMessage, whenChanged } from '../dom.js';
 import { removeAttached } from '../opening.js';
 import { changeWork } from '../state.js';
@@ -41,7 +41,7 @@ export function renderChoices({ work, problem, problemPlace }) {
 /** @param {Work} work */
 const tickedClips = (work) => work.options.clip ?? work.choices?.clips.map(({ pattern }) => pattern) ?? [];
 
-/** A list with nothing in it is no option. @param {string[]} patterns */
+/** Turns an empty list into `undefined`, which unsets its option. @param {string[]} patterns */
 const orUnset = (patterns) => (patterns.length > 0 ? patterns : undefined);
 
 /** @param {string[] | undefined} list @param {string[]} patterns @param {boolean} isIn */
@@ -76,7 +76,7 @@ function checkbox(onChange) {
 const labelled = (/** @type {HTMLInputElement} */ box, /** @type {string} */ text) => create('label', { className: 'tick' }, box, text);
 const note = (/** @type {string} */ text) => create('span', { className: 'quiet' }, text);
 
-/** It takes JSON, so that an answer with the same clips leaves the rows, and the focus, as they are. */
+/** Builds the rows of clips. It takes JSON, so that an answer with the same clips leaves the rows, and the focus, as they are. */
 const listClips = whenChanged((/** @type {string} */ clipsJson) => {
   clipRows = /** @type {ClipInfo[]} */ (JSON.parse(clipsJson)).map((clip) => {
     const wanted = checkbox((isTicked) => tickClips([clip.pattern], isTicked));
@@ -97,7 +97,7 @@ const listNodes = whenChanged((/** @type {string} */ nodesJson) => {
   byId('nodes', HTMLElement).replaceChildren(...nodeRows.map(({ row }) => row));
 });
 
-/** A node under one that is left out is left out too. @param {Set<string>} excluded */
+/** Ticks the nodes that are baked. A node under an excluded node is excluded too. @param {Set<string>} excluded */
 function tickNodes(excluded) {
   const byIndex = new Map(nodeRows.map(({ node }) => [node.index, node]));
   for (const { node, wanted } of nodeRows) {
@@ -127,7 +127,7 @@ function filterClips() {
   for (const { clip, row } of clipRows) row.hidden = !clip.name.toLowerCase().includes(wanted);
 }
 
-/** "All" and "None" go for the clips that the search has left. */
+/** The patterns of the clips that match the search, which are the ones that "All" and "None" change. */
 const foundClips = () => clipRows.filter(({ row }) => !row.hidden).map(({ clip }) => clip.pattern);
 
 search.oninput = filterClips;

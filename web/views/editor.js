@@ -1,4 +1,4 @@
-// The JSON, with line numbers and a mark on the line of a mistake.
+// The JSON editor, with line numbers and a mark on the line of a mistake.
 import { savedTextName } from '../calls.js';
 import { byId, setText, showMessage, whenChanged } from '../dom.js';
 import { saveBlob } from '../download.js';
@@ -10,7 +10,7 @@ const INDENT = '    ';
 const text = byId('json', HTMLTextAreaElement);
 const editor = byId('editor', HTMLElement);
 const jump = byId('jump', HTMLButtonElement);
-/** Of the mistake, if there is one. @type {{ line: number, column: number } | undefined} */
+/** The position of the mistake in the JSON, if there is one. @type {{ line: number, column: number } | undefined} */
 let position;
 /** After Escape, Tab leaves the editor, as it does everywhere else. */
 let tabLeaves = false;
@@ -37,7 +37,7 @@ export function renderEditor({ work, problem, problemPlace }) {
   editor.style.setProperty('--marked-line', String(position?.line ?? 0));
 }
 
-/** The editor shows those itself. @param {import('../api.js').Problem} [problem] */
+/** A problem's message without its file, line and column, which the editor shows itself. @param {import('../api.js').Problem} [problem] */
 function withoutFileAndLine(problem) {
   return problem?.message.replace(`${problem.file}: `, '').replace(`line ${problem.line} column ${problem.column}: `, '');
 }
@@ -52,7 +52,7 @@ const numberLines = whenChanged((/** @type {number} */ count) => {
   editor.style.setProperty('--digits', String(String(count).length));
 });
 
-/** Unlike setting the value, this can be undone. @param {string} inserted */
+/** Inserts text at the cursor. Unlike setting the value, this can be undone. @param {string} inserted */
 const type = (inserted) => document.execCommand('insertText', false, inserted);
 
 /** Indents the selected lines, or takes an indent away. @param {boolean} outwards */
@@ -89,7 +89,7 @@ jump.onclick = () => {
   text.scrollTop = (position.line - 1) * parseFloat(getComputedStyle(text).lineHeight) - text.clientHeight / 2;
 };
 
-// It works without the server, and whatever mistakes the text has.
+// Saving the JSON works without the server, and whatever mistakes the text has.
 byId('save-json', HTMLElement).onclick = () => {
   if (!state.work) return;
   saveBlob(new Blob([text.value]), savedTextName(state.work).split('/').at(-1) ?? '');

@@ -1,4 +1,4 @@
-// An archive's animations, with what the check finds in each.
+// The list of an archive's animations, with the warnings of each.
 import { byId, counted, create, setText, whenChanged } from '../dom.js';
 import { changeWork } from '../state.js';
 import { animationsOf } from '../work.js';
@@ -33,7 +33,7 @@ const list = whenChanged((/** @type {Member[] | undefined} */ members = []) => {
   // A member that cannot be opened is listed only if there is something to say of it.
   const others = members.filter(({ jsonPath }) => !jsonPath).flatMap(({ path, warnings }) => warnings.map(({ message }) => `${path}: ${message}`));
   const notes = others.map((text) => create('p', { className: 'warned' }, text));
-  // Those with findings come first, since they would be hard to find among hundreds.
+  // Members with warnings come first, since they would be hard to find among hundreds.
   const sorted = rows.toSorted((a, b) => Math.sign(b.member.warnings.length) - Math.sign(a.member.warnings.length));
   byId('members', HTMLElement).replaceChildren(...sorted.map(({ button }) => button), ...notes);
   search.value = '';

@@ -10,9 +10,9 @@ import { withOptions, withoutTicks } from '../work.js';
  * @typedef {{ parameter: Parameter, element: HTMLElement, control: Control, message: HTMLElement }} Field
  */
 
-/** These are in plain view, in this order. The rest are under "More options". */
+/** The options that are always visible, in this order. The rest are under "More options". */
 const MAIN_OPTIONS = ['format', 'fps', 'target', 'max_faces', 'speed', 'ndigits'];
-/** The lists of clips and nodes set the first four, and the page adds no member to an archive. */
+/** Options without a field: the lists of clips and nodes set the first four, and the page adds no member to an archive. */
 const WITHOUT_FIELD = ['clip', 'loop', 'exclude', 'node', 'add'];
 
 const mainFields = byId('main-options', HTMLElement);
@@ -58,7 +58,7 @@ function sceneSelect(scenes, shownScene) {
   return select;
 }
 
-/** A number is typed as text, so that the server can say what is wrong with `30-`. @param {Parameter} parameter @returns {Control} */
+/** Makes an option's control. A number gets a text field, so that the server can say what is wrong with `30-`. @param {Parameter} parameter @returns {Control} */
 function createControl({ name, schema }) {
   if (schema.type === 'array') return create('textarea', { rows: 1, spellcheck: false, placeholder: 'one on each line' });
   if (schema.type === 'boolean' && schema.default !== undefined) return create('input', { type: 'checkbox' });
@@ -86,7 +86,7 @@ function createField(parameter, control) {
   return field;
 }
 
-/** `undefined` if it is as it would be without the option. @param {Field} field */
+/** A field's values, or `undefined` if they are the option's default. @param {Field} field */
 function valuesOf({ control, parameter }) {
   if (control instanceof HTMLInputElement && control.type === 'checkbox') {
     return control.checked === parameter.schema.default ? undefined : [String(control.checked)];
@@ -96,7 +96,7 @@ function valuesOf({ control, parameter }) {
   return values.length === 0 || isDefault ? undefined : values;
 }
 
-/** What is being typed is left alone while it means the same. @param {Field} field @param {string[]} [values] */
+/** Puts values into a field, unless what the user is typing already means the same. @param {Field} field @param {string[]} [values] */
 function showValues(field, values) {
   const { control, parameter } = field;
   if (control instanceof HTMLInputElement && control.type === 'checkbox') {
@@ -108,7 +108,7 @@ function showValues(field, values) {
   }
 }
 
-/** A field that has just become wrong is brought into view. @param {Field} field @param {string} text */
+/** Shows a problem under its field, and scrolls to the field if the problem is new. @param {Field} field @param {string} text */
 function showProblem({ element, message }, text) {
   const isNew = message.hidden && text !== '';
   showMessage(message, text);
@@ -117,7 +117,7 @@ function showProblem({ element, message }, text) {
   message.scrollIntoView({ block: 'nearest' });
 }
 
-/** Only a BTK becomes glTF. @param {boolean} isBtk */
+/** Offers the glTF format only for a BTK, since no other animation converts to it. @param {boolean} isBtk */
 function offerGltf(isBtk) {
   const choice = mainFields.querySelector('[name=format]')?.querySelectorAll('option') ?? [];
   for (const option of choice) option.hidden = option.value === 'gltf' && !isBtk;

@@ -1,4 +1,4 @@
-// The Download button, what became of the last download, and the same job as commands to copy.
+// The Download button, the status of the last download, and the equivalent commands to copy.
 import { outputOf, routeOf } from '../calls.js';
 import { commandLine, curl } from '../command.js';
 import { byId, create, fileSize, messageNodes, setText, showMessage, whenChanged } from '../dom.js';

@@ -1,4 +1,4 @@
-// What is around the work: opening files, the token, and the messages about the server.
+// The parts of the page that are always there: opening files, the token, and the messages about the server.
 import { asProblem, get } from '../api.js';
 import { byId, setText, showMessage } from '../dom.js';
 import { asUpload, dropped, picked } from '../files.js';

@@ -11,7 +11,7 @@ import { changeWork, state, update } from '../state.js';
 
 /** @typedef {import('../state.js').Answer} Answer */
 
-/** The rate at which games play J3D animations, or half of it. */
+/** The frame rate of a J3D animation's preview: the rate at which games play them, or half of it. */
 const J3D_FPS = 30;
 const LOOP_MODES = ['plays once', 'plays once and rewinds', 'repeats', 'there and back', 'there and back for ever'];
 const NO_WEBGL = 'This browser has no WebGL 2, so there is no picture. Downloading still works.';

@@ -1,4 +1,4 @@
-// What the views need to know of the open work, worked out once for each change.
+// What the views need to know of the open files and options, derived once for each change.
 import { keyOf, offeredParameters } from '../calls.js';
 import { animationsOf, shownPath } from '../work.js';
 
@@ -6,10 +6,10 @@ import { animationsOf, shownPath } from '../work.js';
  * @typedef {object} View
  * @property {import('../work.js').Work} work
  * @property {import('../api.js').Description} description
- * @property {import('../state.js').Answer} [answer] It is there only if it is for the work as it is now.
+ * @property {import('../state.js').Answer} [answer] The server's answer, if it is for the current files and options.
  * @property {import('../api.js').Warning[]} warnings
  * @property {import('../api.js').Problem} [problem]
- * @property {'option' | 'editor' | 'stage' | 'download'} [problemPlace] Where that is shown.
+ * @property {'option' | 'editor' | 'stage' | 'download'} [problemPlace] The part of the page that shows the problem.
  */
 
 /** @param {import('../state.js').State} state @returns {View | undefined} */

@@ -12,7 +12,7 @@ pub enum Column {
     Number(&'static str),
 }
 
-/// Empty if there are no rows.
+/// Formats the rows under their headings. The text is empty if there are no rows.
 pub fn table<const N: usize>(columns: [Column; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING);

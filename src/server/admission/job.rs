@@ -13,25 +13,27 @@ use crate::parallel::lock;
 use crate::server::problem::Problem;
 use crate::{Error, Limit, Limits, Remedy};
 
-/// A job first asks for this much, and so many times its upload. It takes more as it goes, while that is free.
+/// A job's first attempt asks for this much memory, plus `ESTIMATE_PER_UPLOADED` times its upload.
+/// It takes more later, if more is free.
 const FIRST_ESTIMATE: u64 = 2 << 20;
 const ESTIMATE_PER_UPLOADED: u64 = 4;
-/// One small job may have this part of its pool.
+/// One small job may have its pool's capacity divided by this.
 const SMALL_JOB_DIVISOR: u64 = 2;
 
-/// What a job queues for.
+/// One try at running a job: its lane, and the memory that it queues for.
 #[derive(Clone, Copy, Debug)]
 pub struct Attempt {
     is_small: bool,
     memory: u64,
-    /// What its upload holds of the large jobs' pool, and so the job cannot have.
+    /// The memory that the job's upload holds in the large jobs' pool, and that the job therefore cannot have.
     taken_by_upload: u64,
     /// The part of `taken_by_upload` that the job would have had if there had been no other uploads.
     lost_to_other_uploads: u64,
 }
 
 impl Attempt {
-    /// `overflow` is what the upload holds of the large jobs' pool, and `overflow_if_alone` what its size alone puts there.
+    /// A job's first attempt. `overflow` is the memory that its upload holds in the large jobs' pool, and
+    /// `overflow_if_alone` is how much that would be without other uploads.
     pub(super) fn first(uploaded: u64, overflow: u64, overflow_if_alone: u64) -> Self {
         Self {
             is_small: uploaded <= SMALL_UPLOAD,
@@ -41,7 +43,8 @@ impl Attempt {
         }
     }
 
-    /// The attempt that may get past `error`, if there is one. `limits` are those that this attempt had.
+    /// The next attempt, if more memory or the large lane may avoid `error`.
+    /// `limits` are the limits that this attempt had.
     pub fn after(self, error: &Error, limits: Limits) -> Option<Self> {
         match (error.memory_wanted(), error.remedy()) {
             (Some(wanted), _) if wanted <= limits.max_decoded => Some(self.needing(wanted)),
@@ -51,13 +54,13 @@ impl Attempt {
         }
     }
 
-    /// Asking for twice as much each time keeps the attempts few.
+    /// An attempt that asks for at least twice `bytes`. Doubling keeps the attempts few.
     fn needing(self, bytes: u64) -> Self {
         Self { memory: bytes.max(self.memory).saturating_mul(2), ..self }
     }
 }
 
-/// A running job's memory. Its [`Budget`](crate::Budget) grows it.
+/// A running job's memory. The job's [`Budget`](crate::Budget) grows the permit.
 pub struct JobPermit {
     attempt: Attempt,
     permit: Mutex<Permit>,
@@ -75,7 +78,7 @@ impl SharedMemory for JobPermit {
 }
 
 impl Admission {
-    /// The most that an attempt can ever get.
+    /// The most memory that an attempt can ever get.
     fn most_memory(&self, attempt: Attempt) -> u64 {
         match attempt.is_small {
             true => self.small.jobs.capacity() / SMALL_JOB_DIVISOR,
@@ -83,7 +86,7 @@ impl Admission {
         }
     }
 
-    /// What an attempt is held to. `buffers` is the most that writing its output needs beside its decoded data.
+    /// The limits of an attempt. `buffers` is the most memory that writing the output needs beside the decoded data.
     pub fn limits(&self, attempt: Attempt, buffers: u64) -> Limits {
         let memory = self.most_memory(attempt);
         let (max_decoded, max_work) = match attempt.is_small {
@@ -100,7 +103,7 @@ impl Admission {
         }
     }
 
-    /// The answer to an `error` that no further attempt gets past. A job that may fit at a quieter time gets 503.
+    /// The response to an `error` that no further attempt can avoid. A job that may fit at a quieter time gets 503.
     pub fn refusal(&self, attempt: Attempt, buffers: u64, error: Error) -> Problem {
         let taken_if_alone = attempt.taken_by_upload - attempt.lost_to_other_uploads;
         let alone = Attempt { taken_by_upload: taken_if_alone, lost_to_other_uploads: 0, ..attempt };
@@ -129,8 +132,8 @@ impl Admission {
 
     /// Leaves a prepared job with only the `memory` that writing needs, and returns the threads to write on.
     ///
-    /// Slow readers of large outputs would fill the small lane, so those move over. If the memory is not free, the
-    /// error is the next attempt.
+    /// Slow readers of large outputs would fill the small lane, so such jobs move to the large one. If the memory is
+    /// not free, the error is the next attempt.
     pub fn start_writing(&self, job: &JobPermit, memory: u64, output: u64) -> Result<Option<Arc<ThreadPool>>, Attempt> {
         let was_small = job.attempt.is_small;
         let is_small = was_small && output <= SMALL_OUTPUT && memory <= self.most_memory(job.attempt);

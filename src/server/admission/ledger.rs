@@ -5,25 +5,26 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-/// Requests that fit may overtake the oldest in the queue, until they have had this part of the pool.
+/// Requests that fit may overtake the oldest waiter, until they have had the pool's capacity divided by this.
 const OVERTAKING_DIVISOR: u64 = 4;
-/// An upload that is still arriving so long after its first byte counts as slow.
+/// An upload that is still arriving this long after its first byte counts as slow.
 pub const SLOW_UPLOAD: Duration = Duration::from_secs(1);
 
 /// Tells the permits of one pool apart.
 pub type PermitId = u64;
-/// A place in the queue. The lowest is the oldest.
+/// A place in the queue. The lowest ticket is the oldest.
 pub type Ticket = u64;
 
 /// What a request asks of a pool.
 #[derive(Clone, Copy)]
 pub struct Claim {
-    /// What it takes now.
+    /// The bytes that the request takes at once.
     pub bytes: u64,
-    /// All that it may still take, `bytes` included. So much must be free, although only `bytes` are taken.
+    /// All that the request may still take, `bytes` included. This much must be free, although only `bytes` are taken.
     /// `None` for an upload of unknown length, for which only `bytes` must be free.
     pub still_needed: Option<u64>,
-    /// Whether it holds some of the pool already. Then it must not wait for the queue, which may be waiting for it.
+    /// Whether the request holds some of the pool already.
+    /// A holder must not wait for the queue, which may be waiting for the holder.
     pub is_holder: bool,
 }
 
@@ -35,7 +36,7 @@ impl Claim {
 
 pub struct Waiter {
     pub claim: Claim,
-    /// What its permit holds of this pool.
+    /// The bytes that the waiter's permit already holds in this pool.
     pub held: u64,
 }
 
@@ -49,7 +50,7 @@ pub struct Ledger {
     free: u64,
     queue: BTreeMap<Ticket, Waiter>,
     next_ticket: Ticket,
-    /// What has been promised to requests that overtook the oldest in the queue.
+    /// The bytes that have been promised to requests that overtook the oldest waiter.
     overtaken_by: u64,
     arriving: BTreeMap<PermitId, ArrivingUpload>,
     /// The one upload that was told to put the rest of its bytes into another pool.
@@ -79,6 +80,7 @@ impl Ledger {
         self.queue.len()
     }
 
+    /// Takes the claimed bytes if the rules allow that now.
     /// `ticket` is the request's place in the queue, if it has one.
     pub fn try_take(&mut self, claim: Claim, ticket: Option<Ticket>) -> bool {
         if claim.must_be_free() > self.free {
@@ -97,7 +99,7 @@ impl Ledger {
         true
     }
 
-    /// Whether the oldest in the queue needs memory that slow uploads hold. Requests that were kept behind it would
+    /// Whether the oldest waiter needs memory that slow uploads hold. Requests that were kept behind that waiter would
     /// then wait for those slow clients too.
     fn oldest_waits_for_slow_uploads(&self) -> bool {
         let slow_uploads = self.arriving.values().filter(|upload| upload.first_byte.elapsed() >= SLOW_UPLOAD);
@@ -108,7 +110,8 @@ impl Ledger {
     /// Lets the upload with `ticket` overflow if a chunked upload has run out of room, the waiting uploads hold most of
     /// the memory in use, and this one is the largest of them.
     ///
-    /// To wait until they hold all of the memory in use would be to wait for any slow client. The largest is chosen so
+    /// Waiting until they hold all of the memory in use would mean waiting for any slow client.
+    /// The largest is chosen so
     /// that a client that barely sends does not keep the others from overflowing.
     pub fn try_overflow(&mut self, permit: PermitId, ticket: Ticket) -> bool {
         let is_chunked_holder = |waiter: &&Waiter| waiter.held > 0 && waiter.claim.still_needed.is_none();

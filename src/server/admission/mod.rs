@@ -1,10 +1,10 @@
-//! Decides by memory what the service takes on.
+//! Admission control: decides by memory which requests run, wait or are refused.
 //!
 //! There are two lanes, for small requests and for large ones. Each has a pool of memory for uploads, a pool for jobs,
 //! and threads. A request starts as small unless its upload is known to be large, and moves over if it outgrows that.
 //!
-//! It cannot deadlock. A request waits for things in one order: memory for its upload, memory for its job, a turn at
-//! preparing; and small before large. So no cycle of waiting spans two of them, and none forms within one:
+//! Admission cannot deadlock. A request waits in one order: for its upload's memory, its job's memory, and a turn at
+//! preparing; and small before large. So no cycle of waiting spans two of these resources, and none forms within one:
 //!
 //! - A job that has a turn waits for no memory. If it needs more than is free, it gives back its turn and its memory,
 //!   and queues again for more. So every turn comes back, and so does the memory of the jobs that wait for one.
@@ -37,11 +37,12 @@ use crate::{Limits, parallel};
 use pool::{Pool, QueueLimits};
 
 const LEAST_MEMORY: u64 = 128 << 20;
-/// The most that a small request uploads, works and writes. It is prepared in a fraction of a second.
+/// A small request's limits on its upload, work and output. Such a request is prepared in a fraction of a second.
 const SMALL_UPLOAD: u64 = 1 << 20;
 const SMALL_WORK: u64 = 20_000_000;
 const SMALL_OUTPUT: u64 = 16 << 20;
-/// Preparing runs partly on a job's own thread. Far more of those than cores would only starve the health checks.
+/// How many jobs a lane prepares at once, per pool thread. Each has a thread of its own, and far more threads than cores
+/// would starve the health checks.
 const PREPARING_PER_THREAD: usize = 4;
 
 pub struct Admission {
@@ -54,20 +55,21 @@ pub struct Admission {
 struct Lane {
     uploads: Arc<Pool>,
     jobs: Arc<Pool>,
-    /// A job holds one of these while it is prepared.
+    /// A job holds one of this semaphore's permits while it is prepared.
     turns: Arc<Semaphore>,
-    /// `None` for rayon's global pool.
+    /// The lane's thread pool, or `None` for rayon's global pool.
     threads: Option<Arc<ThreadPool>>,
 }
 
 impl Admission {
-    /// Of sixteen parts of the memory, two are left for the program itself, its connections and the gaps in its heap.
+    /// Divides `max_memory` among the pools.
+    /// Two sixteenths are left for the program, its connections and the gaps in its heap.
     pub fn new(settings: &Settings) -> io::Result<Self> {
         let memory = settings.max_memory.as_u64();
         if memory < LEAST_MEMORY {
             return Err(io::Error::other("--max-memory must be at least 128 MiB"));
         }
-        let queue = QueueLimits { max_waiting: settings.max_waiting, patience: *settings.wait_timeout };
+        let queue = QueueLimits { max_waiting: settings.max_waiting, wait_timeout: *settings.wait_timeout };
         let pool_of = |sixteenths: u64| Pool::new(memory / 16 * sixteenths, queue);
         let turns = || Arc::new(Semaphore::new(PREPARING_PER_THREAD * parallel::thread_count()));
         // Decoding one large image can keep a thread for seconds, so small jobs must not queue for the same threads.

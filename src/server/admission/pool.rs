@@ -1,4 +1,4 @@
-//! A fixed amount of memory, and the waiting for some of it. The rules are in [`Ledger`].
+//! A fixed amount of memory, with a queue of the requests that wait for it. The rules are in [`Ledger`].
 
 use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,7 +16,7 @@ use crate::server::problem::Problem;
 pub struct QueueLimits {
     pub max_waiting: usize,
     /// Requests give up once no memory has been taken or given back for this long.
-    pub patience: Duration,
+    pub wait_timeout: Duration,
 }
 
 pub struct Pool {
@@ -24,15 +24,15 @@ pub struct Pool {
     limits: QueueLimits,
     ledger: Mutex<Ledger>,
     next_permit: AtomicU64,
-    /// Memory was given back, or the queue changed.
-    opportunity: Notify,
+    /// Wakes the waiters when memory is given back or the queue changes.
+    changed: Notify,
 }
 
 /// How a pool answers a claim.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Grant {
     Taken,
-    /// Nothing was taken: unfinished uploads fill the pool, and this one must put the rest of its bytes elsewhere.
+    /// Nothing was taken: unfinished uploads fill the pool, and this upload must put the rest of its bytes elsewhere.
     /// Only a pool that has uploads of unknown length gives this answer, and to one permit at a time.
     Overflow,
 }
@@ -40,7 +40,7 @@ pub enum Grant {
 impl Pool {
     pub fn new(capacity: u64, limits: QueueLimits) -> Arc<Self> {
         let ledger = Mutex::new(Ledger::new(capacity));
-        Arc::new(Self { capacity, limits, ledger, next_permit: AtomicU64::new(0), opportunity: Notify::new() })
+        Arc::new(Self { capacity, limits, ledger, next_permit: AtomicU64::new(0), changed: Notify::new() })
     }
 
     pub fn capacity(&self) -> u64 {
@@ -64,7 +64,7 @@ impl Pool {
         Permit { pool: Arc::clone(self), id: self.next_permit.fetch_add(1, Ordering::Relaxed), bytes: 0 }
     }
 
-    /// Keeps the waiting requests from giving up.
+    /// Restarts the timeout of the waiting requests.
     pub fn note_progress(&self) {
         lock(&self.ledger).last_progress = Instant::now();
     }
@@ -74,21 +74,21 @@ impl Pool {
         let place = self.join_queue(waiter)?;
         let joined = Instant::now();
         loop {
-            // Listening starts before looking, so that nothing between the two is missed.
-            let opportunity = pin!(self.opportunity.notified());
+            // Subscribe before reading the ledger, so that no change between the two is missed.
+            let changed = pin!(self.changed.notified());
             if lock(&self.ledger).try_take(claim, Some(place.ticket)) {
                 return Ok(Grant::Taken);
             }
             if lock(&self.ledger).try_overflow(permit, place.ticket) {
                 return Ok(Grant::Overflow);
             }
-            let deadline = lock(&self.ledger).last_progress.max(joined) + self.limits.patience;
+            let deadline = lock(&self.ledger).last_progress.max(joined) + self.limits.wait_timeout;
             if Instant::now() >= deadline {
                 return Err(Problem::busy("no memory came free in time"));
             }
             // An upload becomes slow with time alone, and that can let this request overtake.
             let next_look = deadline.min(Instant::now() + SLOW_UPLOAD);
-            timeout_at(next_look, opportunity).await.unwrap_or(());
+            timeout_at(next_look, changed).await.unwrap_or(());
         }
     }
 
@@ -99,13 +99,13 @@ impl Pool {
         }
         if waiter.held > 0 {
             // Another upload may have to overflow because this one waits too.
-            self.opportunity.notify_waiters();
+            self.changed.notify_waiters();
         }
         Ok(PlaceInQueue { pool: self, ticket: ledger.join_queue(waiter) })
     }
 }
 
-/// Leaves the queue when it is dropped, as it also is when the client goes away.
+/// A request's place in the queue. Dropping it, as happens when the client goes away, leaves the queue.
 struct PlaceInQueue<'a> {
     pool: &'a Pool,
     ticket: Ticket,
@@ -114,7 +114,7 @@ struct PlaceInQueue<'a> {
 impl Drop for PlaceInQueue<'_> {
     fn drop(&mut self) {
         lock(&self.pool.ledger).leave_queue(self.ticket);
-        self.pool.opportunity.notify_waiters();
+        self.pool.changed.notify_waiters();
     }
 }
 
@@ -134,7 +134,7 @@ impl Permit {
         &self.pool
     }
 
-    /// Takes more, waiting in the queue if need be.
+    /// Takes more memory, waiting in the queue if need be.
     pub async fn take(&mut self, claim: Claim) -> Result<Grant, Problem> {
         let is_taken = lock(&self.pool.ledger).try_take(claim, None);
         let grant = match is_taken {
@@ -147,7 +147,7 @@ impl Permit {
         Ok(grant)
     }
 
-    /// Takes more for an upload, which counts as arriving until [`Self::finish_upload`].
+    /// Takes more memory for an upload, which counts as arriving until [`Self::finish_upload`].
     pub async fn take_for_upload(&mut self, claim: Claim) -> Result<Grant, Problem> {
         let grant = self.take(claim).await?;
         lock(&self.pool.ledger).note_arriving(self.id, self.bytes);
@@ -158,7 +158,7 @@ impl Permit {
         lock(&self.pool.ledger).note_arrived(self.id);
     }
 
-    /// Grows or shrinks to `total`, if that needs no waiting.
+    /// Grows or shrinks the permit to `total` bytes, if that needs no waiting. Returns whether it did.
     pub fn try_resize(&mut self, total: u64) -> bool {
         let Some(more) = total.checked_sub(self.bytes) else {
             self.give_back(self.bytes - total);
@@ -175,7 +175,7 @@ impl Permit {
     fn give_back(&mut self, bytes: u64) {
         self.bytes -= bytes;
         lock(&self.pool.ledger).give_back(bytes);
-        self.pool.opportunity.notify_waiters();
+        self.pool.changed.notify_waiters();
     }
 }
 

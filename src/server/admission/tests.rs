@@ -15,14 +15,14 @@ use crate::{Budget, Error};
 
 const MIB: u64 = 1 << 20;
 const BUFFERS: u64 = 8 * MIB;
-/// Longer than any simulation. Only a deadlock waits for it.
+/// A timeout that is longer than any simulation, so that only a deadlock reaches it.
 const FOR_EVER: Duration = Duration::from_secs(100_000);
 
 #[derive(Clone, Copy, Debug)]
 struct Request {
     upload: u64,
     is_chunked: bool,
-    /// After each sixteenth of the upload.
+    /// The client's pause after each sixteenth of the upload.
     upload_pause: Duration,
     decoded: u64,
     output: u64,

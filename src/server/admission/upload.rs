@@ -11,7 +11,7 @@ use crate::server::problem::Problem;
 
 pub struct UploadPermit {
     /// What the upload holds of the large jobs' pool, for the bytes that the large uploads' pool has no room for.
-    /// It comes before `permit` so that it is given back first, before another upload can overflow.
+    /// This field precedes `permit` so that it is given back first, before another upload can overflow.
     overflow: Permit,
     /// What the upload holds of the small or of the large uploads' pool.
     permit: Permit,
@@ -22,7 +22,8 @@ pub struct UploadPermit {
 }
 
 impl Admission {
-    /// Refuses an upload that can never fit. A chunked upload has no `stated_length`.
+    /// Returns an empty permit for an upload, or refuses an upload that can never fit.
+    /// A chunked upload has no `stated_length`.
     pub fn start_upload(&self, stated_length: Option<u64>) -> Result<UploadPermit, Problem> {
         if stated_length.is_some_and(|length| length > self.largest_upload) {
             return Err(too_large(self.largest_upload));
@@ -52,7 +53,7 @@ impl UploadPermit {
         if total <= SMALL_UPLOAD {
             return self.receive_small(bytes).await;
         }
-        // All its bytes move to the large pool, or slow chunked uploads would fill the small one.
+        // All the upload's bytes move to the large pool, or slow chunked uploads would fill the small one.
         let _held_until_moved = std::mem::replace(&mut self.permit, self.large_uploads.permit());
         self.is_small = false;
         self.receive_large(total).await
@@ -82,13 +83,13 @@ impl UploadPermit {
             self.overflow
                 .take_for_upload(Claim { bytes, still_needed: Some(bytes), is_holder: is_overflowing })
                 .await?;
-            // The uploads that wait for this one must not give up while it moves.
+            // The uploads that wait for this one must not time out while it makes progress.
             self.large_uploads.note_progress();
         }
         Ok(())
     }
 
-    /// How much has been received.
+    /// The bytes that have been received so far.
     pub fn bytes(&self) -> u64 {
         self.permit.bytes() + self.overflow.bytes()
     }

@@ -12,9 +12,9 @@ pub struct BakedDocument {
     frames: Vec<BakedFrame>,
     faces: Faces,
     vcol: Colors,
-    /// With `face_colors`.
+    /// The colour of each face, with `face_colors`.
     fcol: Option<Colors>,
-    /// With `uvs`.
+    /// The texture coordinates of each vertex, with `uvs`.
     uv: Option<Uvs>,
     base_x: Option<Vec<i32>>,
     base_y: Option<Vec<i32>>,
@@ -32,18 +32,18 @@ pub struct BakedDocument {
     animation_clips: Vec<ClipEntry>,
     /// Output units per glTF unit.
     qscale: f32,
-    /// With `root_motion`.
+    /// The travel that `root_motion` took out of the frames.
     root_motion: Option<RootMotion>,
-    /// If a baked part is skinned.
+    /// The joints and weights, if a baked part is skinned.
     skin: Option<Skin>,
-    /// With `socket`.
+    /// The nodes that `socket` chose.
     sockets: Option<Vec<Socket>>,
     parts: Vec<PartEntry>,
-    /// If there are any.
+    /// The bake's warnings, if there are any.
     warnings: Option<Vec<Warning>>,
 }
 
-/// One number a vertex in each array. The normals, of length 127, come with `normals`.
+/// One frame, with a number for each vertex in each array. The normals, of length 127, come with `normals`.
 #[derive(ToSchema)]
 pub struct BakedFrame {
     vx: Vec<i32>,
@@ -62,13 +62,13 @@ pub struct Faces {
     c: Vec<u32>,
 }
 
-/// From 0 to 255.
+/// Colour channels, from 0 to 255.
 #[derive(ToSchema)]
 pub struct Colors {
     r: Vec<u32>,
     g: Vec<u32>,
     b: Vec<u32>,
-    /// If a material is not opaque.
+    /// Alpha, if a material is not opaque.
     a: Option<Vec<u32>>,
 }
 
@@ -78,7 +78,7 @@ pub struct Uvs {
     v: Vec<f32>,
 }
 
-/// One number a frame in each array, in output units.
+/// The root's travel, with a number for each frame in each array, in output units.
 #[derive(ToSchema)]
 pub struct RootMotion {
     x: Vec<i32>,
@@ -91,10 +91,10 @@ pub struct RootMotion {
 pub struct Skin {
     joints: Vec<JointEntry>,
     joint_nodes: Vec<u32>,
-    /// By frame and joint: 16 numbers, row by row.
+    /// The matrix of each joint in each frame: 16 numbers, row by row.
     joint_matrices: Vec<Vec<[f32; 16]>>,
     weights: Weights,
-    /// In glTF units.
+    /// Each vertex's position before skinning, in glTF units.
     bind_positions: Vec<[f32; 3]>,
 }
 
@@ -103,11 +103,11 @@ pub struct Skin {
 pub struct Socket {
     name: String,
     node: u32,
-    /// Its world matrix in each frame: 16 numbers, row by row, in glTF units.
+    /// The node's world matrix in each frame: 16 numbers, row by row, in glTF units.
     matrices: Vec<[f32; 16]>,
 }
 
-/// Four slots a vertex, the strongest first.
+/// The four joints that move each vertex, and their weights, the strongest first.
 #[derive(ToSchema)]
 pub struct Weights {
     joints: Vec<[u32; 4]>,
