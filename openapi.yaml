@@ -31,67 +31,67 @@ paths:
                 $ref: '#/components/schemas/Binary'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -420,29 +420,29 @@ paths:
         content:
           application/octet-stream:
             schema:
-              format: binary
               type: string
+              format: binary
+              description: A file's bytes.
           multipart/form-data:
             schema:
-              properties:
-                clips_from:
-                  default: []
-                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
-                file:
-                  description: The model, and any side files; or a zip of them.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 1
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The model, and any side files; or a zip of them.
+                  minItems: 1
+                clips_from:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  default: []
         required: true
       security:
       - {}
@@ -468,67 +468,67 @@ paths:
                 $ref: '#/components/schemas/Binary'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -598,29 +598,29 @@ paths:
         content:
           application/octet-stream:
             schema:
-              format: binary
               type: string
+              format: binary
+              description: A file's bytes.
           multipart/form-data:
             schema:
-              properties:
-                file:
-                  description: The animation, its JSON, or a glTF with any side files.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 1
-                  type: array
-                model:
-                  default: []
-                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The animation, its JSON, or a glTF with any side files.
+                  minItems: 1
+                model:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  default: []
         required: true
       security:
       - {}
@@ -640,67 +640,67 @@ paths:
                 $ref: '#/components/schemas/Binary'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -730,21 +730,22 @@ paths:
         content:
           application/octet-stream:
             schema:
-              format: binary
               type: string
+              format: binary
+              description: A file's bytes.
           multipart/form-data:
             schema:
-              properties:
-                file:
-                  description: The RARC archive.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 1
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The RARC archive.
+                  minItems: 1
         required: true
       security:
       - {}
@@ -764,67 +765,67 @@ paths:
                 $ref: '#/components/schemas/Binary'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -847,25 +848,24 @@ paths:
         content:
           multipart/form-data:
             schema:
-              properties:
-                file:
-                  description: The RARC archive, and then the JSON or binary files to put into it, or a zip of them.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 2
-                  type: array
-                model:
-                  default: []
-                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The RARC archive, and then the JSON or binary files to put into it, or a zip of them.
+                  minItems: 2
+                model:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  default: []
         required: true
       security:
       - {}
@@ -885,67 +885,67 @@ paths:
                 $ref: '#/components/schemas/Inspection'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -1274,37 +1274,36 @@ paths:
         content:
           application/octet-stream:
             schema:
-              format: binary
               type: string
+              format: binary
+              description: A file's bytes.
           multipart/form-data:
             schema:
-              properties:
-                clips_from:
-                  default: []
-                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
-                file:
-                  description: The model, animation or archive, and any side files.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 1
-                  type: array
-                model:
-                  default: []
-                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The model, animation or archive, and any side files.
+                  minItems: 1
+                clips_from:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  default: []
+                model:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  default: []
         required: true
       security:
       - {}
@@ -1324,67 +1323,67 @@ paths:
                 $ref: '#/components/schemas/Preview'
           headers:
             Content-Disposition:
+              schema:
+                type: string
               description: A file name for the result.
               required: true
-              schema:
-                type: string
             X-Notes:
-              description: A JSON array of texts on what was not checked or was renamed, cut likewise.
+              schema:
+                type: string
+              description: A JSON array of texts on what was not checked or was renamed, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
             X-Request-Id:
-              description: The caller's own, if it sent one.
-              required: true
               schema:
                 type: string
+              description: The caller's own id, if it sent one.
+              required: true
             X-Warnings:
+              schema:
+                type: string
               description: A JSON array of warnings, in ASCII, cut to 1 KiB.
               required: false
-              schema:
-                type: string
         '400':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: A wrong option, a pattern that matches nothing, or not the files that the route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '401':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The service has a token, and it was not sent.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '408':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload stalled, or the request took too long.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '413':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The upload is too large, or has too many parts.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '415':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is not of a kind that this route takes.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '422':
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
           description: The file is broken, does not fit the output, passes a limit, or has a warning under `strict`.
-        '503':
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '503':
           description: The service is busy. Try again after `Retry-After` seconds.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
           headers:
             Retry-After:
               required: true
@@ -1638,37 +1637,36 @@ paths:
         content:
           application/octet-stream:
             schema:
-              format: binary
               type: string
+              format: binary
+              description: A file's bytes.
           multipart/form-data:
             schema:
-              properties:
-                clips_from:
-                  default: []
-                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
-                file:
-                  description: The model, animation or archive, and any side files.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 1
-                  type: array
-                model:
-                  default: []
-                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
-                  items:
-                    format: binary
-                    type: string
-                  minItems: 0
-                  type: array
+              type: object
               required:
               - file
-              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: The model, animation or archive, and any side files.
+                  minItems: 1
+                clips_from:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: glTFs or .vrma files whose clips are added, with any side files; or zips of them.
+                  default: []
+                model:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: A BMD, BDL or BMT, or an archive with some, to check J3D animations against.
+                  default: []
         required: true
       security:
       - {}
@@ -2762,6 +2760,19 @@ components:
           type: integer
           description: How many morph targets the node's mesh has.
           minimum: 0
+    OtherSampledFrames:
+      type: object
+      description: A BRK, BPK, BTP, BVA or BCK, shaped like its JSON, with a number for each frame in each track.
+      required:
+      - type
+      - format
+      properties:
+        type:
+          $ref: '#/components/schemas/AnimationType'
+        format:
+          type: string
+          enum:
+          - frames
     PartEntry:
       type: object
       description: One primitive of one instance of one node.
@@ -2891,6 +2902,73 @@ components:
           items:
             type: integer
             format: int32
+    SampledFrames:
+      type: object
+      description: A texture animation, sampled at every frame from 0 to `duration`.
+      required:
+      - loop_mode
+      - duration
+      - animations
+      properties:
+        loop_mode:
+          type: integer
+          minimum: 0
+        duration:
+          type: integer
+          minimum: 0
+        animations:
+          type: array
+          items:
+            type: object
+            required:
+            - material_name
+            - material_texture_index
+            - scale_u
+            - scale_v
+            - rotation_w
+            - translation_u
+            - translation_v
+            - matrices
+            properties:
+              material_name:
+                type: string
+              material_texture_index:
+                type: integer
+                minimum: 0
+              scale_u:
+                type: array
+                items:
+                  type: number
+                  format: double
+              scale_v:
+                type: array
+                items:
+                  type: number
+                  format: double
+              rotation_w:
+                type: array
+                items:
+                  type: number
+                  format: double
+                description: In degrees, from -180 up to 180.
+              translation_u:
+                type: array
+                items:
+                  type: number
+                  format: double
+              translation_v:
+                type: array
+                items:
+                  type: number
+                  format: double
+              matrices:
+                type: array
+                items:
+                  type: array
+                  items:
+                    type: number
+                    format: double
+                description: The 2 × 3 UV matrix of each frame, row by row.
     Skin:
       type: object
       required:
@@ -3988,82 +4066,10 @@ components:
       - duration
       title: BCK joint animation
       type: object
-    SampledFrames:
-      description: A texture animation, sampled at every frame from 0 to `duration`.
-      properties:
-        animations:
-          items:
-            properties:
-              material_name:
-                type: string
-              material_texture_index:
-                minimum: 0
-                type: integer
-              matrices:
-                description: The 2 × 3 UV matrix of each frame, row by row.
-                items:
-                  items:
-                    type: number
-                  type: array
-                type: array
-              rotation_w:
-                description: In degrees, from -180 up to 180.
-                items:
-                  type: number
-                type: array
-              scale_u:
-                items:
-                  type: number
-                type: array
-              scale_v:
-                items:
-                  type: number
-                type: array
-              translation_u:
-                items:
-                  type: number
-                type: array
-              translation_v:
-                items:
-                  type: number
-                type: array
-            required:
-            - material_name
-            - material_texture_index
-            - matrices
-            - rotation_w
-            - scale_u
-            - scale_v
-            - translation_u
-            - translation_v
-            type: object
-          type: array
-        duration:
-          minimum: 0
-          type: integer
-        loop_mode:
-          minimum: 0
-          type: integer
-      required:
-      - animations
-      - duration
-      - loop_mode
-      type: object
-    OtherSampledFrames:
-      description: A BRK, BPK, BTP, BVA or BCK, shaped like its JSON, with a number for each frame in each track.
-      properties:
-        format:
-          const: frames
-        type:
-          $ref: '#/components/schemas/AnimationType'
-      required:
-      - type
-      - format
-      type: object
   securitySchemes:
     token:
-      scheme: bearer
       type: http
+      scheme: bearer
 tags:
 - name: convert
   description: Send one model, animation or archive. Each option may also be a field of the form.

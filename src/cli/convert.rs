@@ -46,7 +46,11 @@ impl<'a> Converter<'a> {
         let source = inputs::open(&input.path, &self.request.attachments, self.request.root.as_deref(), &budget)?;
         let name = self.request.output_name(&input.path, source.unpacked_kind());
         let output = plan::output_path(&self.request.destination, input, name);
-        let prepared = self.prepare(&source, &budget)?;
+        let prepared = self.request.task.prepare(&source, self.request.is_batch, &budget);
+        if self.request.report.is_some() {
+            lock(&self.paths_read).extend(source.paths());
+        }
+        let prepared = prepared?;
         let Some(output) = output else {
             terminal::unbuffered_output().and_then(|out| prepared.write(out)).map_err(terminal::not_printed)?;
             return Ok(Converted::new(&prepared, Path::new("-"), &[], &[]));
@@ -57,14 +61,6 @@ impl<'a> Converter<'a> {
         drop(source);
         let backups = self.save(&prepared, &output, &to_back_up)?;
         Ok(Converted::new(&prepared, &output, &backups, &stale_files(&prepared, &output)))
-    }
-
-    fn prepare(&self, source: &Source, budget: &Budget) -> Result<Prepared> {
-        let prepared = self.request.task.prepare(source, self.request.is_batch, budget);
-        if self.request.report.is_some() {
-            lock(&self.paths_read).extend(source.paths());
-        }
-        prepared
     }
 
     /// Refuses an output that is also an input or the report, even under `--force`.

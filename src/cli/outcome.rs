@@ -11,7 +11,7 @@ use crate::{Error, Prepared, Warning, flags};
 #[derive(Clone, Serialize)]
 pub struct Outcome {
     input: String,
-    status: Status,
+    pub status: Status,
     #[serde(flatten)]
     details: Details,
 }
@@ -109,10 +109,6 @@ impl Outcome {
     pub fn failed(input: &Path, error: &Error) -> Self {
         let error = Failure { code: error.code().name(), message: flags::explain(error) };
         Self { input: path_text(input), status: Status::Failed, details: Details::Failed { warnings: [], error } }
-    }
-
-    pub fn status(&self) -> Status {
-        self.status
     }
 
     pub fn has_failed(&self) -> bool {

@@ -27,7 +27,7 @@ impl Totals {
     pub fn of(outcomes: &[Outcome]) -> Self {
         let mut totals = Self::default();
         for outcome in outcomes {
-            match outcome.status() {
+            match outcome.status {
                 Status::Ok => totals.ok += 1,
                 Status::Warning => totals.warning += 1,
                 Status::Failed => totals.failed += 1,

@@ -11,7 +11,7 @@ use super::backup::is_backup;
 use super::outcome::Outcome;
 use super::request::{Destination, Request};
 use super::task::Task;
-use crate::input::walk;
+use crate::input::walk::is_hidden;
 use crate::output::names::BUNDLE_SUFFIX;
 use crate::{Error, ErrorCode};
 
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
 
     /// Whether to search a folder. A folder that is to be searched is marked as visited.
     fn enter(&mut self, folder: &DirEntry) -> bool {
-        if is_hidden(folder) || is_named_like_a_bundle(folder) {
+        if is_hidden(folder.file_name()) || is_named_like_a_bundle(folder) {
             return false;
         }
         match folder.path().canonicalize() {
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     /// Adds a file to the entries if the task takes it, or queues a link to a folder.
     fn visit(&mut self, entry: &DirEntry) {
         let path = entry.path();
-        if is_hidden(entry) {
+        if is_hidden(entry.file_name()) {
             return;
         }
         if entry.path_is_symlink() && path.is_dir() {
@@ -169,10 +169,6 @@ impl<'a> Search<'a> {
 
 fn lies_under(folder: &Path, real_ancestor: &Path) -> bool {
     folder.canonicalize().is_ok_and(|real| real.starts_with(real_ancestor))
-}
-
-fn is_hidden(entry: &DirEntry) -> bool {
-    walk::is_hidden(entry.file_name())
 }
 
 fn is_named_like_a_bundle(entry: &DirEntry) -> bool {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::folder::Folder;
 use super::zip::Zip;
 use super::{Kind, NamedFile, Names, SideFiles, Source, disk, walk};
 use crate::text::quoted_list;
@@ -94,9 +93,7 @@ impl Source {
 
 fn read_path(path: &Path, root: Option<&Path>, budget: &Budget) -> Result<Vec<Source>> {
     let content = disk::read_path(path, budget).map_err(|error| error.in_file(path.display()))?;
-    let main = NamedFile { name: path.display().to_string(), bytes: content.bytes.into() };
-    let side_files = Arc::new(SideFiles::Folder(Folder::around(path, root)));
-    Source::new(main, content.kind, side_files, Some(path.into())).models(budget)
+    Source::in_folder(path, content, root).models(budget)
 }
 
 fn may_have_clips(path: &Path) -> bool {

@@ -14,6 +14,7 @@ pub(crate) mod walk;
 mod zip;
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -97,29 +98,24 @@ impl Source {
     /// Of a large file that no job takes, only the start is read.
     pub fn from_path(path: &Path, root: Option<&Path>, budget: &Budget) -> Result<Self> {
         let content = disk::read_path(path, budget).map_err(|error| error.in_file(path.display()))?;
-        Self::in_folder(path, content, root, budget)
+        Self::in_folder(path, content, root).unzipped(budget)
     }
 
     /// Reads a stream, such as standard input. It has no folder, so its side files can only lie under `root`.
-    pub(crate) fn from_stream(
-        name: &str,
-        stream: impl std::io::Read,
-        root: Option<&Path>,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub(crate) fn from_stream(name: &str, stream: impl Read, root: Option<&Path>, budget: &Budget) -> Result<Self> {
         let content = disk::read_stream(stream).map_err(|error| error.in_file(name))?;
         if let Some(root) = root {
-            return Self::in_folder(&root.join(name), content, None, budget);
+            return Self::in_folder(&root.join(name), content, None).unzipped(budget);
         }
         let main = NamedFile { name: name.into(), bytes: content.bytes.into() };
         let side_files = Arc::new(SideFiles::Given { names: Names::new(Vec::new()), contents: Vec::new() });
         Self::new(main, content.kind, side_files, None).unzipped(budget)
     }
 
-    fn in_folder(path: &Path, content: Content, root: Option<&Path>, budget: &Budget) -> Result<Self> {
+    fn in_folder(path: &Path, content: Content, root: Option<&Path>) -> Self {
         let main = NamedFile { name: path.display().to_string(), bytes: content.bytes.into() };
         let side_files = Arc::new(SideFiles::Folder(Folder::around(path, root)));
-        Self::new(main, content.kind, side_files, Some(path.into())).unzipped(budget)
+        Self::new(main, content.kind, side_files, Some(path.into()))
     }
 
     /// The model, animation or archive inside, if the main file is a zip.

@@ -45,8 +45,8 @@ pub fn discard_unfinished() -> DraftLock {
 
 /// A temporary file that will replace its target. Dropping the draft removes the file, unless it has been published.
 pub struct Draft {
-    temporary: PathBuf,
-    target: PathBuf,
+    pub temporary: PathBuf,
+    pub target: PathBuf,
 }
 
 impl Draft {
@@ -70,14 +70,6 @@ impl Draft {
             file.set_permissions(permissions)?;
         }
         Ok((draft, file))
-    }
-
-    pub fn target(&self) -> &Path {
-        &self.target
-    }
-
-    pub fn temporary(&self) -> &Path {
-        &self.temporary
     }
 
     /// Replaces the target in one step.

@@ -72,14 +72,14 @@ impl Drafts {
 
     /// Each file's final path and its temporary one.
     pub fn paths(&self) -> impl ExactSizeIterator<Item = (&Path, &Path)> {
-        self.0.iter().map(|(path, draft)| (path.as_path(), draft.temporary()))
+        self.0.iter().map(|(path, draft)| (path.as_path(), draft.temporary.as_path()))
     }
 
     /// Renames all the files under one lock, so that Ctrl-C cannot leave a bundle half old and half new.
     pub fn publish(self) -> Result<()> {
         let mut lock = DraftLock::acquire();
         for (_, draft) in &self.0 {
-            draft.publish(&mut lock).map_err(|error| not_written(error, draft.target()))?;
+            draft.publish(&mut lock).map_err(|error| not_written(error, &draft.target))?;
         }
         Ok(())
     }

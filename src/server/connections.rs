@@ -25,7 +25,7 @@ use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
 use super::App;
-use super::keep_alive::{Activity, Expired};
+use super::keep_alive::{Activity, Phase};
 use super::observe::PROBE_ROUTES;
 
 /// How long a closing connection waits for more of an upload that was refused.
@@ -121,10 +121,11 @@ impl Connections {
             biased;
             outcome = &mut connection => return outcome,
             () = self.closing.cancelled() => {}
-            expired = activity.expired(*settings.idle_timeout, *settings.header_timeout) => match expired {
-                Expired::Headers => return Ok(()),
-                Expired::Idle => {}
-            },
+            phase = activity.expired(*settings.idle_timeout, *settings.header_timeout) => {
+                if phase == Phase::ReadingHeaders {
+                    return Ok(());
+                }
+            }
         }
         // The end of the last answer may still be in hyper's buffer.
         connection.as_mut().graceful_shutdown();

@@ -2,25 +2,22 @@
 
 use crate::{Budget, Error, ErrorCode, Kind, NamedFile, Result, Source};
 
-/// The field whose files have clips for the model.
-pub const CLIPS_FIELD: &str = "clips_from";
-/// The field whose file J3D animations are checked against.
-pub const MODEL_FIELD: &str = "model";
-
 /// What a file is for, by its field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// The file to work on, its side files, or what goes into an archive.
     Main,
+    /// A file with clips for the model.
     Clips,
+    /// The file that J3D animations are checked against.
     Model,
 }
 
 impl Role {
     pub fn of_field(field: &str) -> Self {
         match field {
-            CLIPS_FIELD => Self::Clips,
-            MODEL_FIELD => Self::Model,
+            "clips_from" => Self::Clips,
+            "model" => Self::Model,
             _ => Self::Main,
         }
     }

@@ -98,9 +98,8 @@ impl Form {
                 self.files.push(ReceivedFile { name: UNNAMED.into(), role, bytes })
             }
             _ if role != Role::Main => {
-                return Err(Problem::bad_request(format!(
-                    "`{field}` must be a file; with curl, put @ before its name"
-                )));
+                let detail = format!("`{field}` must be a file; with curl, put @ before its name");
+                return Err(Problem::bad_request(detail));
             }
             _ if bytes.len() > LONGEST_OPTION => {
                 let detail =

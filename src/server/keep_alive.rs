@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
+pub enum Phase {
     /// No byte of the next request has arrived.
     Idle,
     ReadingHeaders,
@@ -17,12 +17,6 @@ enum Phase {
 /// The phase that one connection is in. Clones share the phase.
 #[derive(Clone)]
 pub struct Activity(watch::Sender<Phase>);
-
-/// Why a connection should be closed.
-pub enum Expired {
-    Idle,
-    Headers,
-}
 
 /// A request is being answered until this is dropped.
 pub struct Answering(Activity);
@@ -44,8 +38,8 @@ impl Activity {
         Answering(self.clone())
     }
 
-    /// Completes once the connection has been idle, or reading one request's headers, for too long.
-    pub async fn expired(&self, idle_timeout: Duration, header_timeout: Duration) -> Expired {
+    /// Completes once the connection has been idle, or reading one request's headers, for too long. Returns that phase.
+    pub async fn expired(&self, idle_timeout: Duration, header_timeout: Duration) -> Phase {
         let mut phases = self.0.subscribe();
         loop {
             let phase = *phases.borrow_and_update();
@@ -59,7 +53,7 @@ impl Activity {
             tokio::select! {
                 biased;
                 _ = phases.changed() => {}
-                () = timer => return if phase == Phase::Idle { Expired::Idle } else { Expired::Headers },
+                () = timer => return phase,
             }
         }
     }

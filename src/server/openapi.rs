@@ -54,6 +54,7 @@ struct Overview;
 static DESCRIPTION: LazyLock<yaml_serde::Value> = LazyLock::new(|| describe().unwrap_or_default());
 
 pub fn routes() -> Router<Arc<App>> {
+    let openapi_json = async || axum::Json(&*DESCRIPTION);
     let mut router = Router::new().route("/openapi.yaml", get(openapi_yaml)).route("/openapi.json", get(openapi_json));
     for animation_type in AnimationType::ALL {
         let path = format!("/{}.schema.json", animation_type.name());
@@ -64,10 +65,6 @@ pub fn routes() -> Router<Arc<App>> {
 
 async fn openapi_yaml() -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/yaml")], yaml_serde::to_string(&*DESCRIPTION).unwrap_or_default())
-}
-
-async fn openapi_json() -> impl IntoResponse {
-    axum::Json(&*DESCRIPTION)
 }
 
 fn json_schema(animation_type: AnimationType) -> impl IntoResponse {

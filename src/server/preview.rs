@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use crate::inspection::{ArchiveInfo, ModelInfo};
+use crate::inspection::{ArchiveInfo, ModelInfo, describe_model};
 use crate::job::{BakeJob, is_btk_glb, open_archive};
 use crate::output::OutputFile;
 use crate::output::names::with_suffix;
@@ -154,12 +154,9 @@ fn preview_model(
     let chosen = &options.bake;
     let whole_model_options =
         BakeOptions { scene: chosen.scene.clone(), bone_map: chosen.bone_map.clone(), ..BakeOptions::default() };
-    let choices = if *chosen != whole_model_options
-        && let Inspection::Model(whole) = crate::inspect(source, &whole_model_options, budget)?
-    {
-        whole
-    } else {
-        described.clone()
+    let choices = match *chosen == whole_model_options {
+        true => described.clone(),
+        false => describe_model(source, &whole_model_options, budget)?,
     };
     let clip = choices.clips.get(options.shown);
     if clip.is_none() && options.shown > 0 {

@@ -77,11 +77,8 @@ impl Problem {
     }
 
     pub fn internal() -> Self {
-        Self::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "internal",
-            "framekiln has a fault; please report it with the file",
-        )
+        let detail = "framekiln has a fault; please report it with the file";
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail)
     }
 }
 

@@ -9,20 +9,6 @@ use humantime::Duration;
 use super::Gzip;
 use crate::Limits;
 
-// The defaults, which clap and `Default` share.
-const ADDRESS: &str = "127.0.0.1:8080";
-const MAX_UPLOAD: ByteSize = ByteSize::mib(256);
-const MAX_PARTS: usize = 1000;
-const MAX_MEMORY: ByteSize = ByteSize::gib(2);
-const MAX_WAITING: usize = 128;
-const WAIT_TIMEOUT: Duration = seconds(30);
-const HEADER_TIMEOUT: Duration = seconds(10);
-const IDLE_TIMEOUT: Duration = seconds(75);
-const STALL_TIMEOUT: Duration = seconds(30);
-const REQUEST_TIMEOUT: Duration = seconds(600);
-const DRAIN_DELAY: Duration = seconds(5);
-const DRAIN_TIMEOUT: Duration = seconds(25);
-
 const fn seconds(count: u64) -> Duration {
     Duration::new(std::time::Duration::from_secs(count))
 }
@@ -32,40 +18,40 @@ const fn seconds(count: u64) -> Duration {
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 pub struct Settings {
     /// Where to listen. Port 0 takes any free one.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_ADDRESS", default_value = ADDRESS))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_ADDRESS", default_value_t = Settings::default().address))]
     pub address: String,
     /// The largest request body.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_UPLOAD", value_name = "SIZE", default_value_t = MAX_UPLOAD))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_UPLOAD", value_name = "SIZE", default_value_t = Settings::default().max_upload))]
     pub max_upload: ByteSize,
     /// The most files and fields in a request.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_PARTS", value_name = "N", default_value_t = MAX_PARTS))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_PARTS", value_name = "N", default_value_t = Settings::default().max_parts))]
     pub max_parts: usize,
     /// The memory of all uploads and jobs together. One upload may take half of it, and so may one job.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_MEMORY", value_name = "SIZE", default_value_t = MAX_MEMORY))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_MEMORY", value_name = "SIZE", default_value_t = Settings::default().max_memory))]
     pub max_memory: ByteSize,
     /// The most requests in each queue for memory.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_WAITING", value_name = "N", default_value_t = MAX_WAITING))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_MAX_WAITING", value_name = "N", default_value_t = Settings::default().max_waiting))]
     pub max_waiting: usize,
     /// How long a request waits in a queue that does not move.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_WAIT_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = WAIT_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_WAIT_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().wait_timeout))]
     pub wait_timeout: Duration,
     /// How long a connection may take to send a request's headers.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_HEADER_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = HEADER_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_HEADER_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().header_timeout))]
     pub header_timeout: Duration,
     /// How long a connection may stay idle between requests. Keep it above that of a balancer in front.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_IDLE_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = IDLE_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_IDLE_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().idle_timeout))]
     pub idle_timeout: Duration,
     /// How long an upload or a reader may stall.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_STALL_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = STALL_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_STALL_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().stall_timeout))]
     pub stall_timeout: Duration,
     /// How long a whole request may take.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_REQUEST_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = REQUEST_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_REQUEST_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().request_timeout))]
     pub request_timeout: Duration,
     /// How long work is still taken after SIGTERM, so that balancers can notice /readyz.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_DELAY", value_name = "TIME", value_parser = parse_time, default_value_t = DRAIN_DELAY))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_DELAY", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().drain_delay))]
     pub drain_delay: Duration,
     /// How long after SIGTERM what still runs is broken off.
-    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = DRAIN_TIMEOUT))]
+    #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_DRAIN_TIMEOUT", value_name = "TIME", value_parser = parse_time, default_value_t = Settings::default().drain_timeout))]
     pub drain_timeout: Duration,
     /// When a client that accepts gzip gets it.
     #[cfg_attr(feature = "cli", arg(long, env = "FRAMEKILN_GZIP", value_name = "WHEN", value_enum, default_value_t))]
@@ -100,18 +86,18 @@ impl fmt::Debug for Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            address: ADDRESS.into(),
-            max_upload: MAX_UPLOAD,
-            max_parts: MAX_PARTS,
-            max_memory: MAX_MEMORY,
-            max_waiting: MAX_WAITING,
-            wait_timeout: WAIT_TIMEOUT,
-            header_timeout: HEADER_TIMEOUT,
-            idle_timeout: IDLE_TIMEOUT,
-            stall_timeout: STALL_TIMEOUT,
-            request_timeout: REQUEST_TIMEOUT,
-            drain_delay: DRAIN_DELAY,
-            drain_timeout: DRAIN_TIMEOUT,
+            address: "127.0.0.1:8080".into(),
+            max_upload: ByteSize::mib(256),
+            max_parts: 1000,
+            max_memory: ByteSize::gib(2),
+            max_waiting: 128,
+            wait_timeout: seconds(30),
+            header_timeout: seconds(10),
+            idle_timeout: seconds(75),
+            stall_timeout: seconds(30),
+            request_timeout: seconds(600),
+            drain_delay: seconds(5),
+            drain_timeout: seconds(25),
             gzip: Gzip::default(),
             token: None,
             token_file: None,

@@ -13,9 +13,8 @@ use crate::{Budget, Error, Inspection, Limits, Result};
 pub fn run(arguments: &Inspect, limits: Limits) -> Result<()> {
     let files = inputs::expand_wildcards(vec![arguments.file.clone()]);
     let [file] = &files[..] else {
-        return Err(
-            Error::option("this matches several files; inspect one at a time").in_file(arguments.file.display())
-        );
+        let cause = "this matches several files; inspect one at a time";
+        return Err(Error::option(cause).in_file(arguments.file.display()));
     };
     let budget = Budget::new(limits);
     let attachments = Attachments {
