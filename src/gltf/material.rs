@@ -17,7 +17,6 @@ const DEFAULT_CUTOFF: f32 = 0.5;
 const BASE_COLOR_POINTER: &str = "pbrMetallicRoughness/baseColorTexture";
 const DIFFUSE_POINTER: &str = "extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture";
 
-#[derive(Clone)]
 pub struct Material {
     pub name: Option<String>,
     /// The base colour factor, in linear light, with alpha.
@@ -38,25 +37,6 @@ pub struct Material {
     pub extras: Value,
 }
 
-impl Default for Material {
-    /// glTF's default material.
-    fn default() -> Self {
-        Self {
-            name: None,
-            factor: Vec4::ONE,
-            texture: None,
-            texture_pointer: BASE_COLOR_POINTER,
-            emission: Vec3::ZERO,
-            emissive_texture: None,
-            alpha_mode: AlphaMode::Opaque,
-            alpha_cutoff: DEFAULT_CUTOFF,
-            double_sided: false,
-            ignores_vertex_colors: false,
-            extras: Value::Null,
-        }
-    }
-}
-
 /// How a material's alpha is meant, as glTF spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -71,7 +51,6 @@ pub enum AlphaMode {
 }
 
 /// A texture, as one property of a material uses it.
-#[derive(Clone)]
 pub struct TextureUse {
     pub index: usize,
     /// The images that can serve, the preferred one first.
@@ -109,8 +88,17 @@ pub enum Wrap {
 impl Document<'_> {
     pub fn material(&self, index: usize) -> Result<Material> {
         let json = lookup(&self.root.materials, index, "materials")?;
-        let material: schema::Material = serde_path_to_error::deserialize(json)
+        let material = serde_path_to_error::deserialize(json)
             .map_err(|error| Error::broken(error.inner()).at(format_args!("materials[{index}].{}", error.path())))?;
+        Ok(self.resolve_material(material, self.has_vrm_0_shader(index)))
+    }
+
+    /// The material of a primitive that names none.
+    pub fn default_material(&self) -> Material {
+        self.resolve_material(schema::Material::default(), false)
+    }
+
+    fn resolve_material(&self, material: schema::Material, has_vrm_0_shader: bool) -> Material {
         let metallic = material.pbr_metallic_roughness;
         let (factor, texture, texture_pointer) = match material.extensions.specular_glossiness {
             Some(glossy) => (glossy.diffuse_factor, glossy.diffuse_texture, DIFFUSE_POINTER),
@@ -122,7 +110,7 @@ impl Document<'_> {
             None => Vec3::ZERO,
         };
         let emissive_texture = material.emissive_texture.filter(|_| emission != Vec3::ZERO);
-        Ok(Material {
+        Material {
             name: material.name.filter(|name| !name.is_empty()),
             factor: factor.map_or(Vec4::ONE, |factor| factor.rgba()),
             texture: texture.map(|info| self.texture_use(&info)),
@@ -136,9 +124,9 @@ impl Document<'_> {
             },
             alpha_cutoff: material.alpha_cutoff.unwrap_or(DEFAULT_CUTOFF),
             double_sided: material.double_sided,
-            ignores_vertex_colors: material.extensions.mtoon.is_some() || self.has_vrm_0_shader(index),
+            ignores_vertex_colors: material.extensions.mtoon.is_some() || has_vrm_0_shader,
             extras: material.extras,
-        })
+        }
     }
 
     fn texture_use(&self, info: &TextureInfo) -> TextureUse {

@@ -127,7 +127,7 @@ impl LoadedModel {
             simplify(&mut surfaces, &self.model, options, pose, budget)?;
         }
         for (surface, geometry) in surfaces.iter_mut().zip(self.model.geometries.iter()) {
-            if settings.back_faces && geometry.is_double_sided() {
+            if settings.back_faces && geometry.material.double_sided {
                 surface.add_back_faces()?;
             }
             if settings.flat_normals && geometry.lacks_normals && !surface.faces.is_empty() {

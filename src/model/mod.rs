@@ -72,7 +72,7 @@ pub struct Model {
 impl Model {
     /// Whether any part has a material that is not opaque.
     pub fn has_alpha(&self) -> bool {
-        self.geometries.iter().any(|geometry| geometry.alpha_mode() != AlphaMode::Opaque)
+        self.geometries.iter().any(|geometry| geometry.material.alpha_mode != AlphaMode::Opaque)
     }
 
     pub fn geometry_of(&self, part: usize) -> &Geometry {

@@ -206,7 +206,7 @@ fn baked_material(model: &Model, name: &str) -> Material {
     Material {
         name: Some(name.into()),
         pbr_metallic_roughness: MetallicRoughness::non_metal(None),
-        double_sided: model.geometries.iter().any(|geometry| geometry.is_double_sided()),
+        double_sided: model.geometries.iter().any(|geometry| geometry.material.double_sided),
         ..Material::default()
     }
 }

@@ -133,13 +133,13 @@ impl PartEntry {
         Self {
             name: plan.model.names.nodes.name(node).into(),
             node,
-            material: geometry.material_name().map(String::from),
+            material: geometry.material.name.clone(),
             first_vertex: ranges.vertices.start,
             vertex_count: ranges.vertices.len(),
             first_face: ranges.faces.start,
             face_count: ranges.faces.len(),
-            alpha_mode: geometry.alpha_mode(),
-            double_sided: geometry.is_double_sided(),
+            alpha_mode: geometry.material.alpha_mode,
+            double_sided: geometry.material.double_sided,
         }
     }
 }
@@ -222,7 +222,7 @@ impl LongestNames {
     pub fn of(plan: &Plan) -> Self {
         let model = &plan.model;
         let of_node = |node: usize| model.hierarchy.nodes[node].name.as_ref().map_or(0, String::len);
-        let of_material = |part: usize| model.geometry_of(part).material_name().map_or(0, str::len);
+        let of_material = |part: usize| model.geometry_of(part).material.name.as_ref().map_or(0, String::len);
         let parts = model.parts.iter().enumerate().map(|(index, part)| of_node(part.node) + of_material(index));
         let joints = plan.rig.joints.iter().map(|joint| of_node(joint.node));
         Self { part: parts.max().unwrap_or(0), joint: joints.max().unwrap_or(0) }

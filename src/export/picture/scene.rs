@@ -122,7 +122,7 @@ impl<'a> Scene<'a> {
             if self.framing.is_oversize[part] {
                 continue;
             }
-            let is_double_sided = plan.model.geometry_of(part).is_double_sided();
+            let is_double_sided = plan.model.geometry_of(part).material.double_sided;
             for face in ranges.faces.clone() {
                 let corners = plan.mesh.faces[face].map(|vertex| &corners[vertex as usize]);
                 let side = self.shot.side * self.samples_per_pixel;

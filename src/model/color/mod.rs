@@ -190,7 +190,7 @@ impl Pass<'_> {
         let face_samples = |geometry: &Geometry| if self.options.faces { geometry.faces.len() } else { 0 };
         let samples: usize = users.iter().map(|(geometry, _)| geometry.vertex_count() + face_samples(geometry)).sum();
         let are_few = samples as u64 <= encoded.cost().pixels / LEAST_TEXELS_PER_SAMPLE;
-        if !are_few || users.iter().any(|(geometry, _)| geometry.alpha_mode() != AlphaMode::Opaque) {
+        if !are_few || users.iter().any(|(geometry, _)| geometry.material.alpha_mode != AlphaMode::Opaque) {
             return Ok(None);
         }
 

@@ -39,11 +39,10 @@ pub struct Shader<'a> {
 
 impl<'a> Shader<'a> {
     pub fn new(geometry: &'a Geometry, base: Option<Image<'a>>, emissive: Option<Image<'a>>) -> Self {
-        static DEFAULT_MATERIAL: LazyLock<Material> = LazyLock::new(Material::default);
         let sampler = |image: Option<Image<'a>>, mapped: Option<_>| Some(TextureSampler::new(image?, mapped?));
         Self {
             geometry,
-            material: geometry.material.as_deref().unwrap_or(&DEFAULT_MATERIAL),
+            material: &geometry.material,
             base_texture: sampler(base, geometry.base_texture()),
             emissive_texture: sampler(emissive, geometry.emissive_texture()),
         }

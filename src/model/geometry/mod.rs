@@ -12,7 +12,7 @@ use super::Morphs;
 use super::influences::Influences;
 use super::remap::key_bits;
 use crate::budget::Reservation;
-use crate::gltf::{AlphaMode, Material, TextureUse};
+use crate::gltf::{Material, TextureUse};
 
 /// Exporters round white down by up to one step of a byte.
 const NEARLY_WHITE: f32 = 0.995;
@@ -55,8 +55,8 @@ pub struct Geometry {
     pub(super) in_points_or_lines: Vec<bool>,
     /// How many vertices were not finite, and were put at the origin since no face uses them.
     repaired_vertices: usize,
-    pub material: Option<Arc<Material>>,
-    /// The index of `material` in the file.
+    pub material: Arc<Material>,
+    /// The index of `material` in the file. `None` for glTF's default material.
     pub material_index: Option<usize>,
     _memory: Reservation,
 }
@@ -114,25 +114,12 @@ impl Geometry {
         color.map(|channel| if channel.is_nan() { 1.0 } else { channel.clamp(0.0, 1.0) })
     }
 
-    pub fn material_name(&self) -> Option<&str> {
-        self.material.as_ref()?.name.as_deref()
-    }
-
-    pub fn alpha_mode(&self) -> AlphaMode {
-        self.material.as_ref().map_or(AlphaMode::Opaque, |material| material.alpha_mode)
-    }
-
-    pub fn is_double_sided(&self) -> bool {
-        self.material.as_ref().is_some_and(|material| material.double_sided)
-    }
-
     pub(super) fn base_texture(&self) -> Option<MappedTexture<'_>> {
-        Some(MappedTexture { texture: self.material.as_ref()?.texture.as_ref()?, uvs: self.uvs.as_deref() })
+        Some(MappedTexture { texture: self.material.texture.as_ref()?, uvs: self.uvs.as_deref() })
     }
 
     pub(super) fn emissive_texture(&self) -> Option<MappedTexture<'_>> {
-        let texture = self.material.as_ref()?.emissive_texture.as_ref()?;
-        Some(MappedTexture { texture, uvs: self.emissive_uvs.as_deref() })
+        Some(MappedTexture { texture: self.material.emissive_texture.as_ref()?, uvs: self.emissive_uvs.as_deref() })
     }
 
     /// The textures that are baked.

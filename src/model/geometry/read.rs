@@ -48,14 +48,14 @@ pub fn read_all(
     attributes: OptionalAttributes,
     warnings: &mut Warnings,
 ) -> Result<Vec<Geometry>> {
-    let mut materials = BTreeMap::new();
+    let mut materials = BTreeMap::from([(None, Arc::new(document.default_material()))]);
     for &used in primitives {
-        if let Some(index) = used.of(document).material.filter(|index| !materials.contains_key(index)) {
-            materials.insert(index, Arc::new(document.material(index).at(used.place())?));
+        if let Some(index) = used.of(document).material.filter(|&index| !materials.contains_key(&Some(index))) {
+            materials.insert(Some(index), Arc::new(document.material(index).at(used.place())?));
         }
     }
     let geometries = parallel::try_map(primitives, |&used| {
-        let material = used.of(document).material.map(|index| Arc::clone(&materials[&index]));
+        let material = Arc::clone(&materials[&used.of(document).material]);
         read(document, used, material, attributes).at(used.place())
     })?;
     for (used, geometry) in primitives.iter().zip(&geometries) {
@@ -89,7 +89,7 @@ fn warn(primitive: &Primitive, geometry: &Geometry, warnings: &mut Warnings) {
 fn read(
     document: &Document,
     used: PrimitiveUse,
-    material: Option<Arc<Material>>,
+    material: Arc<Material>,
     attributes: OptionalAttributes,
 ) -> Result<Geometry> {
     let budget = document.budget;
@@ -109,16 +109,15 @@ fn read(
     drop(morph_targets);
     drop(scratch);
 
-    let texture = material.as_ref().and_then(|material| material.texture.as_ref());
+    let texture = material.texture.as_ref();
     let uvs = if attributes.uvs || texture.is_some() { read_uvs(&reader, texture, &mut memory)? } else { None };
-    let emissive_uvs = match material.as_ref().and_then(|material| material.emissive_texture.as_ref()) {
+    let emissive_uvs = match &material.emissive_texture {
         Some(texture) => read_uvs(&reader, Some(texture), &mut memory)?,
         None => None,
     };
-    let ignores_vertex_colors = material.as_ref().is_some_and(|material| material.ignores_vertex_colors);
     Ok(Geometry {
         influences: if used.skinned { Some(Influences::read(&reader, budget, &mut memory)?) } else { None },
-        vertex_colors: if ignores_vertex_colors { None } else { reader.colors(&mut memory)? },
+        vertex_colors: if material.ignores_vertex_colors { None } else { reader.colors(&mut memory)? },
         in_points_or_lines: reader.in_points_or_lines(&mut memory)?,
         uv_sets: if attributes.materials { read_uv_sets(&reader, &mut memory)? } else { Vec::new() },
         lacks_normals: !used.of(document).attributes.contains_key("NORMAL"),

@@ -77,7 +77,7 @@ pub fn simplify(
 fn copies_by_geometry(model: &Model, options: SimplifyOptions) -> Vec<u64> {
     let mut copies = vec![0; model.geometries.len()];
     for part in &model.parts {
-        let has_back_faces = options.back_faces && model.geometries[part.geometry].is_double_sided();
+        let has_back_faces = options.back_faces && model.geometries[part.geometry].material.double_sided;
         copies[part.geometry] += if has_back_faces { 2 } else { 1 };
     }
     copies
