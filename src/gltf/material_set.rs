@@ -18,8 +18,8 @@ pub struct MaterialSet {
     textures: BTreeMap<usize, Texture>,
     images: Images,
     /// The materials that have a normal texture that can be used.
-    normal_mapped: BTreeSet<usize>,
-    left_out: Vec<LeftOutProperty>,
+    pub normal_mapped: BTreeSet<usize>,
+    pub left_out: Vec<LeftOutProperty>,
 }
 
 /// A property or an extension of a material that the other glTF cannot have.
@@ -74,11 +74,8 @@ impl Document<'_> {
     fn portable_material(&self, index: usize, set: &mut MaterialSet) -> Result<Value> {
         let mut material = lookup(&self.root.materials, index, "materials")?.clone();
         for name in material_json::make_portable(&mut material, &self.material(index)?) {
-            set.left_out.push(LeftOutProperty {
-                material: index,
-                name,
-                cause: "it may refer to parts of the file that are not copied",
-            });
+            let cause = "it may refer to parts of the file that are not copied";
+            set.left_out.push(LeftOutProperty { material: index, name, cause });
         }
 
         let normal_texture = material["normalTexture"].as_object().and_then(texture_index);
@@ -101,18 +98,9 @@ impl MaterialSet {
         self.images.iter().filter_map(|(index, image)| Some((index, image.as_ref().err()?)))
     }
 
-    pub fn left_out(&self) -> &[LeftOutProperty] {
-        &self.left_out
-    }
-
-    /// Whether a material, by its index in the file, keeps a normal texture.
-    pub fn has_normal_texture(&self, material: usize) -> bool {
-        self.normal_mapped.contains(&material)
-    }
-
     /// The total size of the image files, in bytes.
     pub fn image_bytes(&self) -> usize {
-        self.images.iter().flat_map(|(_, image)| image).map(|image| image.file_size()).sum()
+        self.images.iter().flat_map(|(_, image)| image).map(|image| image.file_size).sum()
     }
 
     /// Starts a glTF with these materials. `new_uv_set` gives the number that each of the model's UV sets has there.

@@ -175,12 +175,12 @@ impl EngineMesh {
 
 /// Warns of the material properties that are left out, and of tangents that a normal texture was made for.
 pub fn warn_of_losses(model: &Model, warnings: &mut Warnings) {
-    for LeftOutProperty { material, name, cause } in model.materials.left_out() {
+    for LeftOutProperty { material, name, cause } in &model.materials.left_out {
         let message = format_args!("materials[{material}]: {name:?} is left out: {cause}");
         warnings.add(WarningCode::MaterialPropertyLeftOut, message);
     }
     for geometry in model.geometries.iter().filter(|geometry| geometry.has_tangents) {
-        if geometry.material_index.is_some_and(|material| model.materials.has_normal_texture(material)) {
+        if geometry.material_index.is_some_and(|material| model.materials.normal_mapped.contains(&material)) {
             let place = &geometry.place;
             let message =
                 format_args!("{place}: its tangents are left out; those that a renderer derives may shade differently");

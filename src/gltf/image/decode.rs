@@ -1,13 +1,15 @@
 //! Reads the header or the pixels of a PNG, JPEG, WebP or KTX2 file.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::Cursor;
+use std::rc::Rc;
 
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 use memchr::memmem;
 
 use super::ktx2;
-use super::texels::Texels;
+use super::texels::{TexelPlace, Texels};
 use crate::Kind;
 
 /// Why an image counts as white. Unlike an [`Error`](crate::Error), this does not end the job.
@@ -31,6 +33,8 @@ pub struct DecodingCost {
 pub enum Pixels {
     All(DynamicImage),
     Chosen(Texels),
+    /// A white image of a width and a height, which records the texels that are asked for.
+    Recording([u32; 2], Rc<RefCell<Vec<TexelPlace>>>),
 }
 
 fn undecodable(cause: impl Display) -> Unusable {
@@ -47,8 +51,7 @@ fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Unusable> {
 
 pub fn read_header(bytes: &[u8]) -> Result<Header, Unusable> {
     if bytes.starts_with(ktx2::SIGNATURE) {
-        let header = ktx2::Header::read(bytes).ok_or_else(|| undecodable("its header is cut off"))?;
-        let cost = DecodingCost { pixels: header.pixels, memory: header.decoding_memory() };
+        let cost = ktx2::cost(bytes).ok_or_else(|| undecodable("its header is cut off"))?;
         return Ok(Header { cost, png_size: None });
     }
     let decoder = decoder(bytes)?;
@@ -92,7 +95,8 @@ impl Pixels {
     pub fn size(&self) -> [u32; 2] {
         match self {
             Self::All(image) => image.dimensions().into(),
-            Self::Chosen(texels) => texels.size(),
+            Self::Chosen(texels) => texels.size,
+            Self::Recording(size, _) => *size,
         }
     }
 
@@ -101,6 +105,10 @@ impl Pixels {
         match self {
             Self::All(image) => image.get_pixel(x, y).0,
             Self::Chosen(texels) => texels.get([y, x]).unwrap_or_default(),
+            Self::Recording(_, places) => {
+                places.borrow_mut().push([y, x]);
+                [u8::MAX; 4]
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 use byteorder::{ByteOrder, LittleEndian};
 use image::RgbaImage;
 
+use super::DecodingCost;
+
 pub const SIGNATURE: &[u8] = b"\xabKTX 20\xbb";
 
 // Offsets in the header, and in the first entry of the level index that follows it.
@@ -16,24 +18,15 @@ const HEAD_BYTES: usize = 104;
 /// A decoded pixel takes four bytes, and the compressed block that it comes from one more.
 const BYTES_PER_PIXEL: u64 = 5;
 
-/// The sizes that a file claims. They must be checked first: the transcoder aborts if it cannot allocate them.
-pub struct Header {
-    pub pixels: u64,
-    uncompressed_bytes: u64,
-}
-
-impl Header {
-    /// `None` if the file ends inside its header.
-    pub fn read(file: &[u8]) -> Option<Self> {
-        let head = file.get(..HEAD_BYTES)?;
-        let extents = [WIDTH, HEIGHT, LAYER_COUNT, FACE_COUNT].map(|at| LittleEndian::read_u32(&head[at..]).max(1));
-        let pixels = extents.into_iter().map(u64::from).fold(1, u64::saturating_mul);
-        Some(Self { pixels, uncompressed_bytes: LittleEndian::read_u64(&head[UNCOMPRESSED_LENGTH..]) })
-    }
-
-    pub fn decoding_memory(&self) -> u64 {
-        self.pixels.saturating_mul(BYTES_PER_PIXEL).saturating_add(self.uncompressed_bytes)
-    }
+/// What decoding costs, by the sizes that a file claims. `None` if the file ends inside its header.
+///
+/// The cost must be checked first: the transcoder aborts if it cannot allocate these sizes.
+pub fn cost(file: &[u8]) -> Option<DecodingCost> {
+    let head = file.get(..HEAD_BYTES)?;
+    let extents = [WIDTH, HEIGHT, LAYER_COUNT, FACE_COUNT].map(|at| LittleEndian::read_u32(&head[at..]).max(1));
+    let pixels = extents.into_iter().map(u64::from).fold(1, u64::saturating_mul);
+    let uncompressed_bytes = LittleEndian::read_u64(&head[UNCOMPRESSED_LENGTH..]);
+    Some(DecodingCost { pixels, memory: pixels.saturating_mul(BYTES_PER_PIXEL).saturating_add(uncompressed_bytes) })
 }
 
 #[cfg(feature = "ktx2")]

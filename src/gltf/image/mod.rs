@@ -35,8 +35,8 @@ pub struct Images(BTreeMap<usize, CheckedImage>);
 /// An image whose header is sound. It can outlive its [`Document`].
 pub struct EncodedImage {
     index: usize,
-    header: Header,
-    file_size: usize,
+    pub header: Header,
+    pub file_size: usize,
     data: ImageData,
 }
 
@@ -118,18 +118,6 @@ fn unusable_if_broken<T>(result: Result<T>) -> Result<Result<T, Unusable>> {
 }
 
 impl EncodedImage {
-    pub fn cost(&self) -> DecodingCost {
-        self.header.cost
-    }
-
-    pub fn png_size(&self) -> Option<[u32; 2]> {
-        self.header.png_size
-    }
-
-    pub fn file_size(&self) -> usize {
-        self.file_size
-    }
-
     /// The image's file.
     pub fn bytes(&self, budget: &Budget) -> Result<Result<Bytes, Unusable>> {
         let (source, uri) = match &self.data {

@@ -11,7 +11,7 @@ use png::{BitDepth, Decoder, Transformations};
 pub type TexelPlace = [u32; 2];
 
 pub struct Texels {
-    size: [u32; 2],
+    pub size: [u32; 2],
     /// The places of the kept texels, sorted.
     places: Vec<TexelPlace>,
     colors: Vec<[u8; 4]>,
@@ -42,10 +42,6 @@ impl Texels {
         // This reads to the end of the data, where damage may still show.
         reader.next_row().ok()?;
         Some(Self { size: [width, height], places, colors })
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        self.size
     }
 
     /// A texel's colour, or `None` if the texel was not kept.

@@ -4,9 +4,9 @@ mod shader;
 mod srgb;
 mod texture;
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::Vec4;
 
@@ -20,7 +20,6 @@ use crate::gltf::{AlphaMode, DecodingCost, EncodedImage, Images, Pixels, TexelPl
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode, parallel};
 use shader::Shader;
-use texture::Image;
 
 /// Finding out which texels are shown pays if an image has at least this many texels for each sample.
 const LEAST_TEXELS_PER_SAMPLE: u64 = 256;
@@ -117,7 +116,7 @@ impl Pass<'_> {
     fn cost_of(&self, image: Option<usize>) -> DecodingCost {
         let image =
             image.filter(|_| self.options.decode_textures).and_then(|index| self.images.get(index).as_ref().ok());
-        image.map_or(DecodingCost::default(), |image| image.cost())
+        image.map_or(DecodingCost::default(), |image| image.header.cost)
     }
 
     fn task_cost(&self, task: &Task) -> DecodingCost {
@@ -154,9 +153,8 @@ impl Pass<'_> {
             let is_the_base = emissive_image == task.base_image;
             let other = if is_the_base { None } else { self.decode(task, emissive_image, &mut sampled)? };
             let emissive = if is_the_base { &base } else { &other };
-            let [base, emissive] = [&base, emissive].map(|pixels| pixels.as_ref().map(Image::Decoded));
             for &index in geometries {
-                let shader = Shader::new(&self.geometries[index], base, emissive);
+                let shader = Shader::new(&self.geometries[index], base.as_ref(), emissive.as_ref());
                 sampled.colors.insert(index, shader.colors(self.options.faces, self.budget)?);
             }
         }
@@ -178,7 +176,7 @@ impl Pass<'_> {
     ///
     /// `None` if the texels are many, or if a material is not opaque, since then the choice depends on their alphas.
     fn shown_texels(&self, task: &Task, index: usize, encoded: &EncodedImage) -> Result<Option<Vec<TexelPlace>>> {
-        let Some(size) = encoded.png_size() else { return Ok(None) };
+        let Some(size) = encoded.header.png_size else { return Ok(None) };
         let is_base = task.base_image == Some(index);
         let mut users = Vec::new();
         for (&emissive_image, geometries) in &task.geometries_by_emissive_image {
@@ -189,17 +187,17 @@ impl Pass<'_> {
         }
         let face_samples = |geometry: &Geometry| if self.options.faces { geometry.faces.len() } else { 0 };
         let samples: usize = users.iter().map(|(geometry, _)| geometry.vertex_count() + face_samples(geometry)).sum();
-        let are_few = samples as u64 <= encoded.cost().pixels / LEAST_TEXELS_PER_SAMPLE;
+        let are_few = samples as u64 <= encoded.header.cost.pixels / LEAST_TEXELS_PER_SAMPLE;
         if !are_few || users.iter().any(|(geometry, _)| geometry.material.alpha_mode != AlphaMode::Opaque) {
             return Ok(None);
         }
 
-        let places = RefCell::new(Vec::new());
-        let image = Image::Recording { size, places: &places };
+        let places = Rc::default();
+        let image = Pixels::Recording(size, Rc::clone(&places));
         for (geometry, is_emissive) in users {
-            let shader = Shader::new(geometry, is_base.then_some(image), is_emissive.then_some(image));
+            let shader = Shader::new(geometry, is_base.then_some(&image), is_emissive.then_some(&image));
             shader.colors(self.options.faces, self.budget)?;
         }
-        Ok(Some(places.into_inner()))
+        Ok(Some(places.take()))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use glam::{DVec3, Vec3, Vec4};
 
 use super::Colors;
-use super::texture::{Image, TextureSampler};
-use crate::gltf::{AlphaMode, Material};
+use super::texture::TextureSampler;
+use crate::gltf::{AlphaMode, Material, Pixels};
 use crate::model::Geometry;
 use crate::{Budget, Result};
 
@@ -38,8 +38,8 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(geometry: &'a Geometry, base: Option<Image<'a>>, emissive: Option<Image<'a>>) -> Self {
-        let sampler = |image: Option<Image<'a>>, mapped: Option<_>| Some(TextureSampler::new(image?, mapped?));
+    pub fn new(geometry: &'a Geometry, base: Option<&'a Pixels>, emissive: Option<&'a Pixels>) -> Self {
+        let sampler = |image: Option<&'a Pixels>, mapped: Option<_>| Some(TextureSampler::new(image?, mapped?));
         Self {
             geometry,
             material: &geometry.material,

@@ -1,50 +1,17 @@
 //! Looks a texture up at a geometry's vertices, and inside its faces.
 
-use std::cell::RefCell;
-
 use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use super::from_srgb_byte;
-use crate::gltf::{Pixels, TexelPlace, Wrap};
+use crate::gltf::{Pixels, Wrap};
 use crate::model::geometry::MappedTexture;
 
 /// How far a vertex's UV moves into its face, in texels, so that the border of a palette cell takes its own cell.
 const NUDGE_TEXELS: f64 = 0.125;
 
-#[derive(Clone, Copy)]
-pub enum Image<'a> {
-    Decoded(&'a Pixels),
-    /// A white image that records which texels are asked for.
-    Recording {
-        size: [u32; 2],
-        places: &'a RefCell<Vec<TexelPlace>>,
-    },
-}
-
-impl Image<'_> {
-    /// The width and the height.
-    fn size(self) -> [u32; 2] {
-        match self {
-            Self::Decoded(pixels) => pixels.size(),
-            Self::Recording { size, .. } => size,
-        }
-    }
-
-    /// A texel's colour, in sRGB, with alpha.
-    fn texel(self, x: u32, y: u32) -> [u8; 4] {
-        match self {
-            Self::Decoded(pixels) => pixels.get(x, y),
-            Self::Recording { places, .. } => {
-                places.borrow_mut().push([y, x]);
-                [u8::MAX; 4]
-            }
-        }
-    }
-}
-
 /// An image, and how one geometry maps onto it. A sample is the nearest texel, in linear light.
 pub struct TextureSampler<'a> {
-    image: Image<'a>,
+    image: &'a Pixels,
     size: DVec2,
     wrap: [Wrap; 2],
     /// `None` if the geometry has no coordinates, and so shows the texel at `origin` all over.
@@ -53,7 +20,7 @@ pub struct TextureSampler<'a> {
 }
 
 impl<'a> TextureSampler<'a> {
-    pub fn new(image: Image<'a>, MappedTexture { texture, uvs }: MappedTexture<'a>) -> Self {
+    pub fn new(image: &'a Pixels, MappedTexture { texture, uvs }: MappedTexture<'a>) -> Self {
         let size = DVec2::from(image.size().map(f64::from));
         let origin = texture.transform.map_or(DVec2::ZERO, |transform| transform.offset);
         Self { image, size, wrap: texture.wrap, uvs, origin }
@@ -87,7 +54,7 @@ impl<'a> TextureSampler<'a> {
 
     fn nearest(&self, point: DVec2) -> Vec4 {
         let [x, y] = [0, 1].map(|axis| wrapped(point[axis], self.size[axis] as i64, self.wrap[axis]));
-        let [red, green, blue, alpha] = self.image.texel(x, y);
+        let [red, green, blue, alpha] = self.image.get(x, y);
         Vec4::new(from_srgb_byte(red), from_srgb_byte(green), from_srgb_byte(blue), f32::from(alpha) / 255.0)
     }
 }

@@ -100,7 +100,7 @@ fn a_built_gltf_and_its_glb_both_give_the_model_that_was_built() {
         assert_eq!(geometry.influences_of(2), (&[0, 1][..], &[0.25, 0.75][..]));
         assert_eq!(geometry.positions.morphs.of(1).1, [[0.0, 0.0, 2.0]]);
         assert!(geometry.material.double_sided);
-        assert_eq!(images.get(0).as_ref().unwrap().png_size(), Some([2, 1]));
+        assert_eq!(images.get(0).as_ref().unwrap().header.png_size, Some([2, 1]));
 
         let nodes = &model.hierarchy.nodes;
         assert_eq!(model.names.nodes.names(), ["hip", "knee", "body"]);
