@@ -215,7 +215,7 @@ fn morphs_by_block(
     budget: &Budget,
     memory: &mut Reservation,
 ) -> Result<Vec<Morph>> {
-    let target_count = morphs.target_count();
+    let target_count = morphs.target_count;
     memory.add(target_count, size_of::<Morph>(), "the morph targets")?;
     let mut by_target: Vec<_> =
         (0..target_count).map(|target| Morph { target, deltas: Default::default(), reach: 0.0 }).collect();

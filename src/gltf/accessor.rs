@@ -20,10 +20,8 @@ impl Accessor {
         };
         if !widths.contains(&shape.multiplicity()) || shape == Type::Mat2 {
             let shape = format!("{shape:?}").to_uppercase();
-            let wanted = widths.start();
-            return Err(Error::broken(format_args!(
-                "its type is {shape}, where elements of {wanted} numbers are needed"
-            )));
+            let cause = format!("its type is {shape}, where elements of {} numbers are needed", widths.start());
+            return Err(Error::broken(cause));
         }
         Ok(Encoding { component: component.0, normalized: self.normalized, width: shape.multiplicity() })
     }
@@ -96,8 +94,8 @@ impl Document<'_> {
                 None => vec![T::default(); accessor.count * width],
                 Some(view) => {
                     let bytes = self.view(view)?;
-                    let stride = self.stride_of(view).unwrap_or(encoding.size());
-                    encoding.decode(bytes, accessor.byte_offset, stride, accessor.count)?
+                    let stride = self.root.buffer_views[view].byte_stride.filter(|&stride| stride > 0);
+                    encoding.decode(bytes, accessor.byte_offset, stride.unwrap_or(encoding.size()), accessor.count)?
                 }
             };
             if let Some(sparse) = &accessor.sparse {
@@ -156,9 +154,8 @@ impl Document<'_> {
             index_encoding.decode(index_bytes, sparse.indices.byte_offset.0 as usize, index_encoding.size(), count)?;
         let numbers = encoding.decode(value_bytes, sparse.values.byte_offset.0 as usize, encoding.size(), count)?;
         if let Some(index) = indices.iter().find(|&&index| index as usize >= element_count) {
-            return Err(Error::broken(format_args!(
-                "index {index} is out of range; there are {element_count} elements"
-            )));
+            let cause = format!("index {index} is out of range; there are {element_count} elements");
+            return Err(Error::broken(cause));
         }
         Ok(Substitutions { indices, numbers, _memory: memory })
     }

@@ -28,17 +28,12 @@ pub struct Gltf {
     pub(crate) binary: Option<Bytes>,
 }
 
-struct Chunks {
-    json: Bytes,
-    binary: Option<Bytes>,
-}
-
 impl Gltf {
     /// Parses a `.glb` or a `.gltf`. What the result holds is added to `memory`.
     pub(super) fn parse(source: &Source, budget: &Budget, memory: &mut Reservation) -> Result<Self> {
-        let Chunks { json, binary } = match source.unpacked_kind() {
+        let (json, binary) = match source.unpacked_kind() {
             Kind::Glb => split_glb(source.bytes())?,
-            Kind::Gltf | Kind::Json => Chunks { json: source.bytes().clone(), binary: None },
+            Kind::Gltf | Kind::Json => (source.bytes().clone(), None),
             other => return Err(other.refuse("a glTF model")),
         };
         TYPED_COST.reserve(&json, memory)?;
@@ -73,7 +68,7 @@ impl Gltf {
 }
 
 /// Finds a GLB's JSON chunk and its binary chunk. Unknown chunks are passed over.
-fn split_glb(file: &Bytes) -> Result<Chunks> {
+fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
     let cut_off = |what: &str, end: usize| {
         Error::broken(format_args!("the file is cut off: {what} ends at byte {end}, but there are only {}", file.len()))
     };
@@ -107,5 +102,5 @@ fn split_glb(file: &Bytes) -> Result<Chunks> {
     if binary.is_none() && stated_length > file.len() + CHUNK_HEADER_BYTES {
         return Err(cut_off("by its header it", stated_length));
     }
-    Ok(Chunks { json: json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary })
+    Ok((json.ok_or_else(|| Error::broken("the file has no JSON chunk"))?, binary))
 }

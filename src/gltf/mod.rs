@@ -28,7 +28,6 @@ mod vrm;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
-use serde_json::Value;
 
 pub use accessor::SparseVectors;
 pub use animation::{Property, Target};
@@ -46,6 +45,8 @@ use crate::budget::Reservation;
 use crate::error::At;
 use crate::{Budget, Error, Kind, Result, Source};
 use image::CheckedImage;
+#[cfg(feature = "meshopt")]
+use meshopt::decompress;
 
 const MESHOPT_EXTENSIONS: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 
@@ -119,7 +120,7 @@ impl<'a> Document<'a> {
         let view = lookup(&self.root.buffer_views, index, "bufferViews")?;
         let bytes = match MESHOPT_EXTENSIONS.into_iter().find_map(|name| view.extensions.get(name)) {
             Some(extension) => {
-                let decompressed = self.decompressed_views[index].get_or_init(|| self.decompress(extension));
+                let decompressed = self.decompressed_views[index].get_or_init(|| decompress(self, extension));
                 decompressed.as_deref().map_err(Error::clone)
             }
             None => self.buffer_range(view.buffer, view.byte_offset, view.byte_length),
@@ -136,22 +137,11 @@ impl<'a> Document<'a> {
         };
         Ok(owner.slice_ref(bytes))
     }
+}
 
-    /// The bytes from one element of a buffer view to the next. `None` if the elements are packed.
-    fn stride_of(&self, view: usize) -> Option<usize> {
-        let stride = self.root.buffer_views.get(view)?.byte_stride?;
-        (stride > 0).then_some(stride)
-    }
-
-    #[cfg(feature = "meshopt")]
-    fn decompress(&self, extension: &Value) -> Result<Bytes> {
-        meshopt::decompress(self, extension)
-    }
-
-    #[cfg(not(feature = "meshopt"))]
-    fn decompress(&self, _: &Value) -> Result<Bytes> {
-        Err(lacks_feature("meshopt"))
-    }
+#[cfg(not(feature = "meshopt"))]
+fn decompress(_: &Document, _: &serde_json::Value) -> Result<Bytes> {
+    Err(lacks_feature("meshopt"))
 }
 
 #[cfg(not(all(feature = "draco", feature = "ktx2", feature = "meshopt")))]

@@ -21,7 +21,7 @@ pub struct PrimitiveReader<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
     draco: Option<Draco<'a>>,
-    vertex_count: usize,
+    pub vertex_count: usize,
 }
 
 struct Draco<'a> {
@@ -64,10 +64,6 @@ impl<'a> PrimitiveReader<'a> {
         Ok(Self { document, primitive, draco, vertex_count })
     }
 
-    pub fn vertex_count(&self) -> usize {
-        self.vertex_count
-    }
-
     /// Reads an attribute, if there is one. Components past `N` are dropped, as for the UVWs that Assimp writes.
     pub fn attribute<const N: usize>(&self, name: &str, memory: &mut Reservation) -> Result<Option<Vec<[f32; N]>>> {
         self.elements(name, N..=4, 0.0, memory)
@@ -108,26 +104,17 @@ impl<'a> PrimitiveReader<'a> {
     ) -> Result<Option<Vec<[T; N]>>> {
         let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
         let mut scratch = self.document.budget.reservation();
-        let (numbers, width) = self.numbers(name, accessor, widths, &mut scratch).at(name)?;
-        self.check_count(numbers.len() / width).at(name)?;
-        resized(&numbers[..self.vertex_count * width], width, filler, memory).at(name).map(Some)
-    }
-
-    /// An attribute's numbers as one flat list, and how many of them make an element.
-    fn numbers<T: Number>(
-        &self,
-        name: &str,
-        accessor: usize,
-        widths: RangeInclusive<usize>,
-        memory: &mut Reservation,
-    ) -> Result<(Vec<T>, usize)> {
-        if let Some(draco) = &self.draco
+        let (numbers, width) = if let Some(draco) = &self.draco
             && let Some(&id) = draco.attribute_ids.get(name)
         {
-            let encoding = lookup(&self.document.root.accessors, accessor, "accessors")?.encoding(&widths)?;
-            return Ok((draco.mesh.attribute(id, encoding, memory)?, encoding.width));
-        }
-        self.document.numbers(accessor, widths, memory)
+            let declared = lookup(&self.document.root.accessors, accessor, "accessors").at(name)?;
+            let encoding = declared.encoding(&widths).at(name)?;
+            (draco.mesh.attribute(id, encoding, &mut scratch).at(name)?, encoding.width)
+        } else {
+            self.document.numbers(accessor, widths, &mut scratch).at(name)?
+        };
+        self.check_count(numbers.len() / width).at(name)?;
+        resized(&numbers[..self.vertex_count * width], width, filler, memory).at(name).map(Some)
     }
 
     /// Refuses an attribute with fewer elements than there are vertices. Extra elements do no harm.

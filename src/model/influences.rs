@@ -17,7 +17,7 @@ pub struct Influences {
     joints: Vec<u32>,
     weights: Vec<f64>,
     /// How many vertices had no weight, and were given the joint in their first slot.
-    unweighted: usize,
+    pub unweighted: usize,
 }
 
 /// One pair of JOINTS_n and WEIGHTS_n, as the file has them.
@@ -42,17 +42,17 @@ impl Influences {
             let weights = reader.slots(&format!("WEIGHTS_{}", sets.len()), &mut scratch)?.unwrap_or_default();
             sets.push(StoredSet { joints, weights });
         }
-        let most_influences = SLOTS * sets.len() * reader.vertex_count();
-        memory.add(reader.vertex_count(), size_of::<usize>(), "its weights")?;
+        let most_influences = SLOTS * sets.len() * reader.vertex_count;
+        memory.add(reader.vertex_count, size_of::<usize>(), "its weights")?;
         memory.add(most_influences, BYTES_PER_INFLUENCE, "its weights")?;
 
-        let mut starts = Vec::with_capacity(reader.vertex_count() + 1);
+        let mut starts = Vec::with_capacity(reader.vertex_count + 1);
         starts.push(0);
         let weighted = sets.iter().flat_map(|set| set.weights.as_flattened()).filter(|&&weight| weight > 0.0).count();
         let mut all =
             Self { starts, joints: Vec::with_capacity(weighted), weights: Vec::with_capacity(weighted), unweighted: 0 };
         let mut of_vertex = Vec::new();
-        for vertex in 0..reader.vertex_count() {
+        for vertex in 0..reader.vertex_count {
             of_vertex.clear();
             for set in &sets {
                 let slots = set.joints[vertex].into_iter().zip(set.weights.get(vertex).copied().unwrap_or_default());
@@ -88,10 +88,6 @@ impl Influences {
     pub fn of(&self, vertex: usize) -> (&[u32], &[f64]) {
         let run = self.starts[vertex]..self.starts[vertex + 1];
         (&self.joints[run.clone()], &self.weights[run])
-    }
-
-    pub fn unweighted(&self) -> usize {
-        self.unweighted
     }
 
     /// The joints that move any vertex.

@@ -7,7 +7,8 @@ use crate::gltf::SparseVectors;
 /// For each vertex, the targets that move it, in rising order, and what each of them adds.
 #[derive(Default)]
 pub struct Morphs {
-    target_count: usize,
+    /// An upper bound on the indices of the targets that move a vertex.
+    pub target_count: usize,
     /// Where each vertex's run starts in `targets` and `deltas`, and where the last one ends. Empty if nothing moves.
     starts: Vec<usize>,
     targets: Vec<u32>,
@@ -51,10 +52,5 @@ impl Morphs {
             Some(&[start, end]) => (&self.targets[start..end], &self.deltas[start..end]),
             _ => (&[], &[]),
         }
-    }
-
-    /// An upper bound on the indices of the targets that move a vertex.
-    pub fn target_count(&self) -> usize {
-        self.target_count
     }
 }

@@ -34,7 +34,7 @@ fn beyond_the_skin_block(model: &Model) -> Option<String> {
     for part in &model.parts {
         let geometry = &model.geometries[part.geometry];
         let is_weighted = model.hierarchy.nodes[part.node].rest_weights.iter().any(|&weight| weight != 0.0);
-        if geometry.positions.morphs.target_count() > 0 && (is_morphed[part.node] || is_weighted) {
+        if geometry.positions.morphs.target_count > 0 && (is_morphed[part.node] || is_weighted) {
             return Some(format!("{}: morph targets move it", geometry.place));
         }
     }

@@ -79,7 +79,7 @@ fn warn(primitive: &Primitive, geometry: &Geometry, warnings: &mut Warnings) {
         );
         warnings.add_once(WarningCode::UnusedVertexNotFinite, message);
     }
-    if let Some(count @ 1..) = geometry.influences.as_ref().map(Influences::unweighted) {
+    if let Some(count @ 1..) = geometry.influences.as_ref().map(|influences| influences.unweighted) {
         let message =
             format!("{place}: {count} of its vertices have no weight, and follow the joint in their first slot");
         warnings.add_once(WarningCode::UnweightedVertices, message);
