@@ -75,19 +75,18 @@ impl LoadedModel {
 
     fn read_unnamed(source: &Source, request: LoadRequest, budget: &Budget) -> Result<Self> {
         let LoadRequest { selection, needs, decode_textures } = request;
-        let loader = Loader::new(Document::open(source, budget)?, &selection)?;
         let mut mesh_warnings = Warnings::default();
         let attributes = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
-        let meshes = loader.meshes(attributes, &mut mesh_warnings)?;
-        let images = loader.images(&meshes)?;
-        let geometries = Arc::clone(&meshes.geometries);
+        let loader = Loader::new(Document::open(source, budget)?, &selection, attributes, &mut mesh_warnings)?;
+        let images = loader.images()?;
+        let geometries = Arc::clone(&loader.geometries);
 
         // The textures are decoded while the clips are read.
         let color_options = ColorOptions { faces: needs.face_colors, decode_textures };
         let mut clip_warnings = Warnings::default();
         let (colors, model) = parallel::beside(
             || color::sample(&geometries, &images, color_options, budget, &mut mesh_warnings),
-            || loader.finish(meshes, &mut clip_warnings),
+            || loader.finish(&mut clip_warnings),
         );
         Ok(Self {
             name: source.name().into(),

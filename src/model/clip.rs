@@ -114,21 +114,8 @@ impl Clip {
     }
 }
 
-pub fn read_own(document: &Document, hierarchy: &Hierarchy, index: usize, warnings: &mut Warnings) -> Result<Clip> {
-    read(document, index, |node| hierarchy.nodes[node].rest_weights.len(), warnings)
-}
-
-/// Reads a clip from a file of clips, which may have morph weights without the mesh that they are for.
-pub fn read_for_another_model(document: &Document, index: usize, warnings: &mut Warnings) -> Result<Clip> {
-    read(document, index, |_| usize::MAX, warnings)
-}
-
-fn read(
-    document: &Document,
-    index: usize,
-    morph_count: impl Fn(usize) -> usize,
-    warnings: &mut Warnings,
-) -> Result<Clip> {
+/// Reads a clip. `own_nodes` is `None` for a file of clips, which may have morph weights without their mesh.
+pub fn read(document: &Document, index: usize, own_nodes: Option<&Hierarchy>, warnings: &mut Warnings) -> Result<Clip> {
     let animation = &document.root.animations[index];
     let mut memory = document.budget.reserve(animation.channels.len(), BYTES_PER_TRACK, "the clips")?;
     let mut tracks = Vec::with_capacity(animation.channels.len());
@@ -146,7 +133,7 @@ fn read(
                 continue;
             }
         };
-        let morph_count = morph_count(node);
+        let morph_count = own_nodes.map_or(usize::MAX, |hierarchy| hierarchy.nodes[node].rest_weights.len());
         let width = match property {
             Property::Translation | Property::Scale => Some(3),
             Property::Rotation => Some(4),

@@ -68,17 +68,12 @@ impl Hierarchy {
         is_marked
     }
 
-    /// Marks everything under a marked node.
-    pub fn spread_down(&self, is_marked: &mut [bool]) {
-        for &node in &self.order {
-            is_marked[node] |= self.nodes[node].parent.is_some_and(|parent| is_marked[parent]);
-        }
-    }
-
     /// For each node, whether it is one of `nodes` or lies under one.
     pub fn at_or_under(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut is_marked = self.marks(nodes);
-        self.spread_down(&mut is_marked);
+        for &node in &self.order {
+            is_marked[node] |= self.nodes[node].parent.is_some_and(|parent| is_marked[parent]);
+        }
         is_marked
     }
 

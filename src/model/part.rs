@@ -32,11 +32,11 @@ pub fn list(
     memory: &mut Reservation,
 ) -> Result<(Vec<Part>, Vec<PrimitiveUse>)> {
     let mut parts = Vec::new();
-    let mut primitives = DistinctPrimitives::default();
+    let mut geometry_indices = HashMap::default();
     for &node in nodes {
         let given = &document.root.nodes[node];
         let Some(mesh) = given.mesh else { continue };
-        let first_instance = primitives.parts_of(document, node, mesh);
+        let first_instance = parts_of(document, node, mesh, &mut geometry_indices);
 
         let mut instances = given.instance_attributes();
         if instances.is_some() && first_instance.iter().any(|part| part.skin.is_some()) {
@@ -54,35 +54,25 @@ pub fn list(
             parts.extend(first_instance.iter().map(|&part| Part { instance, placement, ..part }));
         }
     }
-    Ok((parts, primitives.in_order))
+    let mut primitives: Vec<_> = geometry_indices.keys().copied().collect();
+    primitives.sort_by_cached_key(|primitive| geometry_indices[primitive]);
+    Ok((parts, primitives))
 }
 
-#[derive(Default)]
-struct DistinctPrimitives {
-    in_order: Vec<PrimitiveUse>,
-    indices: HashMap<PrimitiveUse, usize>,
-}
-
-impl DistinctPrimitives {
-    /// A node's parts, without instancing. A primitive without positions makes no part.
-    fn parts_of(&mut self, document: &Document, node: usize, mesh: usize) -> Vec<Part> {
-        let mut parts = Vec::new();
-        for (primitive, given) in document.root.meshes[mesh].primitives.iter().enumerate() {
-            if given.attributes.contains_key("POSITION") {
-                let skin = document.root.nodes[node].skin.filter(|_| given.attributes.contains_key("JOINTS_0"));
-                let geometry = self.index_of(PrimitiveUse { mesh, primitive, skinned: skin.is_some() });
-                parts.push(Part { node, instance: 0, placement: DAffine3::IDENTITY, geometry, skin });
-            }
+/// A node's parts, without instancing. A primitive without positions makes no part.
+///
+/// `indices` numbers the distinct primitives in the order of their first use.
+fn parts_of(document: &Document, node: usize, mesh: usize, indices: &mut HashMap<PrimitiveUse, usize>) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (primitive, given) in document.root.meshes[mesh].primitives.iter().enumerate() {
+        if given.attributes.contains_key("POSITION") {
+            let skin = document.root.nodes[node].skin.filter(|_| given.attributes.contains_key("JOINTS_0"));
+            let next = indices.len();
+            let geometry = *indices.entry(PrimitiveUse { mesh, primitive, skinned: skin.is_some() }).or_insert(next);
+            parts.push(Part { node, instance: 0, placement: DAffine3::IDENTITY, geometry, skin });
         }
-        parts
     }
-
-    fn index_of(&mut self, primitive: PrimitiveUse) -> usize {
-        *self.indices.entry(primitive).or_insert_with(|| {
-            self.in_order.push(primitive);
-            self.in_order.len() - 1
-        })
-    }
+    parts
 }
 
 /// Reads each instance's matrix from the attributes of EXT_mesh_gpu_instancing, of which there must be some.

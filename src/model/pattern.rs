@@ -1,6 +1,6 @@
 //! Finds scenes, clips and nodes by pattern: an exact name, else an index, else a glob. Never a substring.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use globset::{GlobBuilder, GlobSet};
 
 use crate::text::{nearest, quoted_list};
@@ -112,14 +112,9 @@ impl Catalog {
     /// The indices that any of `patterns` matches, each once, in the order of the patterns.
     pub fn find_all(&self, option: &str, patterns: &[String], budget: &Budget) -> Result<Vec<usize>> {
         let mut found = Vec::new();
-        let mut is_found = vec![false; self.names.len()];
+        let mut seen = HashSet::default();
         for pattern in patterns {
-            for index in self.find(option, pattern, budget)? {
-                if !is_found[index] {
-                    is_found[index] = true;
-                    found.push(index);
-                }
-            }
+            found.extend(self.find(option, pattern, budget)?.into_iter().filter(|&index| seen.insert(index)));
         }
         Ok(found)
     }

@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 use super::{Catalog, Hierarchy};
 use crate::error::At;
 use crate::gltf::{Document, lookup};
 use crate::{Budget, Error, ErrorCode, Result};
 
 /// The patterns that select, as [`Catalog`] matches them. An empty list selects everything.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Selection {
     pub scene: Option<String>,
     pub clips: Vec<String>,
@@ -74,24 +76,20 @@ impl Selection {
             }
             Ok(found)
         };
-        let mut is_chosen = vec![self.nodes.is_empty(); names.len()];
+        let mut chosen = HashSet::default();
         for pattern in &self.nodes {
-            for node in find_meshes("node", pattern)? {
-                is_chosen[node] = true;
-            }
+            chosen.extend(find_meshes("node", pattern)?);
         }
-        let mut is_excluded = vec![false; names.len()];
+        let mut excluded = HashSet::default();
         for pattern in &self.excluded {
             let found = if self.is_in_batch { names.matches(pattern, budget) } else { find_meshes("exclude", pattern) };
-            for node in found? {
-                is_excluded[node] = true;
-            }
+            excluded.extend(found?);
         }
-        hierarchy.spread_down(&mut is_chosen);
-        hierarchy.spread_down(&mut is_excluded);
+        let is_chosen = hierarchy.at_or_under(chosen);
+        let is_excluded = hierarchy.at_or_under(excluded);
 
         let had_meshes = !nodes.is_empty();
-        nodes.retain(|&node| is_chosen[node] && !is_excluded[node]);
+        nodes.retain(|&node| (self.nodes.is_empty() || is_chosen[node]) && !is_excluded[node]);
         if nodes.is_empty() && had_meshes {
             return Err(Error::in_option("exclude", "leaves no mesh to bake"));
         }

@@ -121,7 +121,7 @@ impl<'a> ClipFiles<'a> {
         let mut warnings = Warnings::default();
         let mut originals = Vec::new();
         for index in (0..document.root.animations.len()).filter(|index| selected.contains(&(first_clip + index))) {
-            let original = clip::read_for_another_model(document, index, &mut warnings)?;
+            let original = clip::read(document, index, None, &mut warnings)?;
             judge_flaws(&original, &matching, &mut warnings)?;
             if original.tracks.is_empty() {
                 flaws::warn_of_empty_clip(index, &self.names[first_clip + index], &mut warnings);

@@ -16,18 +16,16 @@ use crate::{Budget, Result, Source};
 const POSITIONS: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 const UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
 
-fn add_textured_material(builder: &mut Builder) -> usize {
+/// A textured triangle with a morph target, skinned to two joints, and a clip that moves the second joint.
+fn triangle(corners: [u32; 3]) -> Gltf {
+    let mut builder = Builder::default();
     let mut png = Cursor::new(Vec::new());
     RgbImage::new(2, 1).write_to(&mut png, ImageFormat::Png).unwrap();
     let image = builder.add_image(None, png.get_ref());
     let texture = TextureInfo { index: builder.add_texture(image, None), ..TextureInfo::default() };
     let pbr_metallic_roughness = MetallicRoughness::non_metal(Some(texture));
-    builder.add_material(&Material { pbr_metallic_roughness, double_sided: true, ..Material::default() })
-}
+    let material = Material { pbr_metallic_roughness, double_sided: true, ..Material::default() };
 
-/// A textured triangle with a morph target, skinned to two joints, and a clip that moves the second joint.
-fn triangle(corners: [u32; 3]) -> Gltf {
-    let mut builder = Builder::default();
     let primitive = Primitive {
         attributes: Attributes::from([
             ("POSITION".into(), builder.add_floats(&POSITIONS)),
@@ -37,7 +35,7 @@ fn triangle(corners: [u32; 3]) -> Gltf {
         ]),
         targets: vec![Attributes::from([("POSITION".into(), builder.add_floats(&[[0.0, 0.0, 2.0]; 3]))])],
         indices: Some(builder.add_indices(&corners)),
-        material: Some(add_textured_material(&mut builder)),
+        material: Some(builder.add_material(&material)),
         ..Primitive::default()
     };
     let mesh = builder.add_mesh(Mesh { primitives: vec![primitive], weights: Some(vec![0.5]), ..Mesh::default() });
@@ -59,39 +57,23 @@ fn triangle(corners: [u32; 3]) -> Gltf {
     builder.finish()
 }
 
-fn load(document: Document) -> Result<(Model, Images)> {
-    let everything = Selection {
-        scene: None,
-        clips: Vec::new(),
-        bone_map: Vec::new(),
-        nodes: Vec::new(),
-        excluded: Vec::new(),
-        is_in_batch: false,
-        densest: false,
-    };
-    let loader = Loader::new(document, &everything)?;
-    let mut warnings = Warnings::default();
-    let meshes = loader.meshes(OptionalAttributes { normals: true, uvs: true, materials: true }, &mut warnings)?;
-    let images = loader.images(&meshes)?;
-    Ok((loader.finish(meshes, &mut warnings)?, images))
-}
-
-/// Loads `gltf` as an importer's, whose source is a file of another format.
-fn load_built(gltf: Gltf) -> Result<(Model, Images)> {
+/// Loads `gltf` as an importer's, whose source is a file of another format, and then as a GLB.
+fn load_both_ways(gltf: Gltf) -> [Result<(Model, Images)>; 2] {
     let budget = Budget::default();
-    let source = Source::from_bytes("walk.bvh", &b"HIERARCHY"[..], &budget)?;
-    load(Document::new(gltf, budget.reservation(), &source, &budget)?)
-}
-
-fn load_as_glb(gltf: &Gltf) -> Result<(Model, Images)> {
-    let budget = Budget::default();
-    let source = Source::from_bytes("walk.glb", gltf.to_glb(), &budget)?;
-    load(Document::open(&source, &budget)?)
+    let glb = Source::from_bytes("walk.glb", gltf.to_glb(), &budget).unwrap();
+    let bvh = Source::from_bytes("walk.bvh", &b"HIERARCHY"[..], &budget).unwrap();
+    let everything = Selection::default();
+    let attributes = OptionalAttributes { normals: true, uvs: true, materials: true };
+    [Document::new(gltf, budget.reservation(), &bvh, &budget), Document::open(&glb, &budget)].map(|document| {
+        let loader = Loader::new(document?, &everything, attributes, &mut Warnings::default())?;
+        let images = loader.images()?;
+        Ok((loader.finish(&mut Warnings::default())?, images))
+    })
 }
 
 #[test]
 fn a_built_gltf_and_its_glb_both_give_the_model_that_was_built() {
-    for loaded in [load_built(triangle([2, 0, 1])), load_as_glb(&triangle([2, 0, 1]))] {
+    for loaded in load_both_ways(triangle([2, 0, 1])) {
         let (model, images) = loaded.unwrap();
         let geometry = model.geometry_of(0);
         assert_eq!(geometry.positions.base, POSITIONS);
@@ -118,17 +100,16 @@ fn a_built_gltf_and_its_glb_both_give_the_model_that_was_built() {
 
 #[test]
 fn a_built_gltf_is_checked_as_its_glb_is() {
-    let broken = triangle([0, 1, 3]);
-    let refusal_of_glb = load_as_glb(&broken).err().unwrap().to_string();
-    assert!(refusal_of_glb.contains("out of range for 3 vertices"), "{refusal_of_glb}");
-    assert_eq!(load_built(broken).err().unwrap().to_string(), refusal_of_glb);
+    let [of_built, of_glb] = load_both_ways(triangle([0, 1, 3])).map(|loaded| loaded.err().unwrap().to_string());
+    assert!(of_glb.contains("out of range for 3 vertices"), "{of_glb}");
+    assert_eq!(of_built, of_glb);
 }
 
 #[test]
 fn loading_a_built_gltf_does_not_copy_its_buffer() {
     let gltf = triangle([0, 1, 2]);
     let buffer = gltf.binary.clone().unwrap();
-    let (_, images) = load_built(gltf).unwrap();
+    let [(_, images), _] = load_both_ways(gltf).map(Result::unwrap);
     let png = images.get(0).as_ref().unwrap().bytes(&Budget::default()).unwrap().unwrap();
     assert!(buffer.as_ptr_range().contains(&png.as_ptr()));
 }
