@@ -4,7 +4,7 @@ use crate::bake::Sampling;
 use crate::export::{self, Needs, Packaging, Scale};
 use crate::model::simplify::SimplifyOptions;
 use crate::model::weld::WeldOptions;
-use crate::model::{Selection, SurfaceOptions};
+use crate::model::{OptionalAttributes, Selection, SurfaceOptions};
 use crate::{BakeOptions, Result};
 
 pub struct Settings {
@@ -24,6 +24,7 @@ pub struct Settings {
 impl Settings {
     /// `options` must have been checked. `needs` says what is wanted beside positions, faces and vertex colours.
     pub fn new(options: &BakeOptions, needs: Needs) -> Self {
+        let written = OptionalAttributes { normals: needs.normals, uvs: needs.uvs, materials: needs.materials };
         Self {
             selection: Selection {
                 scene: options.scene.clone(),
@@ -41,18 +42,11 @@ impl Settings {
             },
             flat_normals: needs.flat_normals,
             back_faces: options.back_faces,
-            weld: options.weld.then_some(WeldOptions {
-                normals: needs.normals,
-                uvs: needs.uvs,
-                colors: !needs.face_colors && !needs.materials,
-                materials: needs.materials,
-            }),
+            weld: options.weld.then_some(WeldOptions { written, colors: !needs.face_colors && !needs.materials }),
             simplify: options.max_faces.map(|max_faces| SimplifyOptions {
                 max_faces,
                 back_faces: options.back_faces,
-                normals: needs.normals,
-                uvs: needs.uvs,
-                materials: needs.materials,
+                written,
             }),
             sampling: Sampling {
                 fps: options.fps,

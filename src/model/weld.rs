@@ -1,17 +1,15 @@
 //! The pass that merges vertices which are equal in every frame and in all that is written, and drops unused ones.
 
 use super::remap::key_bits;
-use super::{Attribute, Geometry, Surface, VertexRemap};
+use super::{Attribute, Geometry, OptionalAttributes, Surface, VertexRemap};
 use crate::{Budget, Result};
 
 /// What must be equal for two vertices to be merged, beside the positions, weights and morph targets.
 #[derive(Clone, Copy)]
 pub struct WeldOptions {
-    pub normals: bool,
-    pub uvs: bool,
+    /// With the materials, every UV set and the model's own vertex colours count.
+    pub written: OptionalAttributes,
     pub colors: bool,
-    /// Every UV set, and the model's own vertex colours.
-    pub materials: bool,
 }
 
 /// Merges each group of equal vertices into the first of them.
@@ -19,16 +17,13 @@ pub fn weld(surface: &mut Surface, geometry: &Geometry, options: WeldOptions, bu
     let count = surface.vertices.len();
     let _scratch = budget.reserve(count, VertexRemap::BYTES_PER_VERTEX + 3 * size_of::<u32>(), "welding")?;
     let used = used_vertices(surface, geometry);
-    let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
-    let uv_sets = if options.materials { &geometry.uv_sets[..] } else { &[] };
     let equals = VertexRemap::new(&used, |index| {
         let vertex = surface.vertices[index] as usize;
         let position = geometry.motion_key(Attribute::Position, vertex);
-        let normal = options.normals.then(|| geometry.motion_key(Attribute::Normal, vertex));
+        let normal = options.written.normals.then(|| geometry.motion_key(Attribute::Normal, vertex));
         let color = options.colors.then_some(surface.colors[index]);
-        let own_color = options.materials.then(|| key_bits(geometry.own_color(vertex)));
-        let uv_sets: Vec<_> = uv_sets.iter().map(|uvs| key_bits(uvs[vertex])).collect();
-        (position, normal, color, uvs.map(|uvs| key_bits(uvs[vertex])), own_color, uv_sets)
+        let own_color = options.written.materials.then(|| key_bits(geometry.own_color(vertex)));
+        (position, normal, color, own_color, geometry.uv_key(options.written, vertex))
     });
     let mut groups = vec![0; count];
     for (&index, &group) in used.iter().zip(&equals.group_of) {

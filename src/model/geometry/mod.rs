@@ -102,6 +102,14 @@ impl Geometry {
         (key_bits(base[vertex]), joints, weight_bits, targets, delta_bits)
     }
 
+    /// All of a vertex's texture coordinates that are `written`, as a key.
+    pub(super) fn uv_key(&self, written: OptionalAttributes, vertex: usize) -> impl Hash + Eq {
+        let uvs = self.uvs.as_ref().filter(|_| written.uvs);
+        let uv_sets = if written.materials { &self.uv_sets[..] } else { &[] };
+        let of_sets: Vec<_> = uv_sets.iter().map(|uvs| key_bits(uvs[vertex])).collect();
+        (uvs.map(|uvs| key_bits(uvs[vertex])), of_sets)
+    }
+
     /// Whether the geometry has vertex colours other than white.
     pub fn has_own_colors(&self) -> bool {
         let channels = self.vertex_colors.as_deref().unwrap_or_default().as_flattened();

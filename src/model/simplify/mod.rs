@@ -15,7 +15,7 @@ mod triangle;
 mod vertices;
 
 use super::weld::{WeldOptions, weld};
-use super::{Model, Surface};
+use super::{Model, OptionalAttributes, Surface};
 use crate::budget::Reservation;
 use crate::{Budget, Error, ErrorCode, Result};
 use mesh::Mesh;
@@ -27,12 +27,8 @@ pub struct SimplifyOptions {
     pub max_faces: u32,
     /// Whether the faces of a double-sided geometry will be written twice.
     pub back_faces: bool,
-    /// Whether normals are written, so that their seams show.
-    pub normals: bool,
-    /// Whether texture coordinates are written, so that their seams show.
-    pub uvs: bool,
-    /// Whether every UV set and the model's own vertex colours are written, so that their seams show.
-    pub materials: bool,
+    /// The attributes that are written, so that their seams show.
+    pub written: OptionalAttributes,
 }
 
 /// Where the vertices of all surfaces, one surface after the other, are in a few poses.
@@ -61,7 +57,7 @@ pub fn simplify(
     }
     // Afterwards, two vertices in one place mean a seam that shows.
     weld_all(surfaces, model, options, budget)?;
-    let vertices = Vertices::new(surfaces, model, pose(surfaces)?, options, budget)?;
+    let vertices = Vertices::new(surfaces, model, pose(surfaces)?, options.written, budget)?;
     let mut mesh = Mesh::new(surfaces, &vertices, copies, budget)?;
     reduce::reduce(&mut mesh, options.max_faces.into(), budget)?;
     mesh.write_faces(surfaces);
@@ -84,10 +80,8 @@ fn copies_by_geometry(model: &Model, options: SimplifyOptions) -> Vec<u64> {
 }
 
 fn weld_all(surfaces: &mut [Surface], model: &Model, options: SimplifyOptions, budget: &Budget) -> Result<()> {
-    let SimplifyOptions { normals, uvs, materials, .. } = options;
-    let options = WeldOptions { normals, uvs, materials, colors: true };
-    surfaces
-        .iter_mut()
-        .zip(model.geometries.iter())
-        .try_for_each(|(surface, geometry)| weld(surface, geometry, options, budget))
+    for (surface, geometry) in surfaces.iter_mut().zip(model.geometries.iter()) {
+        weld(surface, geometry, WeldOptions { written: options.written, colors: true }, budget)?;
+    }
+    Ok(())
 }

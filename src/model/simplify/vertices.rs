@@ -4,10 +4,9 @@ use std::array;
 
 use glam::Vec3;
 
-use super::{Poses, SimplifyOptions};
+use super::Poses;
 use crate::budget::Reservation;
-use crate::model::remap::key_bits;
-use crate::model::{Geometry, Model, Surface, VertexRemap};
+use crate::model::{Geometry, Model, OptionalAttributes, Surface, VertexRemap};
 use crate::{Budget, Error, ErrorCode, Result};
 
 /// What a difference of 1 between two normals counts for, beside one of 1 in a colour's channel.
@@ -45,7 +44,7 @@ impl Vertices {
         surfaces: &[Surface],
         model: &Model,
         poses: Poses,
-        options: SimplifyOptions,
+        written: OptionalAttributes,
         budget: &Budget,
     ) -> Result<Self> {
         let count = poses.positions.len() / poses.count;
@@ -61,22 +60,18 @@ impl Vertices {
         for (index, (surface, geometry)) in surfaces.iter().zip(model.geometries.iter()).enumerate() {
             let start = all.len();
             let site_of = &sites.group_of[start..];
-            let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
-            let uv_sets = if options.materials { &geometry.uv_sets[..] } else { &[] };
             let uv_groups = VertexRemap::new(&indices[..surface.vertices.len()], |vertex| {
-                let all_sets = uvs.into_iter().chain(uv_sets);
-                let keys: Vec<_> = all_sets.map(|uvs| key_bits(uvs[surface.vertices[vertex] as usize])).collect();
-                (site_of[vertex], keys)
+                (site_of[vertex], geometry.uv_key(written, surface.vertices[vertex] as usize))
             });
             starts.push(start as u32);
             all.extend(uv_groups.group_of.iter().enumerate().map(|(vertex, group)| Vertex {
                 geometry: index as u32,
                 site: site_of[vertex],
                 uv_group: start as u32 + group,
-                appearance: appearance(surface, geometry, vertex, options),
+                appearance: appearance(surface, geometry, vertex, written),
             }));
         }
-        let with_uvs = model.geometries.iter().map(|geometry| options.uvs && geometry.uvs.is_some()).collect();
+        let with_uvs = model.geometries.iter().map(|geometry| written.uvs && geometry.uvs.is_some()).collect();
         Ok(Self { all, starts, with_uvs, of_sites: sites.unique, poses, _memory: memory })
     }
 
@@ -123,12 +118,12 @@ pub fn index_limit(count: usize) -> Result<u32> {
     u32::try_from(count).map_err(|_| Error::new(ErrorCode::LimitExceeded, cause))
 }
 
-fn appearance(surface: &Surface, geometry: &Geometry, vertex: usize, options: SimplifyOptions) -> Appearance {
+fn appearance(surface: &Surface, geometry: &Geometry, vertex: usize, written: OptionalAttributes) -> Appearance {
     let stored = surface.vertices[vertex] as usize;
     let [red, green, blue, alpha] = surface.colors[vertex].map(|byte| f32::from(byte) / 255.0);
-    let normal = geometry.normals.base.get(stored).filter(|_| options.normals);
+    let normal = geometry.normals.base.get(stored).filter(|_| written.normals);
     let [x, y, z] = normal.map_or([0.0; 3], |normal| normal.map(|value| value * NORMAL_WEIGHT));
-    let uvs = geometry.uvs.as_ref().filter(|_| options.uvs);
+    let uvs = geometry.uvs.as_ref().filter(|_| written.uvs);
     let [u, v] = uvs.map_or([0.0; 2], |uvs| uvs[stored].map(|value| value * UV_WEIGHT));
     [red, green, blue, alpha, x, y, z, u, v]
 }
