@@ -7,9 +7,8 @@ mod matcher;
 mod read;
 mod write;
 
-use bytes::Bytes;
-
-use crate::{Budget, Result};
+pub use read::{leading_literals, unpack};
+pub use write::pack_like;
 
 const HEADER_BYTES: usize = 16;
 const FIRST_FLAG: u8 = 0x80;
@@ -60,38 +59,15 @@ impl Compression {
     }
 }
 
-/// Unpacks `file`, or returns it as it is if it is not compressed. The result counts against `budget` until it is
-/// dropped.
-pub fn unpack(file: &Bytes, budget: &Budget) -> Result<Bytes> {
-    match Compression::of(file) {
-        Some(compression) => read::unpack(file, compression, budget),
-        None => Ok(file.clone()),
-    }
-}
-
-/// Compresses `content` in the way that `original` is compressed, if any. The result counts against `budget` until
-/// dropped.
-pub fn pack_like(original: &[u8], content: Bytes, budget: &Budget) -> Result<Bytes> {
-    match Compression::of(original) {
-        Some(compression) => write::pack(&content, compression, budget),
-        None => Ok(content),
-    }
-}
-
-/// The first unpacked bytes: up to eight literals. `None` if `file` is not compressed, or ends before them.
-///
-/// They include any magic number, because a copy has at least three bytes and no magic number repeats three.
-pub fn leading_literals(file: &[u8]) -> Option<Vec<u8>> {
-    read::leading_literals(file, Compression::of(file)?)
-}
-
 #[cfg(test)]
 mod tests {
+    use bytes::Bytes;
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::{Budget, Result};
 
     fn unpacked(file: &[u8]) -> Result<Bytes> {
         unpack(&Bytes::copy_from_slice(file), &Budget::default())

@@ -8,7 +8,10 @@ use crate::{Budget, Error, Result};
 const MAGIC_BYTES: usize = 4;
 const LONGEST_MAGIC_NUMBER: usize = 8;
 
-pub fn unpack(file: &[u8], compression: Compression, budget: &Budget) -> Result<Bytes> {
+/// Unpacks `file`, or returns it as it is if it is not compressed. The result counts against `budget` until it is
+/// dropped.
+pub fn unpack(file: &Bytes, budget: &Budget) -> Result<Bytes> {
+    let Some(compression) = Compression::of(file) else { return Ok(file.clone()) };
     let data = format!("the {} data", compression.name());
     let cut_off = || Error::broken(format_args!("{data} is cut off"));
     let mut items = ItemReader::new(file, compression).ok_or_else(cut_off)?;
@@ -40,8 +43,11 @@ fn repeat(bytes: &mut Vec<u8>, start: usize, end: usize) {
     }
 }
 
-pub fn leading_literals(file: &[u8], compression: Compression) -> Option<Vec<u8>> {
-    let mut items = ItemReader::new(file, compression)?;
+/// The first unpacked bytes: up to eight literals. `None` if `file` is not compressed, or ends before them.
+///
+/// They include any magic number, because a copy has at least three bytes and no magic number repeats three.
+pub fn leading_literals(file: &[u8]) -> Option<Vec<u8>> {
+    let mut items = ItemReader::new(file, Compression::of(file)?)?;
     let mut literals = Vec::new();
     while literals.len() < LONGEST_MAGIC_NUMBER.min(items.unpacked_size) {
         let Item::Literal(byte) = items.next()? else { break };

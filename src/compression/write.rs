@@ -11,14 +11,17 @@ const MEMORY_PER_BYTE: usize = 5;
 /// Games read Yay0's flags as u32s.
 const FLAG_WORD_BYTES: usize = 4;
 
-/// Compresses `content`, whose length must fit a u32.
-pub fn pack(content: &[u8], compression: Compression, budget: &Budget) -> Result<Bytes> {
+/// Compresses `content`, whose length must fit a u32, in the way that `original` is compressed, if any.
+///
+/// The result counts against `budget` until it is dropped.
+pub fn pack_like(original: &[u8], content: Bytes, budget: &Budget) -> Result<Bytes> {
+    let Some(compression) = Compression::of(original) else { return Ok(content) };
     let _working_memory = budget.reserve(content.len(), MEMORY_PER_BYTE, "compressing")?;
     budget.spend(content.len() as u64, "compressing", "use a smaller file")?;
 
-    let mut items = ItemWriter::new(compression);
+    let mut items = ItemWriter { compression, streams: Default::default(), flags_index: 0, next_flag: 0 };
     let mut position = 0;
-    for found in matcher::find_matches(content, budget)?.iter().flatten() {
+    for found in matcher::find_matches(&content, budget)?.iter().flatten() {
         items.literals(&content[position..found.position as usize]);
         items.copy(found);
         position = found.end();
@@ -39,10 +42,6 @@ struct ItemWriter {
 }
 
 impl ItemWriter {
-    fn new(compression: Compression) -> Self {
-        Self { compression, streams: Default::default(), flags_index: 0, next_flag: 0 }
-    }
-
     fn stream(&mut self, stream: Stream) -> &mut Vec<u8> {
         &mut self.streams[self.compression.index_of(stream)]
     }

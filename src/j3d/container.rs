@@ -2,6 +2,8 @@
 //!
 //! A block has a header of its own, which gives the offsets of its tables. Offsets count from the block's start.
 
+use std::ops::Range;
+
 use byteorder::{BigEndian, ByteOrder};
 use bytes::BufMut;
 
@@ -10,7 +12,8 @@ use crate::{Error, Result};
 pub const FILE_HEADER_BYTES: usize = 0x20;
 const FILE_LENGTH_OFFSET: usize = 0x08;
 const BLOCK_COUNT_OFFSET: usize = 0x0C;
-const HEADER_FILLER_OFFSET: usize = 0x10;
+/// The second half of the file's header.
+pub const HEADER_FILLER: Range<usize> = 0x10..FILE_HEADER_BYTES;
 pub const SVR1_FILLER: &[u8; 16] = b"SVR1\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
 
 const BLOCK_SIZE_OFFSET: usize = 0x04;
@@ -72,10 +75,7 @@ impl<'a> Block<'a> {
     }
 
     fn next(self) -> Option<Self> {
-        let size = self.stated_size()?;
-        if size < BLOCK_FIELDS_OFFSET {
-            return None;
-        }
+        let size = self.stated_size().filter(|&size| size >= BLOCK_FIELDS_OFFSET)?;
         self.0.get(size..).map(Self)
     }
 
@@ -116,12 +116,6 @@ impl<'a> Block<'a> {
         self.bytes(offset, size_of::<u32>()).map(BigEndian::read_u32)
     }
 
-    /// Entry `index` of a table of material ids. `None` if it is that index itself.
-    pub fn material_id(self, table: u32, index: usize) -> Result<Option<u16>> {
-        let id = u16::from_be_bytes(self.entry(table, index)?);
-        Ok((usize::from(id) != index).then_some(id))
-    }
-
     /// Entry `index` of the table at offset `table`, whose entries have `N` bytes.
     pub fn entry<const N: usize>(self, table: u32, index: usize) -> Result<[u8; N]> {
         let offset = (table as usize).saturating_add(index * N);
@@ -134,15 +128,6 @@ impl<'a> Block<'a> {
         let length = memchr::memchr(0, rest).ok_or_else(past_end)?;
         Ok(&rest[..length])
     }
-}
-
-/// The second half of the header of a file in which a block has been found.
-pub fn header_filler(file: &[u8]) -> &[u8] {
-    &file[HEADER_FILLER_OFFSET..FILE_HEADER_BYTES]
-}
-
-pub fn header_filler_mut(file: &mut [u8]) -> &mut [u8] {
-    &mut file[HEADER_FILLER_OFFSET..FILE_HEADER_BYTES]
 }
 
 fn size_at(bytes: &[u8], offset: usize) -> Option<usize> {

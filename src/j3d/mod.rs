@@ -11,8 +11,6 @@ mod binding;
 mod container;
 mod model;
 mod names;
-mod playback;
-mod pool;
 pub mod rarc;
 mod speed;
 mod track;
@@ -25,6 +23,11 @@ pub use binding::{NamedModel, Need, compare_needs};
 pub use model::J3dModel;
 
 use crate::{Error, ErrorCode};
+
+/// The loop mode that repeats for ever.
+const DEFAULT_LOOP_MODE: u8 = 2;
+/// Games read the duration as an i16.
+const MAX_DURATION: u16 = i16::MAX as u16;
 
 /// The refusal for a valid value that the binary form cannot store.
 fn does_not_fit(cause: impl fmt::Display) -> Error {

@@ -84,10 +84,10 @@ impl J3dModel {
             return Err(kind.refuse("a BMD, BDL or BMT"));
         }
         Block::check_whole(&file)?;
-        let mut reader = Reader { file: &file, memory: budget.reservation() };
-        let materials = reader.materials()?;
-        let textures = reader.items("TEX1", TEXTURE_NAMES_OFFSET, read_texture)?;
-        let joint_names = reader.items("JNT1", JOINT_NAMES_OFFSET, |_, _, name| Ok(name))?;
+        let mut memory = budget.reservation();
+        let materials = read_materials(&file, &mut memory)?;
+        let textures = read_items(&file, &mut memory, "TEX1", TEXTURE_NAMES_OFFSET, read_texture)?;
+        let joint_names = read_items(&file, &mut memory, "JNT1", JOINT_NAMES_OFFSET, |_, _, name| Ok(name))?;
         let shape_count = Block::first(&file, "SHP1").map(|block| block.u16(COUNT_OFFSET)).transpose().at("SHP1")?;
 
         let mut materials_by_name = HashMap::default();
@@ -95,7 +95,7 @@ impl J3dModel {
             materials_by_name.entry(material.name.clone()).or_insert(index);
         }
         let shape_count = shape_count.map(usize::from);
-        Ok(Self { materials, textures, joint_names, shape_count, materials_by_name, _memory: reader.memory })
+        Ok(Self { materials, textures, joint_names, shape_count, materials_by_name, _memory: memory })
     }
 
     pub fn material(&self, name: &str) -> Option<&Material> {
@@ -103,41 +103,35 @@ impl J3dModel {
     }
 }
 
-struct Reader<'a> {
-    file: &'a [u8],
-    memory: Reservation,
+fn read_materials(file: &[u8], memory: &mut Reservation) -> Result<Option<Vec<Material>>> {
+    for version in &MATERIAL_BLOCKS {
+        let read = |block: Block, index, name| read_material(block, version, index, name);
+        if let Some(materials) = read_items(file, memory, version.tag, MATERIAL_NAMES_OFFSET, read)? {
+            return Ok(Some(materials));
+        }
+    }
+    Ok(None)
 }
 
-impl Reader<'_> {
-    fn materials(&mut self) -> Result<Option<Vec<Material>>> {
-        for version in &MATERIAL_BLOCKS {
-            let read = |block: Block, index, name| read_material(block, version, index, name);
-            if let Some(materials) = self.items(version.tag, MATERIAL_NAMES_OFFSET, read)? {
-                return Ok(Some(materials));
-            }
-        }
-        Ok(None)
+/// Each item of the block `tag`, made by `read` from its index and its name.
+fn read_items<T>(
+    file: &[u8],
+    memory: &mut Reservation,
+    tag: &str,
+    names_offset: usize,
+    read: impl Fn(Block, usize, String) -> Result<T>,
+) -> Result<Option<Vec<T>>> {
+    let Some(block) = Block::first(file, tag) else { return Ok(None) };
+    let count = usize::from(block.u16(COUNT_OFFSET).at(tag)?);
+    let name_table = block.u32(names_offset).at(tag)?;
+    memory.add(count, BYTES_PER_ITEM, "the model")?;
+    let mut items = Vec::with_capacity(count);
+    for index in 0..count {
+        let name = names::read(block, name_table, index, memory);
+        let item = name.and_then(|name| read(block, index, names::decode(name).into_owned()));
+        items.push(item.at(format_args!("{tag}[{index}]"))?);
     }
-
-    /// Each item of the block `tag`, made by `read` from its index and its name.
-    fn items<T>(
-        &mut self,
-        tag: &str,
-        names_offset: usize,
-        read: impl Fn(Block, usize, String) -> Result<T>,
-    ) -> Result<Option<Vec<T>>> {
-        let Some(block) = Block::first(self.file, tag) else { return Ok(None) };
-        let count = usize::from(block.u16(COUNT_OFFSET).at(tag)?);
-        let name_table = block.u32(names_offset).at(tag)?;
-        self.memory.add(count, BYTES_PER_ITEM, "the model")?;
-        let mut items = Vec::with_capacity(count);
-        for index in 0..count {
-            let name = names::read(block, name_table, index, &mut self.memory);
-            let item = name.and_then(|name| read(block, index, names::decode(name).into_owned()));
-            items.push(item.at(format_args!("{tag}[{index}]"))?);
-        }
-        Ok(Some(items))
-    }
+    Ok(Some(items))
 }
 
 fn read_material(block: Block, version: &MaterialBlock, index: usize, name: String) -> Result<Material> {

@@ -10,10 +10,9 @@ use encoding_rs::SHIFT_JIS;
 use unicode_normalization::UnicodeNormalization;
 
 use super::container::Block;
-use super::{Place, does_not_fit};
+use super::does_not_fit;
 use crate::budget::Reservation;
-use crate::warning::Warnings;
-use crate::{Error, Result, WarningCode};
+use crate::{Error, Result};
 
 const TABLE_HEADER_BYTES: usize = 4;
 const TABLE_FILLER: u16 = 0xFFFF;
@@ -34,17 +33,6 @@ pub fn decode_exactly(bytes: &[u8]) -> (String, Option<Vec<u8>>) {
     let text = decode(bytes).into_owned();
     let is_exact = encode(&text, None).is_ok_and(|encoded| encoded == bytes);
     (text, (!is_exact).then(|| bytes.to_vec()))
-}
-
-/// Warns of a material's name that no model is likely to have.
-pub fn warn(name: &str, place: Place, warnings: &mut Warnings) {
-    let flaw = match name.trim() {
-        "" => "is empty",
-        trimmed if trimmed != name => "has a space at one end",
-        _ => return,
-    };
-    let message = format!("{place}.material_name: {name:?} {flaw}, and games look for exactly that name");
-    warnings.add(WarningCode::MaterialName, message);
 }
 
 /// The bytes to store for `text`. They are the `original` ones for as long as those read as `text`.

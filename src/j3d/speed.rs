@@ -1,9 +1,8 @@
 //! Makes an animation play faster or slower.
 
 use super::angle::wrap_steps;
-use super::does_not_fit;
-use super::playback::MAX_DURATION;
 use super::track::{Encoding, Fit, Key, Precision, Track};
+use super::{MAX_DURATION, does_not_fit};
 use crate::budget::Reservation;
 use crate::warning::Warnings;
 use crate::{Budget, Result, WarningCode};

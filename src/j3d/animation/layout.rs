@@ -6,41 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Hex, Whole};
 use super::table::{PoolRule, Table};
-use crate::j3d::pool::Sharing;
+use crate::j3d::track::Sharing;
 
 /// Records are numbered through all lists, and tracks through all records. The default is what Nintendo wrote most.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Layout {
     /// How tracks share the values of a pool.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sharing: Option<Sharing>,
     /// Whether each pool starts with its neutral value.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub seeded: Option<bool>,
     /// The records, in the order in which they fill the pools. Records that are left out follow.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub order: Vec<Whole<u32>>,
     /// Pairs of a track and its index in the pool, where `sharing` would give another.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub starts: Vec<[Whole<u32>; 2]>,
     /// The tangent type of the tracks without a curve, which games do not read.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub constant_tangent_type: Option<Whole<u8>>,
     /// The tracks without a curve whose tangent type is not `constant_tangent_type`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_tangent_type: Vec<Whole<u32>>,
     /// Whether an empty section has the offset at which it would be, and not 0.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub places_empty_sections: bool,
     /// Whether the text of the padding starts again before its last word is whole.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub short_padding: bool,
     /// The unused bytes of the block's header.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub filler: Option<Whole<u8>>,
     /// The second half of the file's header.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<Hex>,
     /// The leftover bytes after the end marker, in a BTK that has the marker. They are cut or zero-filled to fit.
     #[serde(skip)]

@@ -4,7 +4,7 @@ use super::quantity::Quantity;
 use crate::AnimationType;
 use crate::j3d::container::FileType;
 use crate::j3d::model::SLOT_COUNT;
-use crate::j3d::pool::Sharing;
+use crate::j3d::track::Sharing;
 
 /// All that sets one type of animation file apart.
 pub struct Table {

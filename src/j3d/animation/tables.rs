@@ -7,7 +7,7 @@ use super::table::{Channel, Dialect, List, PoolRule, Selector, Table, Target};
 use crate::AnimationType;
 use crate::j3d::container::{FileType, SVR1_FILLER};
 use crate::j3d::model::SLOT_COUNT;
-use crate::j3d::pool::Sharing;
+use crate::j3d::track::Sharing;
 use crate::j3d::uv_matrix::{U, V, W};
 
 pub fn table_of(animation_type: AnimationType) -> &'static Table {

@@ -8,19 +8,21 @@ use super::{AnimationFile, Material, Record};
 use crate::j3d::binding::{NamedModel, Need};
 use crate::j3d::model::SLOT_COUNT;
 use crate::j3d::track::Track;
-use crate::j3d::{Place, angle, names, playback};
+use crate::j3d::{MAX_DURATION, Place};
 use crate::warning::Warnings;
 use crate::{Budget, Result, Warning, WarningCode};
 
 /// Games pass over a texture matrix with this slot.
 const SKIPPED_SLOT: u8 = 0xFF;
+const LAST_LOOP_MODE: u8 = 4;
+/// Games shift a rotation's steps left by the angle scale and keep 16 bits, so any other scale leaves nothing.
+const PLAYABLE_SCALES: std::ops::RangeInclusive<i8> = 0..=15;
 
 impl AnimationFile {
     /// Warns of what the file can hold but a game would play wrongly, whatever the model.
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Warnings::default();
-        playback::warn(self.loop_mode, self.duration, &mut warnings);
-        angle::warn(self.angle_scale, &mut warnings);
+        self.warn_of_header(&mut warnings);
         self.warn_if_nothing_plays(&mut warnings);
 
         let mut first_places = HashMap::default();
@@ -40,6 +42,23 @@ impl AnimationFile {
             }
         }
         warnings.finish()
+    }
+
+    fn warn_of_header(&self, warnings: &mut Warnings) {
+        let Self { loop_mode, duration, angle_scale, .. } = *self;
+        if loop_mode > LAST_LOOP_MODE {
+            let message =
+                format!("loop_mode: games know 0 to {LAST_LOOP_MODE}; with {loop_mode} the frame only counts on");
+            warnings.add(WarningCode::LoopMode, message);
+        }
+        if duration > MAX_DURATION {
+            let message = format!("duration: games read {duration} as negative; {MAX_DURATION} is the most");
+            warnings.add(WarningCode::Duration, message);
+        }
+        if !PLAYABLE_SCALES.contains(&angle_scale) {
+            let message = format!("angle_scale: games know 0 to 15; with {angle_scale} they lose every rotation");
+            warnings.add(WarningCode::AngleScale, message);
+        }
     }
 
     fn warn_if_nothing_plays(&self, warnings: &mut Warnings) {
@@ -81,7 +100,10 @@ impl AnimationFile {
 }
 
 fn warn_of_track(track: &Track, quantity: Quantity, place: std::fmt::Arguments, warnings: &mut Warnings) {
-    track.warn_if_unsorted(place, warnings);
+    if let Some(earlier) = track.keys.array_windows().position(|[earlier, later]| later.frame < earlier.frame) {
+        let message = format!("{place}[{}]: its frame is before the last key's; sort the keys", earlier + 1);
+        warnings.add(WarningCode::KeysOutOfOrder, message);
+    }
     match track.keys[..] {
         [] if quantity.is_stepped() => {
             warnings.add(WarningCode::EmptyTrack, format_args!("{place}: it has no value, so games read another's"));
@@ -111,13 +133,13 @@ fn warn_of_texture_matrix(place: Place, material: &Material, earlier: Option<Pla
         let message = format!("{place}.material_texture_index: slots go up to 7; {slot} makes games write past them");
         warnings.add(WarningCode::Slot, message);
     }
-    names::warn(name, place, warnings);
+    warn_of_name(name, place, warnings);
 }
 
 /// `earlier` is the first record that drives the same colour or texture, if that is another record.
 fn warn_of_material(record: &Record, material: &Material, earlier: Option<Place>, warnings: &mut Warnings) {
     let place = record.place();
-    names::warn(&material.name, place, warnings);
+    warn_of_name(&material.name, place, warnings);
     if let Some(selector) = record.list.selector().filter(|selector| material.selector >= selector.count) {
         let last = selector.count - 1;
         let message = format!("{place}.{}: games know 0 to {last}, and not {}", selector.key, material.selector);
@@ -127,6 +149,17 @@ fn warn_of_material(record: &Record, material: &Material, earlier: Option<Place>
         let message = format!("{place}: {earlier} also drives this of {:?}; only one plays", material.name);
         warnings.add(WarningCode::SameMaterialAndSlot, message);
     }
+}
+
+/// Warns of a material's name that no model is likely to have.
+fn warn_of_name(name: &str, place: Place, warnings: &mut Warnings) {
+    let flaw = match name.trim() {
+        "" => "is empty",
+        trimmed if trimmed != name => "has a space at one end",
+        _ => return,
+    };
+    let message = format!("{place}.material_name: {name:?} {flaw}, and games look for exactly that name");
+    warnings.add(WarningCode::MaterialName, message);
 }
 
 fn needs_of_record(record: &Record) -> Vec<Need<'_>> {

@@ -25,7 +25,7 @@ pub use sample::Sample;
 
 use super::animation::DEFAULT_BTK_ANGLE_SCALE;
 use super::uv_matrix::{DEFAULT_CENTER, DEFAULT_MATRIX_MODE, MAYA_MATRIX_MODE};
-use super::{AnimationFile, playback};
+use super::{AnimationFile, DEFAULT_LOOP_MODE};
 use crate::{AnimationType, Budget, Kind, Result, Warning, compression};
 
 /// A whole BTK file.
@@ -84,7 +84,7 @@ pub struct Animation {
 impl Default for Btk {
     fn default() -> Self {
         Self {
-            loop_mode: playback::DEFAULT_LOOP_MODE,
+            loop_mode: DEFAULT_LOOP_MODE,
             angle_scale: DEFAULT_BTK_ANGLE_SCALE,
             duration: 0,
             matrix_mode: DEFAULT_MATRIX_MODE,

@@ -12,7 +12,6 @@ mod write;
 use bytes::Bytes;
 
 use crate::budget::Reservation;
-use crate::{Budget, Result};
 use tables::{Header, Node};
 
 /// The tables and each member start on a multiple of this.
@@ -78,10 +77,6 @@ pub struct Written<'a> {
 }
 
 impl Rarc {
-    pub fn read(file: &Bytes, budget: &Budget) -> Result<Self> {
-        read::read(file, budget)
-    }
-
     pub fn path_of<'a>(&'a self, target: &'a Target) -> &'a str {
         match target {
             Target::Member(index) => &self.members[*index].path,
@@ -109,10 +104,5 @@ impl Rarc {
             }
         }
         members
-    }
-
-    /// Makes the file with `edits`, each of another target.
-    pub fn write(&self, edits: &[Edit], budget: &Budget) -> Result<Written<'_>> {
-        write::write(self, edits, budget)
     }
 }

@@ -15,25 +15,27 @@ const BYTES_PER_ENTRY: usize = 512;
 const COPIES_OF_A_PATH: usize = 8;
 const ROOT_NODE: usize = 0;
 
-pub fn read(file: &Bytes, budget: &Budget) -> Result<Rarc> {
-    if !file.starts_with(MAGIC) {
-        return Err(Kind::of(file).refuse("a RARC archive"));
-    }
-    let header = Header::read(file.first_chunk().ok_or_else(|| cut_off("its header"))?);
-    let mut memory = budget.reservation();
-    let nodes = read_nodes(file, &header, &mut memory)?;
-    let strings = read_strings(file, &header, &nodes)?;
-    memory.add(strings.len(), 1, "the archive's names")?;
-    // Some archives lack their last padding, so the stated length of the data is not held against the file.
-    let data = file.slice_ref(rest(file, header.data_offset).ok_or_else(|| cut_off("its data"))?);
+impl Rarc {
+    pub fn read(file: &Bytes, budget: &Budget) -> Result<Self> {
+        if !file.starts_with(MAGIC) {
+            return Err(Kind::of(file).refuse("a RARC archive"));
+        }
+        let header = Header::read(file.first_chunk().ok_or_else(|| cut_off("its header"))?);
+        let mut memory = budget.reservation();
+        let nodes = read_nodes(file, &header, &mut memory)?;
+        let strings = read_strings(file, &header, &nodes)?;
+        memory.add(strings.len(), 1, "the archive's names")?;
+        // Some archives lack their last padding, so the stated length of the data is not held against the file.
+        let data = file.slice_ref(rest(file, header.data_offset).ok_or_else(|| cut_off("its data"))?);
 
-    let mut tree = Tree::new(&nodes, strings, &data);
-    tree.walk(&mut memory)?;
-    let Tree { folders, members, .. } = tree;
-    if nodes.iter().flat_map(|node| &node.entries).any(|entry| entry.is_file() && entry.range().end > data.len()) {
-        return Err(cut_off("a member"));
+        let mut tree = Tree::new(&nodes, strings, &data);
+        tree.walk(&mut memory)?;
+        let Tree { folders, members, .. } = tree;
+        if nodes.iter().flat_map(|node| &node.entries).any(|entry| entry.is_file() && entry.range().end > data.len()) {
+            return Err(cut_off("a member"));
+        }
+        Ok(Self { header, nodes, strings: strings.to_vec(), data, folders, members, _memory: memory })
     }
-    Ok(Rarc { header, nodes, strings: strings.to_vec(), data, folders, members, _memory: memory })
 }
 
 fn cut_off(what: &str) -> Error {

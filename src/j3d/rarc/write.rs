@@ -16,31 +16,34 @@ const MAIN_MEMORY: usize = 0;
 /// The data is built, and then copied into the file.
 const COPIES_OF_THE_DATA: usize = 2;
 
-pub fn write<'a>(archive: &'a Rarc, edits: &[Edit], budget: &Budget) -> Result<Written<'a>> {
-    let new_bytes: usize = edits.iter().map(|edit| edit.bytes.len() + ALIGNMENT).sum();
-    let _working_memory = budget.reserve(archive.data.len() + new_bytes, COPIES_OF_THE_DATA, "the new archive")?;
+impl Rarc {
+    /// Makes the file with `edits`, each of another target.
+    pub fn write(&self, edits: &[Edit], budget: &Budget) -> Result<Written<'_>> {
+        let new_bytes: usize = edits.iter().map(|edit| edit.bytes.len() + ALIGNMENT).sum();
+        let _working_memory = budget.reserve(self.data.len() + new_bytes, COPIES_OF_THE_DATA, "the new archive")?;
 
-    let adds_members = edits.iter().any(|edit| matches!(edit.target, Target::New(_)));
-    let mut directory = Directory::of(archive);
-    if adds_members {
-        directory.skip_used_ids();
-    }
-    let old = OldData::of(archive);
-    let mut edited_entries = Vec::new();
-    let mut splices = Vec::new();
-    for edit in edits {
-        let (entry, splice) = place(edit, archive, &old, &mut directory)?;
-        edited_entries.push(entry);
-        splices.push(splice);
-    }
-    let data = NewData::new(&archive.data, &old, &splices);
-    point_at(&data, &mut directory.nodes, &edited_entries, &splices);
+        let adds_members = edits.iter().any(|edit| matches!(edit.target, Target::New(_)));
+        let mut directory = Directory::of(self);
+        if adds_members {
+            directory.skip_used_ids();
+        }
+        let old = OldData::of(self);
+        let mut edited_entries = Vec::new();
+        let mut splices = Vec::new();
+        for edit in edits {
+            let (entry, splice) = place(edit, self, &old, &mut directory)?;
+            edited_entries.push(entry);
+            splices.push(splice);
+        }
+        let data = NewData::new(&self.data, &old, &splices);
+        point_at(&data, &mut directory.nodes, &edited_entries, &splices);
 
-    let moved_nodes = HashSet::from_iter(place_nodes(&mut directory.nodes, &archive.nodes));
-    let has_moved = |member: &&Member| moved_nodes.contains(&archive.folders[member.folder].node);
-    let file = assemble(archive, &directory, &data, adds_members)?;
-    let bytes = budget.reserve(file.len(), 1, "the new archive")?.attach(file);
-    Ok(Written { bytes, moved: archive.members.iter().filter(has_moved).collect() })
+        let moved_nodes = HashSet::from_iter(place_nodes(&mut directory.nodes, &self.nodes));
+        let has_moved = |member: &&Member| moved_nodes.contains(&self.folders[member.folder].node);
+        let file = assemble(self, &directory, &data, adds_members)?;
+        let bytes = budget.reserve(file.len(), 1, "the new archive")?.attach(file);
+        Ok(Written { bytes, moved: self.members.iter().filter(has_moved).collect() })
+    }
 }
 
 /// Finds or adds the entry of an edit, and a place for its bytes.

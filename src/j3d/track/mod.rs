@@ -3,18 +3,14 @@
 mod binary;
 mod encoding;
 mod fit;
-mod limits;
+mod pool;
 
-use std::fmt::Display;
-
-pub use binary::{Descriptor, PoolReader, PoolWriter, Run, not_finite};
+pub use binary::{Descriptor, Run, not_finite, read_track};
 pub use encoding::Encoding;
 pub use fit::{Fit, Precision};
-pub use limits::{is_i16, not_a_float};
+pub use pool::{Pool, Sharing};
 
-use crate::WarningCode;
 use crate::math::{hermite, nearest_f32, nearest_whole};
-use crate::warning::Warnings;
 
 /// What a key costs in memory, both as data and as JSON. Tracks may share keys, so a file's size says little.
 pub const BYTES_PER_KEY: usize = size_of::<Key>() + 96;
@@ -54,12 +50,12 @@ impl Track {
 
     /// The value at `frame`, or `None` if there are no keys. Nothing is extrapolated.
     pub fn value_at(&self, frame: f64) -> Option<f64> {
-        Some(self.segment_at(frame)?.value_at(frame))
+        self.keys_around(frame).map(|keys| interpolate(keys, frame))
     }
 
     /// The value of the last key at or before `frame`, or else of the first. This is how a stepped track plays.
     pub(super) fn held_value_at(&self, frame: f64) -> Option<f64> {
-        Some(self.segment_at(frame)?.from.value)
+        self.keys_around(frame).map(|[from, _]| from.value)
     }
 
     /// The values of a stepped track, at each frame from 0 to its last key's.
@@ -84,16 +80,16 @@ impl Track {
     }
 
     /// The keys around `frame`. Outside the track, both are the key at that end.
-    pub(super) fn segment_at(&self, frame: f64) -> Option<Segment> {
+    pub(super) fn keys_around(&self, frame: f64) -> Option<[Key; 2]> {
         let first = *self.keys.first()?;
         let last = *self.keys.last()?;
         if frame < first.frame {
-            return Some(Segment { from: first, to: first });
+            return Some([first, first]);
         }
         let index = self.bisect(frame);
         match self.keys.get(index + 1) {
-            Some(&next) if frame < last.frame => Some(Segment { from: self.keys[index], to: next }),
-            _ => Some(Segment { from: last, to: last }),
+            Some(&next) if frame < last.frame => Some([self.keys[index], next]),
+            _ => Some([last, last]),
         }
     }
 
@@ -117,15 +113,6 @@ impl Track {
     pub(super) fn effective_keys(&self) -> impl Iterator<Item = Key> {
         let is_constant = self.keys.len() == 1;
         self.keys.iter().map(move |&key| if is_constant { Key::constant(key.value) } else { key })
-    }
-
-    /// Warns of the first key that is out of order. `place` is that of the track.
-    pub(super) fn warn_if_unsorted(&self, place: impl Display, warnings: &mut Warnings) {
-        let Some(earlier) = self.keys.array_windows().position(|[earlier, later]| later.frame < earlier.frame) else {
-            return;
-        };
-        let message = format!("{place}[{}]: its frame is before the last key's; sort the keys", earlier + 1);
-        warnings.add(WarningCode::KeysOutOfOrder, message);
     }
 }
 
@@ -178,21 +165,17 @@ impl Key {
     }
 }
 
-/// The curve between two neighbouring keys.
-pub struct Segment {
-    pub from: Key,
-    pub to: Key,
+/// The value at `frame` of the curve between two neighbouring keys.
+pub fn interpolate([from, to]: [Key; 2], frame: f64) -> f64 {
+    let span = to.frame - from.frame;
+    if span > 0.0 {
+        let t = (frame - from.frame) / span;
+        hermite([from.value, to.value], [from.tangent_out, to.tangent_in], span, t)
+    } else {
+        from.value
+    }
 }
 
-impl Segment {
-    pub fn value_at(&self, frame: f64) -> f64 {
-        let Self { from, to } = self;
-        let span = to.frame - from.frame;
-        if span > 0.0 {
-            let t = (frame - from.frame) / span;
-            hermite([from.value, to.value], [from.tangent_out, to.tangent_in], span, t)
-        } else {
-            from.value
-        }
-    }
+pub fn is_i16(number: f64) -> bool {
+    f64::from(number as i16) == number
 }

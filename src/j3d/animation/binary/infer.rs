@@ -7,7 +7,7 @@ use crate::j3d::animation::Record;
 use crate::j3d::animation::json::{Hex, Whole};
 use crate::j3d::animation::layout::Layout;
 use crate::j3d::animation::table::{PoolRule, Section, Table};
-use crate::j3d::container::{self, Block, FILE_ALIGNMENT, PADDING_RESTART};
+use crate::j3d::container::{Block, FILE_ALIGNMENT, HEADER_FILLER, PADDING_RESTART};
 use crate::j3d::track::Descriptor;
 use crate::{Budget, ErrorCode, Result};
 
@@ -22,13 +22,6 @@ pub struct Stored<'a> {
     /// A descriptor for each track of the file.
     pub descriptors: &'a [Descriptor],
     pub has_sound: bool,
-}
-
-/// A way to fill the pools that puts every track where the file has it.
-struct Filling {
-    rule: PoolRule,
-    order: Vec<usize>,
-    exceptions: Vec<usize>,
 }
 
 /// Tells from the end of a BTK's block whether Nintendo's exporter or btk-conv wrote it.
@@ -54,7 +47,7 @@ pub fn btk_layout(block: Block, header: &Header) -> Layout {
 impl Stored<'_> {
     pub fn layout(&self, records: &[Record], budget: &Budget) -> Result<Layout> {
         let runs = Runs::new(self.table, self.header.angle_scale, records);
-        let pools = self.best_filling(&runs, budget)?.map(|filling| self.pool_layout(&filling));
+        let pools = self.best_pool_layout(&runs, budget)?;
         let (constant_tangent_type, other_tangent_type) = self.constant_tangent_types(records);
         Ok(Layout {
             constant_tangent_type,
@@ -67,9 +60,9 @@ impl Stored<'_> {
         })
     }
 
-    /// Of the table's rules, the one that needs the fewest exceptions. `None` if the file follows none.
-    fn best_filling(&self, runs: &Runs, budget: &Budget) -> Result<Option<Filling>> {
-        let mut best: Option<Filling> = None;
+    /// The layout by that one of the table's rules which needs the fewest exceptions. `None` if the file follows none.
+    fn best_pool_layout(&self, runs: &Runs, budget: &Budget) -> Result<Option<Layout>> {
+        let mut best: Option<Layout> = None;
         for &rule in self.table.pool_rules {
             let Some(order) = self.record_order(runs, rule) else { continue };
             let fill = |list_index| runs.fill(list_index, rule, &order, |track| Some(self.start_of(track)), budget);
@@ -78,11 +71,11 @@ impl Stored<'_> {
                 lists => lists?,
             };
             let exceptions: Vec<usize> = lists.iter().flat_map(|list| &list.exceptions).copied().collect();
-            let is_better = best.as_ref().is_none_or(|best| exceptions.len() < best.exceptions.len());
+            let is_better = best.as_ref().is_none_or(|best| exceptions.len() < best.starts.len());
             if is_better && self.has_same_starts(&lists) {
-                best = Some(Filling { rule, order, exceptions });
+                best = Some(self.pool_layout(rule, &order, &exceptions));
             }
-            if best.as_ref().is_some_and(|best| best.exceptions.is_empty()) {
+            if best.as_ref().is_some_and(|best| best.starts.is_empty()) {
                 break;
             }
         }
@@ -123,10 +116,10 @@ impl Stored<'_> {
     /// Where the pools end once `record` is in them. `None` if a track would leave a gap or cross a pool's end.
     fn pool_ends_after(&self, runs: &Runs, record: usize, pool_ends: &[usize]) -> Option<Vec<usize>> {
         let mut pool_ends = pool_ends.to_vec();
-        for track in runs.tracks_of(record) {
-            let pool_end = &mut pool_ends[track.pool];
-            let start = self.start_of(track.number);
-            let end = start + track.run.value_count();
+        for (track, channel, run) in runs.tracks_of(record) {
+            let pool_end = &mut pool_ends[channel.pool];
+            let start = self.start_of(track);
+            let end = start + run.values.len();
             if start == *pool_end {
                 *pool_end = end;
             } else if end > *pool_end {
@@ -136,9 +129,8 @@ impl Stored<'_> {
         Some(pool_ends)
     }
 
-    /// The layout that describes `filling`. Only what differs from the default is set.
-    fn pool_layout(&self, filling: &Filling) -> Layout {
-        let Filling { rule, order, exceptions } = filling;
+    /// The layout that fills the pools by `rule`, but for the tracks in `exceptions`. Defaults are left unset.
+    fn pool_layout(&self, rule: PoolRule, order: &[usize], exceptions: &[usize]) -> Layout {
         let usual = self.table.pool_rules[0];
         let with_start = |&track: &usize| [track, self.start_of(track)].map(whole);
         Layout {
@@ -172,7 +164,7 @@ impl Stored<'_> {
 
     fn unusual_header_filler(&self) -> Option<Hex> {
         let usual = self.table.file_type.header_filler;
-        let stored = container::header_filler(self.file);
+        let stored = &self.file[HEADER_FILLER];
         // The last four bytes are then the position of the sounds.
         let compared = if self.has_sound { usual.len() - size_of::<u32>() } else { usual.len() };
         (stored[..compared] != usual[..compared]).then(|| Hex(stored.to_vec()))

@@ -1,9 +1,9 @@
 //! Puts the tracks of a file into its pools.
 
 use crate::error::At;
-use crate::j3d::animation::table::{List, PoolRule, Table};
+use crate::j3d::animation::table::{Channel, List, PoolRule, Table};
 use crate::j3d::animation::{Record, list_range};
-use crate::j3d::track::{Descriptor, PoolWriter, Run, Track};
+use crate::j3d::track::{Descriptor, Pool, Run, Track};
 use crate::{Budget, Result};
 
 /// A file's tracks as the values that pools hold.
@@ -17,19 +17,11 @@ pub struct Runs<'a> {
 
 /// The pools of one list, with its tracks in them.
 pub struct FilledPools {
-    pub pools: Vec<PoolWriter>,
+    pub pools: Vec<Pool>,
     /// A descriptor for each of the list's tracks.
     pub descriptors: Vec<Descriptor>,
     /// The tracks that start where they were wanted, and not where the rule says.
     pub exceptions: Vec<usize>,
-}
-
-/// One track of a record.
-pub struct PooledTrack<'a> {
-    pub number: usize,
-    /// An index into the list's pools.
-    pub pool: usize,
-    pub run: &'a Run,
 }
 
 impl<'a> Runs<'a> {
@@ -39,15 +31,13 @@ impl<'a> Runs<'a> {
         Self { table, angle_scale, records, runs }
     }
 
-    /// The tracks of one record. Their numbers rely on all the lists of a table having the same number of channels.
-    pub fn tracks_of(&self, record_number: usize) -> impl Iterator<Item = PooledTrack<'_>> {
+    /// The number, channel and run of each track of a record.
+    ///
+    /// The numbers rely on all the lists of a table having the same number of channels.
+    pub fn tracks_of(&self, record_number: usize) -> impl Iterator<Item = (usize, &Channel, &Run)> {
         let channels = self.records[record_number].list.channels;
         let numbers = record_number * channels.len()..;
-        numbers.zip(channels).map(|(number, channel)| PooledTrack {
-            number,
-            pool: channel.pool,
-            run: &self.runs[number],
-        })
+        numbers.zip(channels).map(|(number, channel)| (number, channel, &self.runs[number]))
     }
 
     /// Fills the pools of one list with its records. They go in `order`, which has each of the file's records once.
@@ -69,26 +59,26 @@ impl<'a> Runs<'a> {
         let mut exceptions = Vec::new();
         for &record_number in order.iter().filter(|number| in_list.contains(number)) {
             let place = self.records[record_number].place();
-            for (track, channel) in self.tracks_of(record_number).zip(list.channels) {
-                let pool = &mut pools[track.pool];
-                let by_rule = pool.start_by_rule(track.run, budget)?;
-                let wanted = wanted_start(track.number).filter(|&start| pool.can_start_at(track.run, start));
+            for (track, channel, run) in self.tracks_of(record_number) {
+                let pool = &mut pools[channel.pool];
+                let by_rule = pool.start_by_rule(run, budget)?;
+                let wanted = wanted_start(track).filter(|&start| pool.can_start_at(run, start));
                 let start = wanted.unwrap_or(by_rule);
                 if start != by_rule {
-                    exceptions.push(track.number);
+                    exceptions.push(track);
                 }
-                let descriptor = pool.add_at(track.run, start);
-                descriptors[track.number - first_track] = descriptor.at(format_args!("{place}.{}", channel.name))?;
+                let descriptor = pool.add_at(run, start);
+                descriptors[track - first_track] = descriptor.at(format_args!("{place}.{}", channel.name))?;
             }
         }
         Ok(FilledPools { pools, descriptors, exceptions })
     }
 
-    fn empty_pools(&self, list: &List, rule: PoolRule) -> Result<Vec<PoolWriter>> {
+    fn empty_pools(&self, list: &List, rule: PoolRule) -> Result<Vec<Pool>> {
         let mut pools = Vec::new();
         for quantity in list.pools() {
             let encoding = quantity.encoding(self.angle_scale);
-            let mut pool = PoolWriter::new(encoding, rule.sharing);
+            let mut pool = Pool::new(encoding, rule.sharing);
             if rule.is_seeded {
                 pool.add_at(&Run::new(&Track::constant(quantity.neutral()), encoding), 0)?;
             }

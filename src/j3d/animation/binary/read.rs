@@ -11,7 +11,7 @@ use crate::j3d::animation::sound::Sound;
 use crate::j3d::animation::table::{Dialect, List, Section, Table, Target};
 use crate::j3d::animation::{AnimationFile, Material, Record};
 use crate::j3d::container::Block;
-use crate::j3d::track::{BYTES_PER_KEY, Descriptor, PoolReader, not_finite};
+use crate::j3d::track::{BYTES_PER_KEY, Descriptor, not_finite, read_track};
 use crate::j3d::{Place, names};
 use crate::{Budget, Result};
 
@@ -92,9 +92,9 @@ impl ListReader<'_> {
         let mut tracks = Vec::with_capacity(list.channels.len());
         for channel in list.channels {
             let descriptor = Descriptor::from_bytes(&descriptor_table[channel.descriptor * size..][..size]);
-            let offset = pool_offsets[channel.pool];
-            let pool = PoolReader { block, offset, encoding: channel.quantity.encoding(header.angle_scale) };
-            tracks.push(pool.read(descriptor).at(format_args!("{place}.{}", channel.name))?);
+            let encoding = channel.quantity.encoding(header.angle_scale);
+            let track = read_track(block, pool_offsets[channel.pool], encoding, descriptor);
+            tracks.push(track.at(format_args!("{place}.{}", channel.name))?);
             descriptors.push(descriptor);
         }
         let material = match list.target {
@@ -110,7 +110,8 @@ impl ListReader<'_> {
         let id_table = self.header.offset(Section::MaterialIds(self.list_index));
         let stored_name = names::read(self.block, name_table, place.index, memory);
         let (name, name_bytes) = names::decode_exactly(stored_name.at(format_args!("{place}.material_name"))?);
-        let id = self.block.material_id(id_table, place.index).at(format_args!("{place}.material_id"))?;
+        let stored_id = self.block.entry(id_table, place.index).at(format_args!("{place}.material_id"))?;
+        let id = Some(u16::from_be_bytes(stored_id)).filter(|&id| usize::from(id) != place.index);
         Ok(Material { name, name_bytes, id, selector: selector.unwrap_or(0), center: None })
     }
 

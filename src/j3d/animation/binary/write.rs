@@ -11,8 +11,7 @@ use crate::j3d::animation::table::{List, PoolRule, Section};
 use crate::j3d::animation::{AnimationFile, Material, Record};
 use crate::j3d::container::{self, BlockWriter, FILE_ALIGNMENT, LONG_PADDING, SHORT_PADDING};
 use crate::j3d::names;
-use crate::j3d::pool::Sharing;
-use crate::j3d::track::{Descriptor, PoolWriter};
+use crate::j3d::track::{Descriptor, Pool, Sharing};
 use crate::{Budget, ErrorCode, Result};
 
 const NO_SOUND: u32 = u32::MAX;
@@ -20,47 +19,43 @@ const NO_SOUND: u32 = u32::MAX;
 impl AnimationFile {
     /// The binary form. Refuses a file whose pools or name tables overflow.
     pub fn to_binary(&self, budget: &Budget) -> Result<Vec<u8>> {
-        write(self, budget)
-    }
-}
+        let AnimationFile { table, layout, .. } = self;
+        let mut filled = fill_pools(self, budget)?;
+        set_constant_tangent_types(self, &mut filled);
 
-fn write(animation: &AnimationFile, budget: &Budget) -> Result<Vec<u8>> {
-    let AnimationFile { table, layout, .. } = animation;
-    let mut filled = fill_pools(animation, budget)?;
-    set_constant_tangent_types(animation, &mut filled);
+        let padding = if layout.short_padding { SHORT_PADDING } else { LONG_PADDING };
+        let mut block = BlockWriter::new(&table.file_type, padding);
+        block.pad_to(FILE_ALIGNMENT);
+        let mut offsets = HashMap::default();
+        for &section in table.sections {
+            let parts = section_parts(self, section, &filled)?;
+            let is_omitted = self.omits_list(section.list_index());
+            let place_part = |part| if is_omitted { 0 } else { append_part(&mut block, part, self) };
+            offsets.insert(section, parts.into_iter().map(place_part).collect());
+        }
+        if table.pads_last_section {
+            block.pad_to(table.alignment);
+        }
+        let block_size = append_ending(&mut block, layout.after_end_marker.as_deref());
+        if let Some(sound) = &self.sound {
+            block.append(sound.bytes().iter().copied());
+            block.append(vec![0; block.gap_to(FILE_ALIGNMENT)]);
+        }
 
-    let padding = if layout.short_padding { SHORT_PADDING } else { LONG_PADDING };
-    let mut block = BlockWriter::new(&table.file_type, padding);
-    block.pad_to(FILE_ALIGNMENT);
-    let mut offsets = HashMap::default();
-    for &section in table.sections {
-        let parts = section_parts(animation, section, &filled)?;
-        let is_omitted = animation.omits_list(section.list_index());
-        let place_part = |part| if is_omitted { 0 } else { append_part(&mut block, part, animation) };
-        offsets.insert(section, parts.into_iter().map(place_part).collect());
+        let header = Header {
+            loop_mode: self.loop_mode,
+            filler: layout.filler.map_or(FILLER, |filler| filler.0),
+            angle_scale: self.angle_scale,
+            duration: self.duration,
+            matrix_mode: self.matrix_mode,
+            record_counts: (0..table.lists.len()).map(|list| self.list(list).len() as u16).collect(),
+            pool_sizes: filled.iter().map(|list| list.pools.iter().map(Pool::value_count).collect()).collect(),
+            offsets,
+        };
+        let mut file = block.into_file(block_size, &header.to_bytes(table));
+        finish_file_header(&mut file, self, block_size);
+        Ok(file)
     }
-    if table.pads_last_section {
-        block.pad_to(table.alignment);
-    }
-    let block_size = append_ending(&mut block, layout.after_end_marker.as_deref());
-    if let Some(sound) = &animation.sound {
-        block.append(sound.bytes().iter().copied());
-        block.append(vec![0; block.gap_to(FILE_ALIGNMENT)]);
-    }
-
-    let header = Header {
-        loop_mode: animation.loop_mode,
-        filler: layout.filler.map_or(FILLER, |filler| filler.0),
-        angle_scale: animation.angle_scale,
-        duration: animation.duration,
-        matrix_mode: animation.matrix_mode,
-        record_counts: (0..table.lists.len()).map(|list| animation.list(list).len() as u16).collect(),
-        pool_sizes: filled.iter().map(|list| list.pools.iter().map(PoolWriter::value_count).collect()).collect(),
-        offsets,
-    };
-    let mut file = block.into_file(block_size, &header.to_bytes(table));
-    finish_file_header(&mut file, animation, block_size);
-    Ok(file)
 }
 
 /// Fills each list's pools as the layout says. If one then overflows, that list shares all the values that it can.
@@ -101,7 +96,7 @@ fn section_parts(animation: &AnimationFile, section: Section, filled: &[FilledPo
     let records = animation.list(list_index);
     let materials = records.iter().filter_map(|record| record.material.as_ref());
     let bytes = match section {
-        Section::Pools(_) => return Ok(filled[list_index].pools.iter().map(PoolWriter::to_bytes).collect()),
+        Section::Pools(_) => return Ok(filled[list_index].pools.iter().map(Pool::to_bytes).collect()),
         Section::Records(_) => record_table(list, records, &filled[list_index].descriptors),
         Section::MaterialIds(_) => records.iter().flat_map(material_id).collect(),
         Section::Names(_) => {
@@ -162,7 +157,7 @@ fn append_ending(block: &mut BlockWriter, after_end_marker: Option<&[u8]>) -> us
 
 /// Puts the layout's filler into the file's header, but never so that it points at sounds that are not there.
 fn finish_file_header(file: &mut [u8], animation: &AnimationFile, block_size: usize) {
-    let filler = container::header_filler_mut(file);
+    let filler = &mut file[container::HEADER_FILLER];
     if let Some(given) = animation.layout.header.as_ref().filter(|given| given.0.len() == filler.len()) {
         filler.copy_from_slice(&given.0);
     }

@@ -12,10 +12,10 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::track::JsonTrack;
-use super::unknown_keys::{self, KnownKey};
+use super::unknown_keys::{KnownKey, likely_meant};
 use crate::j3d::animation::table::{Channel, List, Target};
 use crate::warning::Warnings;
-use crate::{Error, Result};
+use crate::{Error, Result, WarningCode};
 
 /// The members of an object that have not been taken.
 #[derive(Default)]
@@ -76,7 +76,15 @@ impl<'a> Members<'a> {
     /// Refuses a key that has not been taken if it is a misspelling, and warns of it otherwise.
     pub fn finish(self, warnings: &mut Warnings) -> Result<()> {
         let unknown: BTreeSet<&str> = self.texts.iter().map(|(key, _)| key.as_ref()).collect();
-        unknown_keys::check(unknown.into_iter(), &self.known, &self.prefix, warnings)
+        let prefix = &self.prefix;
+        for key in unknown {
+            if let Some(meant) = likely_meant(key, &self.known) {
+                let cause = format!("this key is unknown, and `{meant}` is left out; correct it to that, or remove it");
+                return Err(Error::broken(cause).at(format_args!("{prefix}{key}")));
+            }
+            warnings.add(WarningCode::UnknownKey, format_args!("{prefix}{key}: this key is unknown, and is ignored"));
+        }
+        Ok(())
     }
 }
 

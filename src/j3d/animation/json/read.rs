@@ -11,13 +11,13 @@ use super::track::JsonTrack;
 use super::{Hex, Whole};
 use crate::budget::Reservation;
 use crate::error::At;
-use crate::j3d::animation::check::rotation_range;
+use crate::j3d::animation::check::stored_angles;
 use crate::j3d::animation::sound::Sound;
 use crate::j3d::animation::table::{Channel, Dialect, List, Table, Target};
 use crate::j3d::animation::{AnimationFile, DEFAULT_BTK_ANGLE_SCALE, Layout, Material, Record, table_of};
 use crate::j3d::track::Track;
 use crate::j3d::uv_matrix::{DEFAULT_CENTER, DEFAULT_MATRIX_MODE};
-use crate::j3d::{Place, playback};
+use crate::j3d::{DEFAULT_LOOP_MODE, Place, angle};
 use crate::json::ParsedCost;
 use crate::warning::Warnings;
 use crate::{AnimationType, Budget, Error, ErrorCode, Result, Warning, WarningCode, input};
@@ -25,12 +25,8 @@ use crate::{AnimationType, Budget, Error, ErrorCode, Result, Warning, WarningCod
 /// What a record and a key cost in memory, both as parsed and as converted.
 const COST: ParsedCost = ParsedCost { per_object: 2048, per_list: 256, per_value: 32, per_byte: 3 };
 
-/// A record with its numbers as they were written, and the curves that they came from.
-struct WrittenRecord {
-    record: Record,
-    /// The curve of each channel. `None` for a track that is stepped or left out.
-    curves: Vec<Option<JsonTrack>>,
-}
+/// The curve of each of a record's channels, as it was written. `None` for a track that is stepped or left out.
+type Curves = Vec<Option<JsonTrack>>;
 
 impl AnimationFile {
     /// Reads the JSON form, in UTF-8 or UTF-16. The warnings are about keys that mean nothing.
@@ -81,7 +77,7 @@ fn read_document(
     table: &'static Table,
     mut members: Members,
     warnings: &mut Warnings,
-) -> Result<(AnimationFile, Vec<Vec<Option<JsonTrack>>>)> {
+) -> Result<(AnimationFile, Vec<Curves>)> {
     let is_btk = table.dialect == Dialect::BtkConv;
     let has_unknown_type = is_btk && btk_conv::take_unknown_type(&mut members)?;
     if !is_btk {
@@ -106,17 +102,17 @@ fn read_document(
     let mut curves = Vec::new();
     for (list_index, objects) in lists.into_iter().enumerate() {
         for (index, members) in objects.into_iter().flatten().enumerate() {
-            let written = read_record(members, table, list_index, index, warnings)?;
-            records.push(written.record);
-            curves.push(written.curves);
+            let (record, record_curves) = read_record(members, table, list_index, index, warnings)?;
+            records.push(record);
+            curves.push(record_curves);
         }
     }
     let least_scale = if is_btk { DEFAULT_BTK_ANGLE_SCALE } else { 0 };
     // If no scale fits, the check refuses the angle that is past the largest.
-    let fitting_scale = || rotation_range(&records).fitting_scale(least_scale).unwrap_or(i8::MAX);
+    let fitting_scale = || angle::fitting_scale(stored_angles(&records), least_scale).unwrap_or(i8::MAX);
     let animation = AnimationFile {
         table,
-        loop_mode: loop_mode.map_or(playback::DEFAULT_LOOP_MODE, |mode| mode.0),
+        loop_mode: loop_mode.map_or(DEFAULT_LOOP_MODE, |mode| mode.0),
         duration: duration.0,
         angle_scale: angle_scale.map_or_else(fitting_scale, |given| given.0),
         matrix_mode: matrix_mode.map_or(DEFAULT_MATRIX_MODE, |mode| mode.0),
@@ -163,12 +159,12 @@ fn read_record(
     list_index: usize,
     index: usize,
     warnings: &mut Warnings,
-) -> Result<WrittenRecord> {
+) -> Result<(Record, Curves)> {
     let list = &table.lists[list_index];
     let place = Place { list: list.key, index };
     let mut members = members.within(place);
     let material = match list.target {
-        Target::Material(_) | Target::TextureMatrix => Some(WrittenMaterial::take(&mut members, list)?),
+        Target::Material(_) | Target::TextureMatrix => Some(take_material(&mut members, list)?),
         Target::Joint | Target::Shape => {
             check_index(members.take("index")?, place, table.record_noun)?;
             None
@@ -185,7 +181,7 @@ fn read_record(
     }
     members.finish(warnings)?;
 
-    let material = material.map(|material| material.complete(place)).transpose()?;
+    let material = material.map(|material| required(material, format_args!("{place}.material_name"))).transpose()?;
     let mut tracks = Vec::with_capacity(list.channels.len());
     for (channel, given) in list.channels.iter().zip(given_tracks) {
         let track = given.or_else(|| channel.default.map(Track::constant));
@@ -194,7 +190,7 @@ fn read_record(
     if is_btk {
         btk_conv::set_single_tangents(&mut tracks, &single_tangent.unwrap_or_default(), list, place)?;
     }
-    Ok(WrittenRecord { record: Record { list_index, list, index, material, tracks }, curves })
+    Ok((Record { list_index, list, index, material, tracks }, curves))
 }
 
 /// Takes a channel's track. For a curve, it also returns the keys as they were written.
@@ -218,36 +214,21 @@ fn check_index(given: Option<Whole<u16>>, place: Place, noun: &str) -> Result<()
     Err(Error::broken(cause).at(format_args!("{place}.index")))
 }
 
-/// A record's members about its material, any of which may be left out.
-struct WrittenMaterial {
-    name: Option<String>,
-    name_bytes: Option<Hex>,
-    id: Option<Whole<u16>>,
-    selector: Option<Whole<u8>>,
-    center: Option<[f32; 3]>,
-}
-
-impl WrittenMaterial {
-    fn take(members: &mut Members, list: &List) -> Result<Self> {
-        const NAME_BYTES: &str = "material_name_bytes";
-        let is_matrix = matches!(list.target, Target::TextureMatrix);
-        let name = members.take("material_name")?;
-        // A BTK's JSON may have a user's own key, such as `material_name_jp`, that is near to this one.
-        let name_bytes = if is_matrix { members.take_exact(NAME_BYTES)? } else { members.take(NAME_BYTES)? };
-        let id = members.take("material_id")?;
-        let selector = list.selector().map_or(Ok(None), |selector| members.take(selector.key))?;
-        let center: Option<Center> = if is_matrix { members.take("center")? } else { None };
-        let center = is_matrix.then(|| center.map_or(DEFAULT_CENTER, |center| center.0));
-        Ok(Self { name, name_bytes, id, selector, center })
-    }
-
-    fn complete(self, place: Place) -> Result<Material> {
-        Ok(Material {
-            name: required(self.name, format_args!("{place}.material_name"))?,
-            name_bytes: self.name_bytes.map(|hex| hex.0),
-            id: self.id.map(|id| id.0),
-            selector: self.selector.map_or(0, |selector| selector.0),
-            center: self.center,
-        })
-    }
+/// Takes a record's members about its material. `None` if the material's name is left out.
+fn take_material(members: &mut Members, list: &List) -> Result<Option<Material>> {
+    const NAME_BYTES: &str = "material_name_bytes";
+    let is_matrix = matches!(list.target, Target::TextureMatrix);
+    let name: Option<String> = members.take("material_name")?;
+    // A BTK's JSON may have a user's own key, such as `material_name_jp`, that is near to this one.
+    let name_bytes: Option<Hex> = if is_matrix { members.take_exact(NAME_BYTES)? } else { members.take(NAME_BYTES)? };
+    let id: Option<Whole<u16>> = members.take("material_id")?;
+    let selector: Option<Whole<u8>> = list.selector().map_or(Ok(None), |selector| members.take(selector.key))?;
+    let center: Option<Center> = if is_matrix { members.take("center")? } else { None };
+    Ok(name.map(|name| Material {
+        name,
+        name_bytes: name_bytes.map(|hex| hex.0),
+        id: id.map(|id| id.0),
+        selector: selector.map_or(0, |selector| selector.0),
+        center: is_matrix.then(|| center.map_or(DEFAULT_CENTER, |center| center.0)),
+    }))
 }

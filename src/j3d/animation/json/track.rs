@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -95,6 +96,21 @@ impl JsonTrack {
         }
         Ok(stored.into_iter().map(|key| key.in_degrees(step)).collect())
     }
+
+    pub fn schema() -> serde_json::Value {
+        let description =
+            "[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]";
+        serde_json::json!({
+            "type": ["number", "array"],
+            "items": {
+                "description": description,
+                "type": "array",
+                "items": {"type": "number"},
+                "minItems": 2,
+                "maxItems": 4,
+            },
+        })
+    }
 }
 
 impl<'de> Deserialize<'de> for JsonTrack {
@@ -124,12 +140,8 @@ impl<'de> Visitor<'de> for TrackVisitor {
         self.visit_f64(value as f64)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<JsonTrack, A::Error> {
-        let mut keys = Vec::new();
-        while let Some(key) = items.next_element()? {
-            keys.push(key);
-        }
-        Ok(JsonTrack(keys))
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<JsonTrack, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(JsonTrack)
     }
 }
 
@@ -165,22 +177,5 @@ impl<'de> Visitor<'de> for KeyVisitor {
             4 => Ok(JsonKey { key: Key { frame, value, tangent_in, tangent_out }, tangent_count: 2 }),
             _ => Err(A::Error::invalid_length(count, &self)),
         }
-    }
-}
-
-impl JsonTrack {
-    pub fn schema() -> serde_json::Value {
-        let description =
-            "[frame, value] for straight lines, [frame, value, tangent], or [frame, value, tangent in, tangent out]";
-        serde_json::json!({
-            "type": ["number", "array"],
-            "items": {
-                "description": description,
-                "type": "array",
-                "items": {"type": "number"},
-                "minItems": 2,
-                "maxItems": 4,
-            },
-        })
     }
 }

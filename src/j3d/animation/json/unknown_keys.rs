@@ -1,10 +1,5 @@
 //! Keys of the JSON that mean nothing. Such a key is harmless, unless it is a misspelling of a key that is left out.
 
-use std::fmt::Display;
-
-use crate::warning::Warnings;
-use crate::{Error, Result, WarningCode};
-
 /// Comparing keys is quadratic in their length, so only this many letters count.
 const COMPARED_LETTERS: usize = 64;
 /// A misspelling has at most one wrong letter in this many.
@@ -19,25 +14,8 @@ pub struct KnownKey {
     pub needs_exact_letters: bool,
 }
 
-/// Refuses a misspelling, and warns of any other key. `prefix` goes before a key to give its place.
-pub fn check<'a>(
-    unknown: impl Iterator<Item = &'a str>,
-    known: &[KnownKey],
-    prefix: impl Display,
-    warnings: &mut Warnings,
-) -> Result<()> {
-    for key in unknown {
-        if let Some(meant) = likely_meant(key, known) {
-            let cause = format!("this key is unknown, and `{meant}` is left out; correct it to that, or remove it");
-            return Err(Error::broken(cause).at(format_args!("{prefix}{key}")));
-        }
-        warnings.add(WarningCode::UnknownKey, format_args!("{prefix}{key}: this key is unknown, and is ignored"));
-    }
-    Ok(())
-}
-
 /// Of the keys that are left out, the nearest that `unknown` may stand for. Of equally near ones, the first.
-fn likely_meant(unknown: &str, known: &[KnownKey]) -> Option<&'static str> {
+pub fn likely_meant(unknown: &str, known: &[KnownKey]) -> Option<&'static str> {
     let unknown = letters(unknown);
     let mut nearest = None;
     let mut least_distance = usize::MAX;

@@ -1,6 +1,6 @@
 //! Writes the JSON form.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::writer::JsonWriter;
 use crate::j3d::animation::table::Dialect;
@@ -60,9 +60,11 @@ fn write_btk_layout(json: &mut JsonWriter, layout: &Layout) {
     }
 }
 
-/// Writes each member of the layout on one line, since nobody needs to read them. An empty layout is left out.
+/// Writes each member of the layout on one line, since nobody needs to read them. Defaults are left out.
 fn write_layout(json: &mut JsonWriter, layout: &Layout) {
-    let Ok(Value::Object(members)) = serde_json::to_value(layout) else { return };
+    let Value::Object(mut members) = json!(layout) else { return };
+    let defaults = json!(Layout::default());
+    members.retain(|key, value| *value != defaults[key]);
     if members.is_empty() {
         return;
     }

@@ -6,12 +6,11 @@ use super::material::{BtkSettings, Property};
 use super::srt::{ScaleRotation, SrtConverter};
 use super::{AnimatedMaterial, DEFAULT_FPS, FIT_TOLERANCE, FPS_RANGE, column, read, reserve_samples};
 use crate::budget::Reservation;
-use crate::j3d::angle::{AngleRange, degrees_per_step, wrap_steps};
+use crate::j3d::angle::{self, degrees_per_step, wrap_steps};
 use crate::j3d::btk::{Animation, Btk};
-use crate::j3d::playback::{DEFAULT_LOOP_MODE, MAX_DURATION};
 use crate::j3d::track::{Fit, Key, Precision, Track};
 use crate::j3d::uv_matrix::{DEFAULT_CENTER, DEFAULT_MATRIX_MODE, MatrixFormula, U, V, W};
-use crate::j3d::{AnimationFile, does_not_fit};
+use crate::j3d::{AnimationFile, DEFAULT_LOOP_MODE, MAX_DURATION, does_not_fit};
 use crate::{Budget, ErrorCode, Result, Source, Warning, WarningCode};
 
 /// Key times are f32s, so a whole number of frames may come out this much too long, in proportion.
@@ -64,7 +63,7 @@ pub fn from_gltf(
 
 /// The frame of the last key, rounded up.
 fn duration(materials: &[AnimatedMaterial], fps: f64) -> Result<u16> {
-    let end_time = materials.iter().map(|material| material.transform.end_time()).fold(0.0, f32::max);
+    let end_time = materials.iter().map(AnimatedMaterial::end_time).fold(0.0, f32::max);
     let frames = (f64::from(end_time) * fps * (1.0 - TIME_NOISE)).ceil();
     if frames > MAX_DURATION.into() {
         let cause = format!("the clip has {frames} frames, and games play {MAX_DURATION} at most; lower `fps`");
@@ -96,8 +95,8 @@ impl Clip {
             budget.check_cancelled()?;
             samples.push(self.sample(material, matrix_mode));
         }
-        let angles = AngleRange::of(samples.iter().flatten().map(|sample| sample.degrees));
-        let fitting_scale = angles.fitting_scale(0).unwrap_or(0);
+        let angles = samples.iter().flatten().map(|sample| sample.degrees);
+        let fitting_scale = angle::fitting_scale(angles, 0).unwrap_or(0);
         // Many turns need coarse steps. If those are too coarse, the angle is wrapped to one turn instead.
         let fitted = self.fit(&samples, matrix_mode, fitting_scale, budget);
         fitted.or_else(|_| self.fit(&samples, matrix_mode, 0, budget))
@@ -109,7 +108,7 @@ impl Clip {
         let mut converter = SrtConverter::new(formula);
         let mut samples = Vec::with_capacity(self.frame_count());
         for frame in 0..self.frame_count() {
-            let transform = material.transform.at(frame, self.fps);
+            let transform = material.transform_at(frame, self.fps);
             let source = ScaleRotation { scale: transform.scale, angle: transform.rotation };
             let btk_matrix = |target: ScaleRotation| formula.matrix(target.scale, target.angle, DVec2::ZERO);
             let ScaleRotation { scale, angle } = converter.convert(source, transform.matrix(), btk_matrix);
@@ -133,7 +132,7 @@ impl Clip {
             budget.check_cancelled()?;
             let animation = self.fit_animation(material, samples, degrees_per_step(angle_scale));
             let cause = "a BTK cannot give this UV matrix closely enough";
-            material.transform.check_matches(&btk, &animation, self.fps, cause)?;
+            material.check_matches(&btk, &animation, self.fps, cause)?;
             btk.animations.push(animation);
         }
         btk.into_checked_file()
@@ -165,7 +164,7 @@ impl Clip {
 
     /// The frames of the glTF's own keys, if they are few enough to keep.
     fn kept_frames(&self, material: &AnimatedMaterial, property: Property) -> Vec<f64> {
-        match material.transform.curve(property) {
+        match material.curve(property) {
             Some(curve) if curve.times.len() * FRAMES_PER_KEPT_KEY <= self.frame_count() => {
                 curve.times.iter().map(|&time| f64::from(time) * self.fps).collect()
             }

@@ -11,7 +11,10 @@ use crate::j3d::does_not_fit;
 pub struct AnimatedMaterial {
     pub name: String,
     pub settings: Option<BtkSettings>,
-    pub transform: AnimatedTransform,
+    /// The values of the properties without a curve.
+    pub rest: UvTransform,
+    /// The curve of each property, in the order of [`Property::ALL`].
+    pub curves: [Option<Curve>; 3],
 }
 
 /// A material's `extras`.
@@ -59,19 +62,12 @@ impl Property {
     }
 }
 
-pub struct AnimatedTransform {
-    /// The values of the properties without a curve.
-    pub rest: UvTransform,
-    /// The curve of each property, in the order of [`Property::ALL`].
-    pub curves: [Option<Curve>; 3],
-}
-
-impl AnimatedTransform {
+impl AnimatedMaterial {
     pub fn curve(&self, property: Property) -> Option<&Curve> {
         self.curves[property as usize].as_ref()
     }
 
-    pub fn at(&self, frame: usize, fps: f64) -> UvTransform {
+    pub fn transform_at(&self, frame: usize, fps: f64) -> UvTransform {
         let time = seconds(frame as f64, fps);
         UvTransform {
             offset: self.curve(Property::Offset).map_or(self.rest.offset, |curve| vector_at(curve, time)),
@@ -86,10 +82,10 @@ impl AnimatedTransform {
         last_times.copied().fold(0.0, f32::max)
     }
 
-    /// Refuses with `cause` unless this transform and one of `btk`'s animations give the same matrix at every frame.
+    /// Refuses with `cause` unless this material and one of `btk`'s animations give the same matrix at every frame.
     pub fn check_matches(&self, btk: &Btk, animation: &Animation, fps: f64, cause: &str) -> Result<()> {
         for (frame, sample) in btk.sample_every_frame(animation).enumerate() {
-            if !sample.affine().abs_diff_eq(self.at(frame, fps).matrix(), MATRIX_TOLERANCE) {
+            if !sample.affine().abs_diff_eq(self.transform_at(frame, fps).matrix(), MATRIX_TOLERANCE) {
                 let place = format!("material {:?}, frame {frame}", animation.material_name);
                 return Err(does_not_fit(cause).at(place));
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::material::{AnimatedMaterial, AnimatedTransform, BtkSettings, Extras, Property};
+use super::material::{AnimatedMaterial, BtkSettings, Extras, Property};
 use crate::budget::Reservation;
 use crate::error::At;
 use crate::gltf::schema::name_or;
@@ -67,12 +67,10 @@ fn read_clip(document: &Document, clip: usize, memory: &mut Reservation) -> Resu
         let animated = materials.entry(material_index).or_insert_with(|| AnimatedMaterial {
             name: name_or(material.name.as_deref(), "material", material_index),
             settings: parse_settings(material.extras),
-            transform: AnimatedTransform {
-                rest: texture.transform.unwrap_or(UvTransform::IDENTITY),
-                curves: Default::default(),
-            },
+            rest: texture.transform.unwrap_or(UvTransform::IDENTITY),
+            curves: Default::default(),
         });
-        animated.transform.curves[property as usize] = Some(curve);
+        animated.curves[property as usize] = Some(curve);
     }
     Ok(materials.into_values().collect())
 }

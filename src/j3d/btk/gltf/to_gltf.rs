@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::material::{AnimatedTransform, BtkSettings, seconds};
+use super::material::{BtkSettings, seconds};
 use super::srt::{ScaleRotation, SrtConverter};
-use super::write::{PreviewWriter, empty_glb};
+use super::write::preview_glb;
 use super::{AnimatedMaterial, Curve, FIT_TOLERANCE, Interpolation, UvTransform, column, reserve_samples};
 use crate::budget::Reservation;
 use crate::j3d::btk::{Animation, Btk};
@@ -20,21 +20,17 @@ const ROTATION_TOLERANCE: f64 = 2.0 * FIT_TOLERANCE;
 /// A GLB that plays each animation on a test pattern. The memory for the samples is added to `memory`.
 pub fn to_gltf(btk: &Btk, fps: f64, budget: &Budget, memory: &mut Reservation) -> Result<Vec<u8>> {
     reserve_samples(btk.animations.len(), btk.duration, memory)?;
-    if btk.animations.is_empty() {
-        return Ok(empty_glb());
-    }
-    let mut preview = PreviewWriter::new(btk.animations.len())?;
+    let mut materials = Vec::new();
     for animation in &btk.animations {
         budget.check_cancelled()?;
-        preview.add(&to_material(btk, animation, fps)?);
+        materials.push(to_material(btk, animation, fps)?);
     }
-    Ok(preview.finish())
+    preview_glb(&materials, budget)
 }
 
 fn to_material(btk: &Btk, animation: &Animation, fps: f64) -> Result<AnimatedMaterial> {
-    let transform = fit_transform(&sample(btk, animation), animation, fps);
-    let cause = "glTF has no equal of this UV matrix, as when an uneven scale follows a turn";
-    transform.check_matches(btk, animation, fps, cause)?;
+    let samples = sample(btk, animation);
+    let curves = fit_curves(&samples, animation, fps).map(Some);
     let settings = BtkSettings {
         slot: animation.slot,
         center: animation.center,
@@ -42,7 +38,11 @@ fn to_material(btk: &Btk, animation: &Animation, fps: f64) -> Result<AnimatedMat
         loop_mode: btk.loop_mode,
         fps: Some(fps),
     };
-    Ok(AnimatedMaterial { name: animation.material_name.clone(), settings: Some(settings), transform })
+    let name = animation.material_name.clone();
+    let material = AnimatedMaterial { name, settings: Some(settings), rest: samples[0], curves };
+    let cause = "glTF has no equal of this UV matrix, as when an uneven scale follows a turn";
+    material.check_matches(btk, animation, fps, cause)?;
+    Ok(material)
 }
 
 /// The animation at every frame, in glTF's terms.
@@ -72,7 +72,8 @@ fn unwrap_angle(angle: f64, previous: f64) -> f64 {
     angle + TAU * turns
 }
 
-fn fit_transform(samples: &[UvTransform], animation: &Animation, fps: f64) -> AnimatedTransform {
+/// The curves of the offset, the rotation and the scale.
+fn fit_curves(samples: &[UvTransform], animation: &Animation, fps: f64) -> [Curve; 3] {
     let offsets = [U, V].map(|axis| column(samples, |sample| sample.offset[axis]));
     let rotations = [column(samples, |sample| sample.rotation)];
     let scales = [U, V].map(|axis| column(samples, |sample| sample.scale[axis]));
@@ -82,7 +83,7 @@ fn fit_transform(samples: &[UvTransform], animation: &Animation, fps: f64) -> An
     let offset = fit_curve(&offsets, FIT_TOLERANCE, &animation.translation[U..=V], fps);
     let rotation = fit_curve(&rotations, ROTATION_TOLERANCE / largest_scale, &animation.rotation[W..], fps);
     let scale = fit_curve(&scales, FIT_TOLERANCE, &animation.scale[U..=V], fps);
-    AnimatedTransform { rest: samples[0], curves: [Some(offset), Some(rotation), Some(scale)] }
+    [offset, rotation, scale]
 }
 
 /// A curve whose `components` each have a sample for every frame. `tracks` are those that the samples came from.

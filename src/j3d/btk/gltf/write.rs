@@ -6,11 +6,11 @@ use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use super::material::{AnimatedMaterial, Extras, Property};
-use crate::Result;
 use crate::gltf::schema::{Animation, Attributes, ChannelTarget, Mesh, Node, Primitive, Sampler, Scene};
 use crate::gltf::schema::{Material, MaterialExtensions, MetallicRoughness};
 use crate::gltf::schema::{TextureInfo, TextureInfoExtensions, TextureTransform};
 use crate::gltf::{Builder, Curve, UvTransform};
+use crate::{Budget, Result};
 
 /// The distance between the middles of neighbouring quads. A quad is 1 wide.
 const QUAD_SPACING: f64 = 1.1;
@@ -24,10 +24,6 @@ const FIRST_SQUARE: [u8; 3] = [40, 40, 170];
 /// How much redder each column of squares is than the last, and how much greener each row.
 const GRADIENT_PER_SQUARE: u8 = 30;
 
-pub fn empty_glb() -> Vec<u8> {
-    Builder::default().finish().to_glb()
-}
-
 /// Whether a glTF from this crate is a BTK's preview, with a node, a mesh and a marked material for each animation.
 pub fn is_preview(gltf: &Value) -> bool {
     let list = |key: &str| gltf[key].as_array().map_or(&[][..], Vec::as_slice);
@@ -36,84 +32,71 @@ pub fn is_preview(gltf: &Value) -> bool {
     are_marked && list("nodes").len() == count && list("meshes").len() == count && list("skins").is_empty()
 }
 
-pub struct PreviewWriter {
-    builder: Builder,
-    /// A primitive without a material.
-    quad: Primitive,
-    texture: usize,
-    column_count: usize,
-    nodes: Vec<usize>,
-    animation: Animation,
-}
-
-impl PreviewWriter {
-    /// `material_count` is how many will be added, and at least 1.
-    pub fn new(material_count: usize) -> Result<Self> {
-        let mut builder = Builder::default();
-        let quad = add_quad(&mut builder);
-        let texture = add_test_pattern(&mut builder)?;
-        let column_count = (material_count as f64).sqrt().ceil() as usize;
-        Ok(Self { builder, quad, texture, column_count, nodes: Vec::new(), animation: Animation::named("btk") })
+/// A GLB with a quad for each of the `materials`. Without any, the GLB is empty.
+pub fn preview_glb(materials: &[AnimatedMaterial], budget: &Budget) -> Result<Vec<u8>> {
+    let mut builder = Builder::default();
+    if materials.is_empty() {
+        return Ok(builder.finish().to_glb());
     }
+    let quad = add_quad(&mut builder);
+    let texture = add_test_pattern(&mut builder)?;
+    let mut animation = Animation::named("btk");
+    let mut nodes = Vec::new();
+    for (index, material) in materials.iter().enumerate() {
+        budget.check_cancelled()?;
+        let material_index = builder.add_material(&gltf_material(material, texture));
+        let primitives = vec![Primitive { material: Some(material_index), ..quad.clone() }];
+        let mesh = builder.add_mesh(Mesh { name: Some(material.name.clone()), primitives, ..Mesh::default() });
+        let translation = Some(grid_position(index, materials.len()));
+        nodes.push(builder.add_node(None, Node { mesh: Some(mesh), translation, ..Node::named(&material.name) }));
 
-    pub fn add(&mut self, material: &AnimatedMaterial) {
-        let material_index = self.add_material(material);
-        self.add_node(&material.name, material_index);
         for property in Property::ALL {
-            if let Some(curve) = material.transform.curve(property) {
-                self.add_channel(material_index, property, curve);
-            }
+            let Some(curve) = material.curve(property) else { continue };
+            let pointer = format!("/materials/{material_index}/{TRANSFORM_POINTER}/{}", property.name());
+            animation.add_channel(ChannelTarget::pointer(pointer), add_curve(&mut builder, property, curve));
         }
     }
+    builder.add_animation(animation);
+    builder.set_scene(Scene { name: None, nodes });
+    Ok(builder.finish().to_glb())
+}
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.builder.add_animation(self.animation);
-        self.builder.set_scene(Scene { name: None, nodes: self.nodes });
-        self.builder.finish().to_glb()
+fn gltf_material(material: &AnimatedMaterial, texture_index: usize) -> Material {
+    let UvTransform { offset, rotation, scale } = material.rest;
+    let transform = TextureTransform {
+        offset: Some(offset.into()),
+        rotation: Some(rotation),
+        scale: Some(scale.into()),
+        tex_coord: None,
+    };
+    let extensions = TextureInfoExtensions { transform: Some(transform) };
+    let texture = TextureInfo { index: texture_index, tex_coord: 0, extensions };
+    Material {
+        name: Some(material.name.clone()),
+        double_sided: true,
+        pbr_metallic_roughness: MetallicRoughness::non_metal(Some(texture)),
+        extensions: MaterialExtensions { unlit: Some(json!({})), ..MaterialExtensions::default() },
+        extras: json!(material.settings.map(|btk| Extras { btk })),
+        ..Material::default()
     }
+}
 
-    fn add_material(&mut self, material: &AnimatedMaterial) -> usize {
-        let UvTransform { offset, rotation, scale } = material.transform.rest;
-        let transform = TextureTransform {
-            offset: Some(offset.into()),
-            rotation: Some(rotation),
-            scale: Some(scale.into()),
-            tex_coord: None,
-        };
-        let extensions = TextureInfoExtensions { transform: Some(transform) };
-        let texture = TextureInfo { index: self.texture, tex_coord: 0, extensions };
-        self.builder.add_material(&Material {
-            name: Some(material.name.clone()),
-            double_sided: true,
-            pbr_metallic_roughness: MetallicRoughness::non_metal(Some(texture)),
-            extensions: MaterialExtensions { unlit: Some(json!({})), ..MaterialExtensions::default() },
-            extras: json!(material.settings.map(|btk| Extras { btk })),
-            ..Material::default()
-        })
-    }
+/// The middle of quad `index`, in a square grid for `count` quads.
+fn grid_position(index: usize, count: usize) -> [f64; 3] {
+    let column_count = (count as f64).sqrt().ceil() as usize;
+    let column = (index % column_count) as f64;
+    let row = (index / column_count) as f64;
+    [column * QUAD_SPACING, -row * QUAD_SPACING, 0.0]
+}
 
-    /// Puts a quad with the material in the next cell of the grid.
-    fn add_node(&mut self, name: &str, material_index: usize) {
-        let primitives = vec![Primitive { material: Some(material_index), ..self.quad.clone() }];
-        let mesh = self.builder.add_mesh(Mesh { name: Some(name.into()), primitives, ..Mesh::default() });
-
-        let column = (self.nodes.len() % self.column_count) as f64;
-        let row = (self.nodes.len() / self.column_count) as f64;
-        let translation = Some([column * QUAD_SPACING, -row * QUAD_SPACING, 0.0]);
-        let node = self.builder.add_node(None, Node { mesh: Some(mesh), translation, ..Node::named(name) });
-        self.nodes.push(node);
-    }
-
-    fn add_channel(&mut self, material_index: usize, property: Property, curve: &Curve) {
-        let input = self.builder.add_floats::<1>(curve.times.as_chunks().0);
-        let output = match property {
-            Property::Rotation => self.builder.add_floats::<1>(curve.values.as_chunks().0),
-            Property::Offset | Property::Scale => self.builder.add_floats::<2>(curve.values.as_chunks().0),
-        };
-        let pointer = format!("/materials/{material_index}/{TRANSFORM_POINTER}/{}", property.name());
-        let sampler = Sampler { input, output, interpolation: curve.interpolation };
-        self.animation.add_channel(ChannelTarget::pointer(pointer), sampler);
-    }
+/// Adds the times and the values of a curve, and returns a sampler of them.
+fn add_curve(builder: &mut Builder, property: Property, curve: &Curve) -> Sampler {
+    let input = builder.add_floats::<1>(curve.times.as_chunks().0);
+    let output = match property {
+        Property::Rotation => builder.add_floats::<1>(curve.values.as_chunks().0),
+        Property::Offset | Property::Scale => builder.add_floats::<2>(curve.values.as_chunks().0),
+    };
+    Sampler { input, output, interpolation: curve.interpolation }
 }
 
 /// Adds the vertices of a quad, and returns a primitive of them without a material.

@@ -3,6 +3,10 @@
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+use super::{Descriptor, Encoding, Run};
+use crate::j3d::does_not_fit;
+use crate::{Budget, Result};
+
 /// How a pool is searched for a run of values that it already holds.
 ///
 /// Users have stored JSON with these names, so they must stay.
@@ -26,6 +30,7 @@ pub enum Sharing {
 /// The values of one pool. An f32 holds an i16 exactly, so this serves pools of both. As in the writers, 0 equals -0.
 pub struct Pool {
     values: Vec<f32>,
+    encoding: Encoding,
     sharing: Sharing,
     /// Where each value occurs, by its [`hash_key`].
     occurrences: HashMap<u32, Occurrences>,
@@ -33,7 +38,7 @@ pub struct Pool {
     next_occurrence: Vec<Option<usize>>,
     /// Where each run that can be shared whole starts, by the [`hash_key`]s of its values.
     whole_runs: HashMap<Vec<u32>, usize>,
-    /// How many values searches have compared since [`Pool::take_work`].
+    /// How many values searches have compared since the budget was last charged.
     work: u64,
 }
 
@@ -55,9 +60,10 @@ fn hash_keys(run: &[f32]) -> Vec<u32> {
 }
 
 impl Pool {
-    pub fn new(sharing: Sharing) -> Self {
+    pub fn new(encoding: Encoding, sharing: Sharing) -> Self {
         Self {
             values: Vec::new(),
+            encoding,
             sharing,
             occurrences: HashMap::default(),
             next_occurrence: Vec::new(),
@@ -66,26 +72,44 @@ impl Pool {
         }
     }
 
-    pub fn values(&self) -> &[f32] {
-        &self.values
+    pub fn value_count(&self) -> u16 {
+        self.values.len() as u16
     }
 
-    pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.work)
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.values.len() * self.encoding.value_bytes());
+        for &value in &self.values {
+            self.encoding.write_value(value, &mut bytes);
+        }
+        bytes
     }
 
-    /// Where the search finds `run`, or else the pool's end.
-    pub fn start_for(&mut self, run: &[f32]) -> usize {
-        self.search(run).unwrap_or(self.values.len())
+    /// Where the pool's way of sharing finds `run`, or else the pool's end.
+    pub fn start_by_rule(&mut self, run: &Run, budget: &Budget) -> Result<usize> {
+        let found = self.search(&run.values);
+        budget.spend(std::mem::take(&mut self.work), "searching for equal tracks", "use fewer or shorter tracks")?;
+        Ok(found.unwrap_or(self.values.len()))
     }
 
     /// Whether the pool has `run` at `start`, or ends there.
-    pub fn can_start_at(&self, run: &[f32], start: usize) -> bool {
-        self.values.get(start..).is_some_and(|rest| rest.is_empty() || rest.starts_with(run))
+    pub fn can_start_at(&self, run: &Run, start: usize) -> bool {
+        self.values.get(start..).is_some_and(|rest| rest.is_empty() || rest.starts_with(&run.values))
     }
 
-    /// Puts `run` where it [can start](Pool::can_start_at). `key_values` are the positions in it of its keys' values.
-    pub fn insert_at(&mut self, run: &[f32], start: usize, key_values: impl Iterator<Item = usize>) {
+    /// Adds `run` where it [can start](Pool::can_start_at).
+    pub fn add_at(&mut self, run: &Run, start: usize) -> Result<Descriptor> {
+        self.insert_at(&run.values, start, run.key_values());
+        if self.values.len() > u16::MAX.into() {
+            return Err(does_not_fit(
+                "its keys bring the pool past 65,535 values; use fewer keys, or split the animations over several files",
+            ));
+        }
+        let key_count = run.key_count as u16;
+        Ok(Descriptor { key_count, first_value: start as u16, single_tangent: run.single_tangent })
+    }
+
+    /// Stores and indexes `run`. `key_values` are the positions in it of its keys' values.
+    fn insert_at(&mut self, run: &[f32], start: usize, key_values: impl Iterator<Item = usize>) {
         let is_new = start == self.values.len();
         match self.sharing {
             Sharing::Nintendo | Sharing::BtkConv | Sharing::Lowest if is_new => {
@@ -186,7 +210,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::{Pool, Sharing};
+    use super::{Encoding, Pool, Sharing};
 
     /// The searches as the format's description gives them, with no index.
     fn plain_search(sharing: Sharing, pool: &[f32], run: &[f32]) -> Option<usize> {
@@ -224,11 +248,11 @@ mod tests {
         #[test]
         fn the_index_finds_what_the_plain_searches_find(runs in vec(run(), 1..60)) {
             for sharing in [Sharing::Nintendo, Sharing::BtkConv, Sharing::Lowest] {
-                let mut pool = Pool::new(sharing);
+                let mut pool = Pool::new(Encoding::Float, sharing);
                 for run in &runs {
-                    let expected = plain_search(sharing, pool.values(), run).unwrap_or(pool.values().len());
-                    prop_assert_eq!(pool.start_for(run), expected);
-                    pool.insert_at(run, expected, std::iter::empty());
+                    let expected = plain_search(sharing, &pool.values, run);
+                    prop_assert_eq!(pool.search(run), expected);
+                    pool.insert_at(run, expected.unwrap_or(pool.values.len()), std::iter::empty());
                 }
             }
         }
