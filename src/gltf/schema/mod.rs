@@ -1,7 +1,7 @@
 //! The parts of glTF's JSON that are read or written. The reader and the [`Builder`](super::Builder) share them.
 //!
 //! A property that is only written has `skip_deserializing`, so that a fault in it stops no bake and reading it costs
-//! no time. `None` and empty lists are left out of a written file by [`to_json`].
+//! no time. `None` and empty lists are left out of a written file by `to_json`.
 //!
 //! Few of the `gltf` crate's structs serve here: they refuse animation pointers and scenes without nodes, and their
 //! fields depend on which features any other crate in the build turns on.
@@ -173,6 +173,7 @@ pub struct Primitive {
     pub material: Option<usize>,
     pub targets: Vec<Attributes>,
     pub indices: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
     pub mode: Checked<Mode>,
     #[serde(skip_serializing)]
     pub extensions: Option<PrimitiveExtensions>,
