@@ -32,6 +32,14 @@ pub enum Against {
     Nothing,
 }
 
+/// The models that an animation may belong to, where no original tells which.
+struct Candidates<'a> {
+    /// The models that its folder or its stem points to, or the only model.
+    likely: Vec<&'a ModelFile>,
+    /// The nearest models in other folders that it fits, which may be by chance.
+    far: Vec<&'a ModelFile>,
+}
+
 impl Checked {
     const NOT: Self = Self { against: Against::Nothing, warnings: Vec::new() };
 }
@@ -39,11 +47,8 @@ impl Checked {
 impl Models {
     /// Checks a member of an archive as it is. Failing a model near it or of its stem, any that it fits will do.
     pub fn check_member(&self, member: &AnimationFile, path: &str, budget: &Budget) -> Result<Checked> {
-        let checked = self.check_addition(member, path, budget)?;
-        if !matches!(checked.against, Against::Nothing) {
-            return Ok(checked);
-        }
-        best_of(&self.nearest_fitting(member, path, budget)?, member, budget)
+        let Candidates { likely, far } = self.candidates(member, path, budget)?;
+        best_of(if likely.is_empty() { &far } else { &likely }, member, budget)
     }
 
     /// Checks an animation that is to be the member at `path`, whose bytes are `old_bytes` if there is one already.
@@ -73,15 +78,20 @@ impl Models {
 
     /// Checks an animation that replaces no member, against a model in its folder, of its stem, or the only one.
     fn check_addition(&self, animation: &AnimationFile, path: &str, budget: &Budget) -> Result<Checked> {
+        best_of(&self.candidates(animation, path, budget)?.likely, animation, budget)
+    }
+
+    fn candidates(&self, animation: &AnimationFile, path: &str, budget: &Budget) -> Result<Candidates<'_>> {
         let conventional = self.by_convention(path);
         let is_beside = |file: &&ModelFile| Nearness::between(path, file).is_in_same_folder;
-        if !conventional.iter().any(is_beside) {
-            let fitting = self.nearest_fitting(animation, path, budget)?;
-            if fitting.iter().any(is_beside) {
-                return best_of(&fitting, animation, budget);
-            }
+        if conventional.iter().any(is_beside) {
+            return Ok(Candidates { likely: conventional, far: Vec::new() });
         }
-        best_of(&conventional, animation, budget)
+        let fitting = self.nearest_fitting(animation, path, budget)?;
+        if fitting.iter().any(is_beside) {
+            return Ok(Candidates { likely: fitting, far: Vec::new() });
+        }
+        Ok(Candidates { likely: conventional, far: fitting })
     }
 
     /// Checks an animation against the nearest model that `original` fits. With none, it is compared with `original`.
