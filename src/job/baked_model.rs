@@ -48,7 +48,7 @@ impl BakedModel {
     pub fn new(source: &Source, options: &BakeOptions, budget: &Budget) -> Result<Self> {
         let settings = settings_without_format(options)?;
         let model = LoadedModel::read(source, LoadRequest::for_baking(&settings), budget)?;
-        Self::from_model(&model, options, budget)
+        Self::check_poses(&model, &settings, budget).map_err(|error| error.in_file(source.name()))
     }
 
     /// Checks every pose of a model that is loaded already. The options must choose what they chose when it was loaded.
