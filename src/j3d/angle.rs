@@ -26,7 +26,8 @@ pub fn played_degrees(track: &Track, angle_scale: i8, frame: f64) -> f64 {
 
 /// The smallest angle scale, from `least` up, that holds all the `angles`, which are in degrees.
 pub fn fitting_scale(angles: impl IntoIterator<Item = f64>, least: i8) -> Option<i8> {
-    let (mut lowest, mut highest) = (0.0, 0.0);
+    let mut lowest = 0.0;
+    let mut highest = 0.0;
     for degrees in angles {
         lowest = degrees.min(lowest);
         highest = degrees.max(highest);

@@ -52,7 +52,9 @@ impl Need<'_> {
 /// Returns the warnings, and a description of each further need, which the model may or may not meet.
 pub fn compare_needs(needs: &[Need], original: &[Need]) -> (Vec<Warning>, Vec<String>) {
     let mut materials = HashSet::default();
-    let (mut texture_count, mut joint_count, mut shape_count) = (0, None, None);
+    let mut texture_count = 0;
+    let mut joint_count = None;
+    let mut shape_count = None;
     for need in original {
         match *need {
             Need::Material { name, matrix_slot, .. } => drop(materials.insert((name, matrix_slot))),
